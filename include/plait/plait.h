@@ -1,0 +1,178 @@
+/* Plait: BLAS Level 1 and fused vector kernels on CPUs, OpenCL and CUDA.
+ *
+ * Every call returns a status and never prints or exits. An argument error changes no operand;
+ * after a device failure the outputs are unspecified.
+ *
+ * Threads: a context, with what was made from it, serves one thread at a time. Any number of
+ * contexts, and the flat entries, may be used at once. */
+#ifndef PLAIT_H
+#define PLAIT_H
+
+#include <plait/view.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+#define PLAIT_VERSION "0.1.0"
+#define PLAIT_API __attribute__((visibility("default")))
+
+typedef enum plait_status {
+    PLAIT_OK = 0,
+    PLAIT_ERR_ARGUMENT,    /* a null, length, count, increment, size or memory that does not fit */
+    PLAIT_ERR_TYPE,        /* element types that do not fit each other or the formula */
+    PLAIT_ERR_OVERLAP,     /* an output shares memory with another operand, or with itself */
+    PLAIT_ERR_FORMULA,     /* a malformed formula */
+    PLAIT_ERR_MEMORY,      /* out of host or device memory */
+    PLAIT_ERR_NO_DEVICE,   /* the device, or a library that it needs, is missing */
+    PLAIT_ERR_UNSUPPORTED, /* the device cannot do this, or not now (f64; a wait during capture) */
+    PLAIT_ERR_DEVICE       /* the driver failed: a compile, a launch, a lost device */
+} plait_status;
+
+/* The message of this thread's last failed call: the function, the argument and the cause. */
+PLAIT_API const char *plait_last_error(void);
+
+/* The enumerator's name, such as "PLAIT_ERR_TYPE". */
+PLAIT_API const char *plait_status_name(plait_status status);
+
+/* "f32", "c64", "cbf16", ...; "unknown" for a value outside plait_type. */
+PLAIT_API const char *plait_type_name(plait_type type);
+
+/* ---- Contexts ---- */
+
+/* A device and an in-order queue. */
+typedef struct plait_context plait_context;
+
+/* Opens "cpu", "opencl", "opencl:N", "cuda" or "cuda:N". NULL stands for $PLAIT_DEVICE, or else
+ * "cpu". A CUDA context uses the device's primary context and starts on the legacy default
+ * stream, as the CUDA runtime does. */
+PLAIT_API plait_status plait_open(const char *device, plait_context **ctx);
+
+/* Opens a context on the caller's in-order cl_command_queue, which it retains. */
+PLAIT_API plait_status plait_open_opencl(void *queue, plait_context **ctx);
+
+/* Sends later calls to another CUDA stream, or another cl_command_queue of the same OpenCL
+ * context and device. Work on different queues is not ordered. */
+PLAIT_API plait_status plait_set_queue(plait_context *ctx, void *queue);
+
+/* Waits until all that was queued has finished. */
+PLAIT_API plait_status plait_wait(plait_context *ctx);
+
+/* Frees the context, and its kernels and read-backs. Free its vectors first. Accepts NULL. */
+PLAIT_API void plait_close(plait_context *ctx);
+
+/* Facts about a context. The context owns the struct, which may grow at its end. */
+typedef struct plait_info {
+    const char *backend; /* "cpu", "opencl" or "cuda" */
+    const char *name;    /* the processor's own name */
+    const char *isa;     /* "avx512", "avx2", "neon", "baseline"; "sm_90"; "OpenCL 1.2" */
+    int units;           /* CPU threads in use, or the device's compute units */
+    int has_f64;
+    int has_pointers;       /* PLAIT_POINTERS batches work: all but OpenCL without SVM */
+    plait_memory memory;    /* what plait_alloc gives */
+    int64_t cache_bytes[3]; /* L1 data, L2, L3; 0 where unknown */
+    int64_t max_alloc_bytes;
+    void *native_context; /* cl_context or CUcontext */
+    void *native_device;  /* cl_device_id */
+    void *native_queue;   /* cl_command_queue or CUstream */
+} plait_info;
+
+/* NULL for a NULL context. */
+PLAIT_API const plait_info *plait_get_info(plait_context *ctx);
+
+/* The number of devices of "cpu", "opencl" or "cuda". Where there is none: PLAIT_ERR_NO_DEVICE,
+ * and the message says what is missing. */
+PLAIT_API plait_status plait_count_devices(const char *backend, int *count);
+
+/* Sets the most CPU threads that a call uses, for the whole process. 0 restores the default:
+ * $PLAIT_THREADS, or else OpenMP's. Results do not depend on it. */
+PLAIT_API plait_status plait_set_threads(int threads);
+
+/* ---- Memory ---- */
+
+/* Allocates `length` uninitialised elements on the context's device, aligned to 64 bytes. */
+PLAIT_API plait_status plait_alloc(plait_context *ctx, plait_type type, int64_t length,
+                                   plait_view *vector);
+
+/* Frees what plait_alloc gave, once queued work is done with it, and clears the view. */
+PLAIT_API plait_status plait_free(plait_context *ctx, plait_view *vector);
+
+PLAIT_API plait_status plait_call_transfer(plait_context *ctx, const plait_view *from,
+                                           const plait_view *to);
+
+/* Copies between contiguous single vectors of one type and length, each on the host or the device,
+ * in queue order. Host memory is done with on return. */
+static inline plait_status plait_transfer(plait_context *ctx, plait_view from, plait_view to)
+{
+    return plait_call_transfer(ctx, &from, &to);
+}
+
+/* A read-back brings a few device values to the host without blocking: a convergence test. */
+typedef struct plait_readback plait_readback;
+
+PLAIT_API plait_status plait_readback_create(plait_context *ctx, plait_type type, int64_t length,
+                                             plait_readback **readback);
+
+/* Queues a copy of `from`: contiguous, with the read-back's type and length. It replaces a copy
+ * that was not collected. */
+PLAIT_API plait_status plait_readback_start(plait_readback *readback, const plait_view *from);
+
+/* If the copy has arrived, writes it to `host` and sets *done to 1; else sets *done to 0. */
+PLAIT_API plait_status plait_readback_poll(plait_readback *readback, void *host, int *done);
+
+/* Waits for the copy, but not for work queued after it, and writes it to `host`. */
+PLAIT_API plait_status plait_readback_wait(plait_readback *readback, void *host);
+
+/* Accepts NULL. */
+PLAIT_API void plait_readback_free(plait_readback *readback);
+
+/* ---- Kernels ---- */
+
+typedef struct plait_kernel plait_kernel;
+
+/* The built-in of this name, such as "axpy". */
+PLAIT_API plait_status plait_find_kernel(const char *name, const plait_kernel **kernel);
+
+/* Built-in number `index`, from 0; NULL past the last. */
+PLAIT_API const plait_kernel *plait_builtin(int index);
+
+/* Compiles the text of one kernel for use with `ctx`. `file` names it in messages, which read
+ * "FILE:LINE:COLUMN: cause" with the line and a caret below; NULL gives "<formula>". */
+PLAIT_API plait_status plait_compile(plait_context *ctx, const char *formula, const char *file,
+                                     const plait_kernel **kernel);
+
+/* Frees what plait_compile gave. Accepts NULL, and leaves a built-in alone. */
+PLAIT_API void plait_kernel_free(const plait_kernel *kernel);
+
+PLAIT_API const char *plait_kernel_name(const plait_kernel *kernel);
+PLAIT_API const char *plait_kernel_formula(const plait_kernel *kernel);
+
+/* What a kernel does for each element, derived from its formula. */
+typedef struct plait_cost {
+    int64_t reads, writes; /* vectors; their sum is the kernel's streams */
+    int64_t flops;         /* real operations; a fused multiply-add is two */
+    int64_t reserved[5];
+} plait_cost;
+
+/* The cost with vectors and scalars of `type`, and lists of `list_count` vectors. */
+PLAIT_API plait_status plait_kernel_cost(const plait_kernel *kernel, plait_type type,
+                                         int64_t list_count, plait_cost *cost);
+
+/* Runs a kernel on `count` arguments: its parameters in order, then its results.
+ * A call with a result in host memory waits for it; any other may return once it is queued. */
+PLAIT_API plait_status plait_run(plait_context *ctx, const plait_kernel *kernel,
+                                 const plait_view *args, int count);
+
+/* Checks, compiles and allocates as plait_run would, and runs nothing. The same call is then warm:
+ * it allocates nothing and can be captured in a CUDA graph. */
+PLAIT_API plait_status plait_prepare(plait_context *ctx, const plait_kernel *kernel,
+                                     const plait_view *args, int count);
+
+#ifdef __cplusplus
+}
+#endif
+
+/* One function for each formula in kernels/, and their flat CPU entries. */
+#include <plait/kernels.h>
+
+#endif
