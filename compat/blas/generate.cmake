@@ -1,0 +1,138 @@
+# Turns the table in symbols.cmake into three files:
+#   HEADER            <plait/blas.h>, with a prototype for each symbol
+#   OUT/entries.inc   their bodies, each one call to a routine of routines.h
+#   OUT/exports.map   the version script, which hides everything else
+#
+# Parameter kinds:
+#   int, real    a 32- or 64-bit integer; a real number
+#   scalar       an element, which CBLAS passes by pointer if it is complex
+#   in, out      a pointer to elements that are read, or written
+#   real_out     a pointer to a real number
+# Fortran passes everything by pointer.
+# Result kinds: void, real, double, scalar, and index (from 0 in CBLAS, from 1 in Fortran).
+cmake_minimum_required(VERSION 3.18)
+
+# Sets `declared` and `passed`, the two sides of an entry's parameters. Like entry(), it reads the
+# row and the type from blas()'s variables.
+function(translate_parameters fortran int)
+    string(REPLACE ", " ";" parameters "${parameters}")
+    foreach(parameter IN LISTS parameters)
+        string(REGEX MATCH "(.*) (.*)" _ "${parameter}")
+        set(kind ${CMAKE_MATCH_1})
+        set(id ${CMAKE_MATCH_2})
+        set(number ${real})
+        if(kind STREQUAL "int")
+            set(number ${int})
+        endif()
+
+        set(argument ${id})
+        if(kind STREQUAL "in")
+            list(APPEND declared "const ${pointee} *${id}")
+        elseif(kind STREQUAL "out")
+            list(APPEND declared "${pointee} *${id}")
+        elseif(kind STREQUAL "real_out")
+            list(APPEND declared "${real} *${id}")
+        elseif(kind STREQUAL "scalar" AND complex)
+            list(APPEND declared "const void *${id}")
+            set(argument "*(const ${complex} *)${id}")
+        elseif(fortran)
+            list(APPEND declared "const ${number} *${id}")
+            set(argument "*${id}")
+        else()
+            list(APPEND declared "${number} ${id}")
+        endif()
+        list(APPEND passed "${argument}")
+    endforeach()
+    list(JOIN declared ", " declared)
+    list(JOIN passed ", " passed)
+    set(declared "${declared}" PARENT_SCOPE)
+    set(passed "${passed}" PARENT_SCOPE)
+endfunction()
+
+# Moves `body` to a function of its own, so that increments of 1 need no stack frame.
+macro(add_unit_path)
+    string(APPEND code "static __attribute__((noinline)) ${returns} ${symbol}_strided(${declared})"
+           "\n{\n    ${body}\n}\n\n")
+    string(REGEX MATCHALL "[*]?inc[xy]" increments "${passed}")
+    list(JOIN increments " != 1 || " strided)
+    string(REGEX REPLACE "[^,]*[ *]([a-z]+)" " \\1" ids "${declared}")
+    string(STRIP "${ids}" ids)
+    string(REGEX REPLACE "[*]?inc[xy]" "1" body "${body}")
+    string(PREPEND body "if (__builtin_expect(${strided} != 1, 0))\n"
+           "        return ${symbol}_strided(${ids});\n    ")
+endmacro()
+
+# Defines `symbol`, and any further arguments as its aliases.
+function(entry fortran int symbol)
+    translate_parameters(${fortran} ${int})
+    set(call "${routine}_${type}(${passed})")
+    set(returns ${real})
+    set(body "return ${call};")
+    if(result STREQUAL "void")
+        set(returns void)
+        set(body "${call};")
+    elseif(result STREQUAL "double")
+        set(returns double)
+    elseif(result STREQUAL "index" AND fortran)
+        set(returns ${int})
+        set(body "return (${int})(${call} + 1);")
+    elseif(result STREQUAL "index")
+        set(returns size_t)
+        set(body "return cblas_index(${call});")
+    elseif(complex_result AND fortran)
+        set(returns "${real} _Complex")
+        set(body "${complex} z = ${call};\n    return __builtin_complex(z.re, z.im);")
+    elseif(complex_result)
+        set(returns void)
+        string(APPEND declared ", void *result")
+        set(body "*(${complex} *)result = ${call};")
+    endif()
+
+    set(code "\n")
+    if(passed MATCHES "incx")
+        add_unit_path()
+    endif()
+    string(APPEND code "${returns} ${symbol}(${declared})\n{\n    ${body}\n}\n")
+    foreach(alias IN LISTS ARGN)
+        string(APPEND code "__typeof__(${symbol}) ${alias} __attribute__((alias(\"${symbol}\")));\n")
+    endforeach()
+    set_property(GLOBAL APPEND_STRING PROPERTY entries "${code}")
+    foreach(id ${symbol} ${ARGN})
+        set_property(GLOBAL APPEND_STRING PROPERTY prototypes "${returns} ${id}(${declared});\n")
+        set_property(GLOBAL APPEND_STRING PROPERTY exports "        ${id};\n")
+    endforeach()
+endfunction()
+
+function(blas routine result parameters)
+    set(types f32 f64 c32 c64)
+    set(reals float double float double)
+    set(pointees float double void void)
+    set(complexes NO NO plait_complex32 plait_complex64)
+    foreach(name type real pointee complex IN ZIP_LISTS ARGN types reals pointees complexes)
+        if(name STREQUAL "-")
+            continue()
+        endif()
+        set(complex_result NO)
+        set(cblas cblas_${name})
+        set(mkl ${name}_64)
+        if(complex AND result STREQUAL "scalar")
+            set(complex_result YES)
+            string(APPEND cblas _sub)
+            set(mkl "") # its layers disagree on how this name returns a complex number
+        endif()
+        entry(NO int32_t ${cblas})
+        entry(NO int64_t ${cblas}_64 ${cblas}64_)
+        entry(YES int32_t ${name}_)
+        entry(YES int64_t ${name}_64_ ${mkl})
+    endforeach()
+endfunction()
+
+include(${CMAKE_CURRENT_LIST_DIR}/symbols.cmake)
+foreach(part prototypes entries exports)
+    get_property(${part} GLOBAL PROPERTY ${part})
+endforeach()
+file(READ ${CMAKE_CURRENT_LIST_DIR}/blas.h.in header)
+string(CONFIGURE "${header}" header @ONLY)
+file(WRITE ${HEADER} "${header}")
+file(WRITE ${OUT}/entries.inc "/* Generated from symbols.cmake. */\n${entries}")
+file(WRITE ${OUT}/exports.map "{\n    global:\n${exports}    local:\n        *;\n};\n")
