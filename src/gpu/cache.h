@@ -9,4 +9,7 @@
 plait_status pl_cached_program(const struct gpu_driver *driver, struct gpu_device *device,
                                const char *source, const char *name, struct gpu_program **program);
 
+/* For drivers: writes the entry, unless the binary is empty, and frees the slot. Accepts NULL. */
+void pl_cache_store(struct cache_slot *slot, struct gpu_binary binary);
+
 #endif

@@ -36,9 +36,11 @@ struct gpu_mailbox {
 };
 
 struct gpu_binary {
-    void *data; /* from malloc */
+    const void *data;
     size_t size;
 };
+
+struct cache_slot;
 
 struct gpu_argument {
     struct gpu_buffer buffer;
@@ -100,10 +102,10 @@ struct gpu_driver {
                             bool *arrived);
 
     /* Compiles the kernel `name`, with no contraction and with IEEE division, root and subnormals.
-     * If `binary` is not NULL it receives what load takes, or a size of 0. A failure's message
-     * holds the compiler's log. */
+     * On success it owns `slot`, which may be NULL, and gives it to pl_cache_store with what load
+     * takes, at once or later. A failure's message holds the compiler's log. */
     plait_status (*build)(struct gpu_device *device, const char *source, const char *name,
-                          struct gpu_program **program, struct gpu_binary *binary);
+                          struct gpu_program **program, struct cache_slot *slot);
     plait_status (*load)(struct gpu_device *device, struct gpu_binary binary, const char *name,
                          struct gpu_program **program);
     /* Launches that are queued are not disturbed. */

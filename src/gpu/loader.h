@@ -1,0 +1,17 @@
+/* Vendors' libraries, bound at run time. One that was bound stays loaded, as its threads and exit
+ * handlers outlive any context. */
+#ifndef PLAIT_GPU_LOADER_H
+#define PLAIT_GPU_LOADER_H
+
+#include <stddef.h>
+
+/* Fills `table`, a struct of function pointers, from a dlopen handle. `names` lists its members in
+ * order and ends in NULL. Returns the first name that is missing, or NULL. */
+const char *pl_bind(void *library, const char *const *names, void *table);
+
+/* Each turns an entry of a list in opencl_api.h or cuda_api.h into one declaration. */
+#define API_CONSTANT(name, value) name = (value),
+#define API_MEMBER(result, name, ...) result (*name)(__VA_ARGS__);
+#define API_NAME(result, name, ...) #name,
+
+#endif
