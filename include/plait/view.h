@@ -76,8 +76,9 @@ static inline size_t plait_type_size(plait_type type)
 static inline plait_view plait_vector(plait_memory memory, plait_type type, const void *data,
                                       int64_t length)
 {
-    plait_view v = {(void *)data,  0, length, 1, 1, 0, NULL, {0, 0}, (uint8_t)type, (uint8_t)memory,
-                    PLAIT_SINGLE, {0}, {0, 0}};
+    plait_view v = {
+        (void *)data, 0,   length, 1, 1, 0, NULL, {0, 0}, (uint8_t)type, (uint8_t)memory,
+        PLAIT_SINGLE, {0}, {0, 0}};
     return v;
 }
 

@@ -1,0 +1,97 @@
+# plaitc, the code that it generates, libplait and the command line.
+
+if(NOT PLAIT_ISAS)
+  set(PLAIT_ISAS baseline)
+  if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
+    list(APPEND PLAIT_ISAS avx2 avx512)
+  elseif(CMAKE_SYSTEM_PROCESSOR MATCHES "aarch64|arm64")
+    list(APPEND PLAIT_ISAS neon)
+  endif()
+endif()
+list(PREPEND PLAIT_ISAS baseline)
+list(REMOVE_DUPLICATES PLAIT_ISAS)
+set(flags_avx2 -mavx2 -mfma -mf16c)
+set(flags_avx512 ${flags_avx2} -mavx512f -mavx512bw -mavx512dq -mavx512vl -mbmi2)
+
+find_package(Threads REQUIRED)
+find_package(OpenMP COMPONENTS C)
+if(NOT OpenMP_C_FOUND)
+  message(WARNING "The compiler has no OpenMP, so Plait will run on one thread.")
+endif()
+
+set(public_includes ${PROJECT_SOURCE_DIR}/include ${PROJECT_BINARY_DIR}/include)
+
+function(plait_objects name)
+  add_library(${name} OBJECT ${ARGN})
+  target_include_directories(${name} PUBLIC ${public_includes} ${PROJECT_SOURCE_DIR}/src)
+  target_compile_options(${name} PRIVATE -fvisibility=hidden -fno-semantic-interposition
+                                         -fno-math-errno)
+endfunction()
+
+file(GLOB sources CONFIGURE_DEPENDS src/formula/*.c src/emit/*.c)
+plait_objects(plait_compiler ${sources})
+
+add_executable(plaitc tools/plaitc.c tools/catalog.c tools/files.c)
+target_link_libraries(plaitc PRIVATE plait_compiler m)
+if(NOT PLAIT_PLAITC)
+  if(CMAKE_CROSSCOMPILING AND NOT CMAKE_CROSSCOMPILING_EMULATOR)
+    message(FATAL_ERROR "A cross build needs -DPLAIT_PLAITC=<a plaitc built for this machine>.")
+  endif()
+  set(PLAIT_PLAITC plaitc)
+endif()
+
+file(GLOB formulas CONFIGURE_DEPENDS kernels/*.plait)
+set(manifest ${PROJECT_SOURCE_DIR}/kernels/manifest)
+set(loops loops0.c loops1.c loops2.c loops3.c)
+list(TRANSFORM loops PREPEND ${PROJECT_BINARY_DIR}/kernels/)
+set(catalog ${PROJECT_BINARY_DIR}/kernels/catalog.c)
+add_custom_command(
+  OUTPUT ${PROJECT_BINARY_DIR}/include/plait/kernels.h ${catalog} ${loops}
+  COMMAND ${PLAIT_PLAITC} ${manifest} ${PROJECT_BINARY_DIR} ${formulas}
+  DEPENDS ${PLAIT_PLAITC} ${manifest} ${formulas}
+  COMMENT "Compiling the formulas"
+  VERBATIM)
+add_custom_target(plait_generated DEPENDS ${catalog})
+# The generated functions of a kind share one signature, whether a formula needs all of it or not.
+set_source_files_properties(${loops} PROPERTIES COMPILE_OPTIONS
+                            "-Wno-unused-parameter;-Wno-unused-variable;-Wno-unused-function")
+
+file(GLOB sources CONFIGURE_DEPENDS src/core/*.c src/cpu/*.c src/gpu/*.c)
+list(FILTER sources EXCLUDE REGEX "tile_run[.]c$")
+plait_objects(plait_runtime ${sources} ${catalog})
+add_dependencies(plait_runtime plait_generated)
+set(objects $<TARGET_OBJECTS:plait_compiler> $<TARGET_OBJECTS:plait_runtime>)
+set(libraries m Threads::Threads ${CMAKE_DL_LIBS})
+if(OpenMP_C_FOUND)
+  target_link_libraries(plait_runtime PRIVATE OpenMP::OpenMP_C)
+  list(APPEND libraries ${OpenMP_C_LIBRARIES})
+endif()
+
+foreach(isa ${PLAIT_ISAS})
+  if(NOT isa MATCHES "^(baseline|neon|avx2|avx512)$")
+    message(FATAL_ERROR "PLAIT_ISAS names '${isa}', not avx512, avx2, neon or baseline.")
+  endif()
+  string(TOUPPER ${isa} ISA)
+  plait_objects(plait_${isa} ${loops} src/cpu/tile_run.c)
+  add_dependencies(plait_${isa} plait_generated)
+  target_compile_definitions(plait_${isa} PRIVATE PL_ISA_${ISA})
+  target_compile_options(plait_${isa} PRIVATE ${flags_${isa}})
+  target_compile_definitions(plait_runtime PRIVATE PL_BUILD_${ISA})
+  list(APPEND objects $<TARGET_OBJECTS:plait_${isa}>)
+endforeach()
+
+add_library(plait SHARED ${objects})
+target_include_directories(plait PUBLIC ${public_includes})
+target_link_libraries(plait PRIVATE ${libraries})
+# OpenMP's idle threads outlive a dlclose, and would return into unmapped code.
+target_link_options(plait PRIVATE LINKER:-z,nodelete LINKER:-Bsymbolic-functions)
+set_target_properties(plait PROPERTIES VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR})
+
+add_library(plait_static STATIC ${objects})
+target_include_directories(plait_static PUBLIC ${public_includes} ${PROJECT_SOURCE_DIR}/src)
+target_link_libraries(plait_static PUBLIC ${libraries})
+set_target_properties(plait_static PROPERTIES OUTPUT_NAME plait)
+
+add_executable(plait_cli tools/plait.c tools/files.c)
+target_link_libraries(plait_cli PRIVATE plait_static)
+set_target_properties(plait_cli PROPERTIES OUTPUT_NAME plait)

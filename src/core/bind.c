@@ -1,0 +1,207 @@
+#include "core/bind.h"
+#include "core/error.h"
+
+/* The first operands to show the call's length, type and batch count. */
+struct examples {
+    struct pl_operand length, type, batch;
+};
+
+static int64_t views_of(const struct pl_binding *b, int param)
+{
+    return b->kernel->params[param].is_vector ? pl_entries(b, param) : 1;
+}
+
+static plait_status bind_lists(struct pl_binding *b)
+{
+    const char *first = NULL;
+    for (int i = 0; i < b->kernel->param_count; i++) {
+        const struct pl_param *p = &b->kernel->params[i];
+        const plait_view *list = b->args[i];
+        struct pl_operand operand = {list, p->name, -1};
+        if (!list)
+            return pl_null(p->name);
+        if (!p->is_vector || p->extent != PL_LIST)
+            continue;
+        if (list->layout != PLAIT_LIST)
+            return pl_refuse(PLAIT_ERR_ARGUMENT, operand, "must be a list: see plait_list");
+        if (list->count < 0 || list->count > INT32_MAX)
+            return pl_refuse(PLAIT_ERR_ARGUMENT, operand, "is a list of %lld",
+                             (long long)list->count);
+        if (list->count > 0 && !list->data)
+            return pl_null(p->name);
+        if (first && list->count != b->list_count)
+            return pl_refuse(PLAIT_ERR_ARGUMENT, operand, "is a list of %lld, but '%s' of %lld",
+                             (long long)list->count, first, (long long)b->list_count);
+        first = p->name;
+        b->list_count = list->count;
+    }
+    return PLAIT_OK;
+}
+
+static plait_status match_vector(struct pl_binding *b, struct examples *seen, int param,
+                                 struct pl_operand operand)
+{
+    const plait_view *view = operand.view;
+    if (!seen->length.view)
+        seen->length = operand;
+    b->n = seen->length.view->length;
+    if (view->length != b->n)
+        return pl_refuse(PLAIT_ERR_ARGUMENT, operand, "has length %lld, but %s has length %lld",
+                         (long long)view->length, pl_label(seen->length).s, (long long)b->n);
+
+    bool any = b->kernel->params[param].any_type;
+    if (!seen->type.view && !any)
+        seen->type = operand;
+    struct pl_operand model = any ? pl_operand(b, param, 0) : seen->type;
+    if (view->type != model.view->type)
+        return pl_refuse(PLAIT_ERR_TYPE, operand, "has type %s, but %s has type %s",
+                         pl_type_name(view->type), pl_label(model).s,
+                         pl_type_name(model.view->type));
+    b->signature.types[param] = view->type;
+    return PLAIT_OK;
+}
+
+static plait_status bind_operand(struct pl_binding *b, struct examples *seen, int param,
+                                 struct pl_operand operand)
+{
+    const struct pl_param *p = &b->kernel->params[param];
+    const plait_view *view = operand.view;
+    if (view->layout != PLAIT_VALUE || p->is_vector || p->writes) {
+        plait_status status = pl_check_view(b->ctx, operand, p->writes, !p->is_vector);
+        if (status != PLAIT_OK)
+            return status;
+    }
+    if ((p->is_vector || p->reads) && !pl_is_float(view->type))
+        return pl_refuse(PLAIT_ERR_TYPE, operand, "has type %s, where a floating type is needed",
+                         pl_type_name(view->type));
+    if (p->real_only && pl_is_complex(view->type))
+        return pl_refuse(PLAIT_ERR_TYPE, operand, "is complex, but must be real");
+    if ((p->is_vector || p->writes) && pl_part_type(view->type) == PLAIT_F64)
+        b->signature.wide = PLAIT_F64;
+
+    if (pl_is_batch(view)) {
+        if (seen->batch.view && view->count != b->batch)
+            return pl_refuse(PLAIT_ERR_ARGUMENT, operand,
+                             "has the batch count %lld, but %s has %lld", (long long)view->count,
+                             pl_label(seen->batch).s, (long long)b->batch);
+        seen->batch = operand;
+        b->batch = view->count;
+    }
+    if (p->is_vector)
+        return match_vector(b, seen, param, operand);
+    if (p->reads)
+        b->signature.types[param] = pl_is_complex(view->type) ? PLAIT_C64 : PLAIT_F64;
+    return PLAIT_OK;
+}
+
+/* Checks an operand's length and batch against the call's, which are known by now. */
+static plait_status check_count(const struct pl_binding *b, int param, struct pl_operand operand)
+{
+    const struct pl_param *p = &b->kernel->params[param];
+    const plait_view *view = operand.view;
+    if (p->is_vector) {
+        if (p->writes && b->batch > 1 && !pl_is_batch(view))
+            return pl_refuse(PLAIT_ERR_ARGUMENT, operand,
+                             "is an unbatched output in a batch of %lld", (long long)b->batch);
+        return PLAIT_OK;
+    }
+    int64_t entries = pl_entries(b, param), all;
+    int64_t length = view->layout == PLAIT_VALUE ? 1 : view->length;
+    bool one_each = !pl_is_batch(view) && !__builtin_mul_overflow(entries, b->batch, &all) &&
+                    length == all && view->layout != PLAIT_VALUE;
+    if (one_each || (length == entries && (pl_is_batch(view) || !p->writes || b->batch <= 1)))
+        return PLAIT_OK;
+    if (b->batch == 1 || pl_is_batch(view))
+        return pl_refuse(PLAIT_ERR_ARGUMENT, operand, "has length %lld, but needs length %lld",
+                         (long long)length, (long long)entries);
+    return pl_refuse(PLAIT_ERR_ARGUMENT, operand,
+                     "has length %lld, but needs %lld for each member of a batch of %lld%s",
+                     (long long)length, (long long)entries, (long long)b->batch,
+                     p->writes ? "" : ", or for all");
+}
+
+/* Whether an output may be the very same view as another operand. Lists run a few members at a
+ * time, so there the order of loads and stores is fixed only within one member. */
+static bool may_alias(const struct pl_binding *b, int output, int64_t member, int other,
+                      int64_t other_member)
+{
+    const struct pl_param *p = &b->kernel->params[output], *q = &b->kernel->params[other];
+    if (q->writes || p->is_vector != q->is_vector || p->extent != q->extent)
+        return false;
+    return b->kernel->max_width == 0 || (p->extent == PL_LIST && member == other_member);
+}
+
+static plait_status check_overlap(const struct pl_binding *b, int param, int64_t member)
+{
+    struct pl_operand output = pl_operand(b, param, member);
+    for (int i = 0; i < b->kernel->param_count; i++) {
+        bool writes = b->kernel->params[i].writes;
+        /* Two outputs are compared once, when the later one's turn comes. */
+        int64_t count = i == param ? member : writes && i > param ? 0 : views_of(b, i);
+        for (int64_t k = 0; k < count; k++) {
+            struct pl_operand other = pl_operand(b, i, k);
+            enum pl_overlap overlap = pl_overlap(output.view, other.view);
+            if (overlap == PL_DISJOINT || (overlap == PL_SAME && may_alias(b, param, member, i, k)))
+                continue;
+            return pl_refuse(PLAIT_ERR_OVERLAP, output, "is an output that overlaps %s%s",
+                             pl_label(other).s, writes ? ", another output" : "");
+        }
+    }
+    return PLAIT_OK;
+}
+
+/* A kernel of scalars alone has as many members as its first output has room for. */
+static void count_scalar_batch(struct pl_binding *b)
+{
+    int param = 0;
+    while (!b->kernel->params[param].writes)
+        param++;
+    int64_t length = b->args[param]->length, entries = pl_entries(b, param);
+    b->batch = length % entries == 0 ? length / entries : 1;
+}
+
+plait_status pl_bind_call(struct pl_binding *b)
+{
+    const plait_kernel *kernel = b->kernel;
+    struct examples seen = {0};
+    b->n = b->list_count = 0;
+    b->batch = 1;
+    b->signature = (struct pl_signature){.wide = PLAIT_F32};
+
+    plait_status status = bind_lists(b);
+    for (int i = 0; i < kernel->param_count; i++)
+        for (int64_t k = 0; status == PLAIT_OK && k < views_of(b, i); k++)
+            status = bind_operand(b, &seen, i, pl_operand(b, i, k));
+    if (status == PLAIT_OK && !seen.length.view && !seen.batch.view && kernel->max_width == 0)
+        count_scalar_batch(b);
+    for (int i = 0; i < kernel->param_count; i++)
+        for (int64_t k = 0; status == PLAIT_OK && k < views_of(b, i); k++)
+            status = check_count(b, i, pl_operand(b, i, k));
+    for (int i = 0; i < kernel->param_count; i++)
+        for (int64_t k = 0; status == PLAIT_OK && kernel->params[i].writes && k < views_of(b, i);
+             k++)
+            status = check_overlap(b, i, k);
+    return status;
+}
+
+plait_status pl_check_results(const struct pl_binding *b, const struct pl_facts *facts)
+{
+    for (int s = 0; s < facts->scalar_count; s++) {
+        const struct pl_slot *slot = &facts->scalars[s];
+        struct pl_operand operand = pl_operand(b, slot->param, 0);
+        int type = operand.view->type;
+        const char *need = NULL;
+        if (slot->kind == PL_INDEX &&
+            (pl_is_float(type) || (type == PLAIT_I32 && b->n > INT32_MAX)))
+            need = b->n > INT32_MAX ? "a position in this many elements needs i64"
+                                    : "a position needs i32 or i64";
+        else if (slot->kind == PL_COMPLEX && !pl_is_complex(type))
+            need = "the result is complex";
+        else if (slot->kind == PL_REAL && !pl_is_float(type))
+            need = "the result needs a floating type";
+        if (need)
+            return pl_refuse(PLAIT_ERR_TYPE, operand, "has type %s, but %s", pl_type_name(type),
+                             need);
+    }
+    return PLAIT_OK;
+}

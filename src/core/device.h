@@ -1,0 +1,104 @@
+/* The device interface: all that the core asks of a back end. Arguments arrive checked, and a
+ * function that fails has set the message with pl_fail. */
+#ifndef PLAIT_CORE_DEVICE_H
+#define PLAIT_CORE_DEVICE_H
+
+#include "formula/ir.h"
+
+#include <plait/plait.h>
+
+#include <string.h>
+
+/* One pass of a kernel, by slot. Lists and arrays are already taken apart. */
+struct pl_call {
+    int64_t n, batch; /* batch > 0 */
+    const plait_view *vectors[PL_MAX_SLOTS];
+    plait_view scalars[PL_MAX_SLOTS]; /* immediates, or views with one element to a member */
+};
+
+/* A kernel made ready for one signature. A back end's plan starts with this struct. */
+struct pl_plan {
+    const struct pl_facts *facts; /* set by the back end */
+    struct pl_signature signature;
+    struct pl_plan *next;
+};
+
+struct pl_backend {
+    const char *name;
+    plait_status (*count)(int *count);
+    /* Opens device `index`, or adopts `queue` if that is not NULL. */
+    plait_status (*open)(int index, void *queue, void **device);
+    void (*close)(void *device);
+    const plait_info *(*info)(void *device);
+    plait_status (*set_queue)(void *device, void *queue);
+    plait_status (*wait)(void *device);
+
+    plait_status (*alloc)(void *device, size_t size, void **data);
+    void (*free)(void *device, void *data);
+    /* Why a kernel cannot use the bytes [low, high) from `data`, as in "is in host memory, but
+     * ..."; or NULL. */
+    const char *(*refuse)(void *device, plait_memory memory, const void *data, int64_t low,
+                          int64_t high);
+    plait_status (*transfer)(void *device, const plait_view *from, const plait_view *to,
+                             size_t size);
+
+    /* A mailbox receives a copy without blocking. `contents` is NULL until it has arrived. */
+    plait_status (*create_mailbox)(void *device, size_t size, void **mailbox);
+    void (*free_mailbox)(void *device, void *mailbox);
+    plait_status (*post)(void *device, void *mailbox, const plait_view *from, size_t size);
+    plait_status (*collect)(void *device, void *mailbox, bool wait, const void **contents);
+
+    plait_status (*plan)(void *device, const plait_kernel *kernel,
+                         const struct pl_signature *signature, struct pl_plan **plan);
+    void (*drop)(void *device, struct pl_plan *plan);
+    /* With `prepare_only`, compiles and allocates for the call, and runs nothing. */
+    plait_status (*run)(void *device, struct pl_plan *plan, const struct pl_call *call,
+                        bool prepare_only);
+};
+
+extern const struct pl_backend pl_cpu_backend, pl_opencl_backend, pl_cuda_backend;
+
+/* The kernel's IR for a signature, to be freed with free(). */
+plait_status pl_kernel_ir(const plait_kernel *kernel, const struct pl_signature *signature,
+                          struct pl_ir **ir);
+
+static inline bool pl_is_batch(const plait_view *view)
+{
+    return view->layout >= PLAIT_STRIDED && view->layout <= PLAIT_OFFSETS;
+}
+
+static inline bool pl_has_table(const plait_view *view)
+{
+    return view->layout == PLAIT_POINTERS || view->layout == PLAIT_OFFSETS;
+}
+
+/* Finds the members of a view in host memory, with one branch for every layout. */
+struct pl_cursor {
+    uintptr_t base;
+    int64_t stride, scale; /* bytes for each member, and for each unit in the table */
+    const char *table;
+};
+
+static inline struct pl_cursor pl_cursor(const plait_view *view)
+{
+    int64_t size = (int64_t)plait_type_size(view->type);
+    uintptr_t offset = (uintptr_t)(view->offset * size), start = (uintptr_t)view->data + offset;
+    switch (view->layout) {
+    case PLAIT_STRIDED: return (struct pl_cursor){start, view->stride * size, 0, NULL};
+    case PLAIT_POINTERS: return (struct pl_cursor){offset, 0, 1, view->data};
+    case PLAIT_OFFSETS: return (struct pl_cursor){start, 0, size, view->offsets};
+    default: return (struct pl_cursor){start, 0, 0, NULL};
+    }
+}
+
+static inline char *pl_member(struct pl_cursor cursor, int64_t m)
+{
+    _Static_assert(sizeof(void *) == sizeof(int64_t), "pointers and offsets share one table");
+    int64_t entry;
+    if (!cursor.table)
+        return (char *)(cursor.base + (uintptr_t)(m * cursor.stride));
+    memcpy(&entry, cursor.table + m * 8, sizeof entry);
+    return (char *)(cursor.base + (uintptr_t)(entry * cursor.scale));
+}
+
+#endif

@@ -1,0 +1,133 @@
+#include "core/views.h"
+#include "core/error.h"
+
+#include <stdarg.h>
+#include <stdio.h>
+
+_Static_assert(sizeof(plait_view) == 96, "the layout of a view is frozen");
+
+struct pl_label pl_label(struct pl_operand operand)
+{
+    struct pl_label label;
+    if (operand.member < 0)
+        snprintf(label.s, sizeof label.s, "'%s'", operand.name);
+    else
+        snprintf(label.s, sizeof label.s, "'%s' (member %lld)", operand.name,
+                 (long long)operand.member);
+    return label;
+}
+
+plait_status pl_refuse(plait_status status, struct pl_operand operand, const char *format, ...)
+{
+    char cause[400];
+    va_list args;
+    va_start(args, format);
+    vsnprintf(cause, sizeof cause, format, args);
+    va_end(args);
+    return pl_fail(status, "argument %s %s", pl_label(operand).s, cause);
+}
+
+#define REFUSE(...) pl_refuse(PLAIT_ERR_ARGUMENT, operand, __VA_ARGS__)
+
+/* Widens [low, high] by `count` steps. Sizes stay under 2^61, so that a few of them can be added.
+ */
+static bool extend(int64_t *low, int64_t *high, int64_t count, int64_t step, int64_t size)
+{
+    const int64_t limit = (int64_t)1 << 61;
+    int64_t reach;
+    if (__builtin_mul_overflow(count, step, &reach) ||
+        __builtin_mul_overflow(reach, size, &reach) || reach > limit || reach < -limit)
+        return false;
+    *(reach < 0 ? low : high) += reach;
+    return *low > -limit && *high < limit;
+}
+
+/* The bytes [low, high) from the start of `data`, or of a member that a table points to. */
+static bool find_extent(const plait_view *view, int64_t *low, int64_t *high)
+{
+    int64_t size = (int64_t)plait_type_size(view->type),
+            count = pl_is_batch(view) ? view->count : 1;
+    int64_t below = 0, above = 0;
+    *low = *high = 0;
+    if (!extend(&below, &above, view->length, 1, size) || !extend(&below, &above, count, 1, 8) ||
+        !extend(low, high, 1, view->offset, size))
+        return false;
+    *low = *high = *low + *high;
+    *high += size;
+    return extend(low, high, view->length - 1, view->inc, size) &&
+           extend(low, high, count - 1, view->layout == PLAIT_STRIDED ? view->stride : 0, size);
+}
+
+static plait_status check_host_pointers(struct pl_operand operand, uintptr_t misaligned)
+{
+    void *const *pointers = operand.view->data;
+    for (int64_t m = 0; m < operand.view->count; m++)
+        if (!pointers[m] || (uintptr_t)pointers[m] & misaligned)
+            return REFUSE("has a %s pointer for member %lld", pointers[m] ? "misaligned" : "null",
+                          (long long)m);
+    return PLAIT_OK;
+}
+
+static plait_status check_memory(plait_context *ctx, struct pl_operand operand, bool host_too)
+{
+    const plait_view *view = operand.view;
+    bool pointers = view->layout == PLAIT_POINTERS, offsets = view->layout == PLAIT_OFFSETS;
+    uintptr_t misaligned = plait_type_size(pl_part_type(view->type)) - 1;
+    int64_t low, high;
+    if (!find_extent(view, &low, &high))
+        return REFUSE("is too large: its size in bytes overflows");
+    if (!view->data || (offsets && !view->offsets))
+        return REFUSE(view->data ? "has a null table of offsets" : "is null");
+    if (view->memory == PLAIT_CL_MEM && pointers)
+        return REFUSE("is a cl_mem of pointers, which OpenCL does not have; use plait_offsets");
+    if (view->memory != PLAIT_CL_MEM && ((uintptr_t)view->data & (pointers ? 7 : misaligned) ||
+                                         (offsets && (uintptr_t)view->offsets & 7)))
+        return REFUSE("is not aligned for its type");
+
+    if (view->memory != PLAIT_HOST || !host_too) {
+        const char *why = NULL;
+        if (pl_has_table(view)) {
+            why = ctx->backend->refuse(ctx->device, view->memory,
+                                       offsets ? view->offsets : view->data, 0, 8 * view->count);
+            low = 0, high = 1; /* where the members lie is in the table */
+        }
+        why = why ? why : ctx->backend->refuse(ctx->device, view->memory, view->data, low, high);
+        if (why)
+            return REFUSE("%s", why);
+    }
+    return pointers && view->memory == PLAIT_HOST ? check_host_pointers(operand, misaligned)
+                                                  : PLAIT_OK;
+}
+
+plait_status pl_check_view(plait_context *ctx, struct pl_operand operand, bool writes,
+                           bool host_too)
+{
+    const plait_view *view = operand.view;
+    if (view->layout == PLAIT_VALUE || view->layout == PLAIT_LIST)
+        return REFUSE("is %s, where %s is needed",
+                      view->layout == PLAIT_LIST ? "a list" : "an immediate",
+                      host_too ? "a view of memory" : "a vector");
+    if (view->layout < PLAIT_SINGLE || view->layout > PLAIT_LIST || view->memory < PLAIT_HOST ||
+        view->memory > PLAIT_CL_MEM || view->reserved[0] || view->reserved[1])
+        return REFUSE("is not a view: build it with the functions of <plait/view.h>");
+    if (plait_type_size(view->type) == 0)
+        return pl_refuse(PLAIT_ERR_TYPE, operand, "has the unknown type %d", view->type);
+    if (view->length < 0)
+        return REFUSE("has the negative length %lld%s", (long long)view->length,
+                      view->length == -1 && view->layout == PLAIT_STRIDED
+                          ? ", as plait_split gives when the count does not divide the length"
+                          : "");
+    if (pl_is_batch(view) && view->count < 0)
+        return REFUSE("has the negative batch count %lld", (long long)view->count);
+    if (view->length == 0 || (pl_is_batch(view) && view->count == 0))
+        return PLAIT_OK;
+    if (writes && view->inc == 0 && view->length > 1)
+        return REFUSE("is an output with increment 0");
+
+    plait_status status = check_memory(ctx, operand, host_too);
+    if (status == PLAIT_OK && writes && pl_overlaps_itself(view))
+        return pl_refuse(PLAIT_ERR_OVERLAP, operand,
+                         "is an output whose members overlap (stride %lld)",
+                         (long long)view->stride);
+    return status;
+}

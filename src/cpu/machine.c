@@ -1,0 +1,131 @@
+/* Finds the ISA, the caches and the sizes that follow from them. */
+#include "cpu/machine.h"
+#include "core/error.h"
+
+#include <pthread.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+#if defined(__x86_64__)
+#include <cpuid.h>
+#endif
+
+enum pl_isa pl_isa = PL_BASELINE;
+
+static char wrong_isa[64];
+
+const char *pl_isa_name(enum pl_isa isa)
+{
+    static const char *const names[] = {"baseline", "neon", "avx2", "avx512"};
+    return names[isa];
+}
+
+static bool can_run(enum pl_isa isa)
+{
+    static const char *const built[] = {"", PL_IF_NEON(""), PL_IF_AVX2(""), PL_IF_AVX512("")};
+    if (!built[isa])
+        return false;
+#if defined(__x86_64__)
+    /* Every CPU with AVX2 and FMA has F16C. */
+    __builtin_cpu_init();
+    if (isa == PL_AVX2)
+        return __builtin_cpu_supports("avx2") && __builtin_cpu_supports("fma");
+    if (isa == PL_AVX512)
+        return __builtin_cpu_supports("avx512f") && __builtin_cpu_supports("avx512bw") &&
+               __builtin_cpu_supports("avx512dq") && __builtin_cpu_supports("avx512vl");
+#endif
+    return true;
+}
+
+__attribute__((constructor(101))) static void choose_isa(void)
+{
+    const char *wanted = getenv("PLAIT_ISA");
+    bool found = false;
+    for (enum pl_isa isa = PL_BASELINE; isa < PL_ISA_COUNT && !found; isa++) {
+        if (can_run(isa)) {
+            pl_isa = isa;
+            found = wanted && strcmp(wanted, pl_isa_name(isa)) == 0;
+        }
+    }
+    if (wanted && !found)
+        snprintf(wrong_isa, sizeof wrong_isa, "%s", wanted);
+}
+
+plait_status pl_check_isa(void)
+{
+    if (!*wrong_isa)
+        return PLAIT_OK;
+    for (enum pl_isa isa = PL_BASELINE; isa < PL_ISA_COUNT; isa++)
+        if (strcmp(wrong_isa, pl_isa_name(isa)) == 0)
+            return pl_fail(PLAIT_ERR_NO_DEVICE,
+                           "PLAIT_ISA is '%s', which this CPU or this build lacks; its best is %s",
+                           wrong_isa, pl_isa_name(pl_isa));
+    return pl_fail(PLAIT_ERR_ARGUMENT, "PLAIT_ISA is '%s', not avx512, avx2, neon or baseline",
+                   wrong_isa);
+}
+
+static struct pl_machine machine = {.name = "CPU"};
+
+static bool read_cache_file(int index, const char *file, char line[static 32])
+{
+    char path[96];
+    snprintf(path, sizeof path, "/sys/devices/system/cpu/cpu0/cache/index%d/%s", index, file);
+    FILE *stream = fopen(path, "re");
+    if (!stream)
+        return false;
+    bool read = fgets(line, 32, stream) != NULL;
+    fclose(stream);
+    return read;
+}
+
+/* The kernel's figures come first: the C library's L3 can be that of a whole multi-chip package. */
+static void find_caches(int64_t bytes[3])
+{
+#ifdef _SC_LEVEL1_DCACHE_SIZE
+    const int names[] = {_SC_LEVEL1_DCACHE_SIZE, _SC_LEVEL2_CACHE_SIZE, _SC_LEVEL3_CACHE_SIZE};
+    for (int level = 0; level < 3; level++)
+        bytes[level] = sysconf(names[level]) > 0 ? sysconf(names[level]) : 0;
+#endif
+    char level[32], type[32], size[32];
+    for (int index = 0; read_cache_file(index, "level", level); index++)
+        if (*level >= '1' && *level <= '3' && read_cache_file(index, "type", type) &&
+            *type != 'I' && read_cache_file(index, "size", size))
+            bytes[*level - '1'] = strtoll(size, NULL, 10) * 1024;
+}
+
+static void find_name(void)
+{
+#if defined(__x86_64__)
+    unsigned words[13] = {0};
+    for (size_t i = 0; i < 3; i++)
+        __get_cpuid(0x80000002 + (unsigned)i, &words[4 * i], &words[4 * i + 1], &words[4 * i + 2],
+                    &words[4 * i + 3]);
+    const char *name = (const char *)words + strspn((const char *)words, " ");
+    int size = (int)strlen(name);
+    while (size > 0 && name[size - 1] == ' ')
+        size--;
+    if (size > 0)
+        snprintf(machine.name, sizeof machine.name, "%.*s", size, name);
+#elif defined(__aarch64__)
+    snprintf(machine.name, sizeof machine.name, "AArch64");
+#endif
+}
+
+static void survey(void)
+{
+    find_name();
+    find_caches(machine.cache_bytes);
+    int64_t l2 = machine.cache_bytes[1] ? machine.cache_bytes[1] : 512 << 10;
+    /* Waking a team costs about as long as streaming a quarter of L2. */
+    machine.thread_bytes = l2 / 4;
+    machine.cached_bytes = machine.cache_bytes[2] ? machine.cache_bytes[2] : 16 * l2;
+}
+
+const struct pl_machine *pl_machine(void)
+{
+    static pthread_once_t once = PTHREAD_ONCE_INIT;
+    pthread_once(&once, survey);
+    return &machine;
+}

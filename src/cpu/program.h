@@ -1,0 +1,85 @@
+/* What the driver runs: one kernel and signature on one ISA, compiled ahead or evaluated by tiles.
+ */
+#ifndef PLAIT_CPU_PROGRAM_H
+#define PLAIT_CPU_PROGRAM_H
+
+#include "core/device.h"
+#include "formula/state.h"
+
+/* Elements [first, first + n) of one batch member. */
+struct pl_piece {
+    const struct pl_program *program;
+    const double *scalars; /* (re, im) of each slot */
+    int64_t total;         /* the member's length */
+    int64_t first, n;
+    bool beyond_cache;
+    char *data[PL_MAX_SLOTS]; /* the address of element `first` of each vector */
+    int64_t inc[PL_MAX_SLOTS];
+};
+
+struct pl_program {
+    const struct pl_facts *facts;
+    int64_t short_length, block_length;
+    bool (*skip)(const struct pl_piece *piece);
+    /* The pass over one block, which sets a state for each reduction. Without reductions a piece
+     * may be of any length. `strided` is NULL where it was not built. */
+    void (*contiguous)(const struct pl_piece *piece, struct pl_state *states);
+    void (*strided)(const struct pl_piece *piece, struct pl_state *states);
+    /* The epilogue: sets (re, im) of each scalar slot that is written; im only if it is complex. */
+    void (*finish)(const struct pl_piece *piece, const struct pl_state *states, double *out);
+    /* May be NULL. Runs members from `m` whole: short, contiguous, with shared scalars and results
+     * of the flat entry's types. Returns `end`, or the first member that it has left undone. */
+    int64_t (*members)(const struct pl_call *call, const double *scalars, int64_t m, int64_t end);
+};
+
+/* The pass over a whole member: blocks, threads and the merge. */
+void pl_run_pass(struct pl_piece *member, struct pl_state *states);
+
+/* Runs a call on `program`, which has the loop for its increments. */
+void pl_run_call(const struct pl_program *program, const struct pl_call *call);
+
+/* ---- For generated code ---- */
+
+enum {
+    PL_PEEL_STEPS = 16,      /* from this length, aligning a loop pays */
+    PL_DIRECT_BYTES = 65536, /* up to this, no CPU gains from threads */
+    PL_FIRST = 1,            /* modes of a step: it holds the member's first element; */
+    PL_STREAM = 2            /* its write-only vectors bypass the caches */
+};
+
+static inline int pl_mode(const struct pl_piece *piece, int64_t i)
+{
+    return piece->first + i == 0 ? PL_FIRST : 0;
+}
+
+static inline void pl_whole_piece(struct pl_piece *piece, const struct pl_program *program,
+                                  const double *scalars, int64_t n)
+{
+    piece->program = program;
+    piece->scalars = scalars;
+    piece->total = piece->n = n;
+    piece->first = 0;
+    piece->beyond_cache = false;
+}
+
+/* The sum that each norm belongs in, from the states of a pass with plain squares. */
+static inline void pl_choose_bins(const struct pl_facts *facts, const struct pl_state *states,
+                                  int *bins)
+{
+    for (int r = 0; r < facts->reduction_count; r++)
+        bins[r] = pl_norm_bin(facts->wide, states[r].sum[0]);
+}
+
+struct pl_flat_argument {
+    const char *name;
+    const void *data;
+    int64_t inc;
+    int size; /* of a vector's element; 0 for a scalar */
+    bool writes;
+};
+
+/* Whether a flat entry's arguments are good. If not, sets the message. */
+bool pl_check_flat(const char *entry, int64_t n, const struct pl_flat_argument *arguments,
+                   int count);
+
+#endif

@@ -1,0 +1,227 @@
+/* The lane operations and accumulators of one precision. simd.h includes this once for f32 and
+ * once for f64: TYPED(pl_abs) is pl_abs_f32, then pl_abs_f64. */
+
+#define LANES (int)(PL_BYTES / sizeof(REAL))
+#if defined(__clang__) || __GNUC__ >= 12
+#define SHUFFLE(a, b, F, x) __builtin_shufflevector(a, b, EACH (F, x))
+#else
+#define SHUFFLE(a, b, F, x) __builtin_shuffle(a, b, (MASK){EACH (F, x)})
+#endif
+#define SAME(i, x) (x)
+#define NUMBER(i, _) (i)
+#define FLIP(i, bit) (((i) ^ (bit)) % LANES)
+#define PART(i, part) ((i) / 2 * 2 + (part))
+#define BLEND(i, _) ((i) + (i) % 2 * LANES)
+#define HALVE(i, _) ((i) / 2)
+#define DOUBLE(i, _) ((i)*2 % LANES)
+#define APPLY(i, function) (REAL) function(v[i])
+#define SCALE(i, _) (REAL) pl_ldexp(v[i], e[i])
+
+PL_INLINE VECTOR TYPED(pl_splat)(REAL x)
+{
+    return (VECTOR){EACH (SAME, x)};
+}
+
+PL_INLINE VECTOR TYPED(pl_pair)(VECTOR a, VECTOR b)
+{
+    return SHUFFLE(a, b, BLEND, 0);
+}
+
+PL_INLINE VECTOR TYPED(pl_splat2)(REAL even, REAL odd)
+{
+    return TYPED(pl_pair)(TYPED(pl_splat)(even), TYPED(pl_splat)(odd));
+}
+
+PL_INLINE MASK TYPED(pl_truth)(int holds)
+{
+    return (MASK){EACH (SAME, -holds)};
+}
+
+PL_INLINE VECTOR TYPED(pl_re)(VECTOR v)
+{
+    return SHUFFLE(v, v, PART, 0);
+}
+
+PL_INLINE VECTOR TYPED(pl_im)(VECTOR v)
+{
+    return SHUFFLE(v, v, PART, 1);
+}
+
+PL_INLINE VECTOR TYPED(pl_swap)(VECTOR v)
+{
+    return SHUFFLE(v, v, FLIP, 1);
+}
+
+/* The low lanes, each twice; and back. */
+PL_INLINE VECTOR TYPED(pl_spread)(VECTOR v)
+{
+    return SHUFFLE(v, v, HALVE, 0);
+}
+
+PL_INLINE VECTOR TYPED(pl_pack)(VECTOR v)
+{
+    return SHUFFLE(v, v, DOUBLE, 0);
+}
+
+PL_INLINE VECTOR TYPED(pl_conj)(VECTOR v)
+{
+    return (VECTOR)((MASK)v ^ (MASK)TYPED(pl_splat2)(0, (REAL)-0.0));
+}
+
+PL_INLINE VECTOR TYPED(pl_or_zero)(MASK keep, VECTOR v)
+{
+    return (VECTOR)(keep & (MASK)v);
+}
+
+PL_INLINE VECTOR TYPED(pl_abs)(VECTOR v)
+{
+    return TYPED(pl_or_zero)(~(MASK)TYPED(pl_splat)((REAL)-0.0), v);
+}
+
+PL_INLINE VECTOR TYPED(pl_min)(VECTOR a, VECTOR b)
+{
+    return TYPED(pl_select)((MASK)(a < b), a, b);
+}
+
+static inline VECTOR TYPED(pl_floor)(VECTOR v)
+{
+    return (VECTOR){EACH (APPLY, floor)};
+}
+
+static inline VECTOR TYPED(pl_logb)(VECTOR v)
+{
+    return (VECTOR){EACH (APPLY, logb)};
+}
+
+static inline VECTOR TYPED(pl_ldexp)(VECTOR v, VECTOR e)
+{
+    return (VECTOR){EACH (SCALE, 0)};
+}
+
+/* ---- Sums ---- */
+
+/* The first `count` lanes of a, and the rest of b. */
+PL_INLINE VECTOR TYPED(pl_first_lanes)(int count, VECTOR a, VECTOR b)
+{
+    if (count == LANES)
+        return a;
+    return TYPED(pl_select)((MASK){EACH (NUMBER, 0)} < (MASK){EACH (SAME, count)}, a, b);
+}
+
+/* Lane `count` becomes lane 0. */
+PL_INLINE VECTOR TYPED(pl_rotate)(VECTOR v, int64_t count)
+{
+#if defined(__clang__)
+    const VECTOR twice[2] = {v, v};
+    memcpy(&v, (const REAL *)twice + count, sizeof v);
+    return v;
+#else
+    return __builtin_shuffle(v, (MASK){EACH (NUMBER, 0)} + (int)count);
+#endif
+}
+
+/* Folds in halves, until `lanes` are left. */
+PL_INLINE struct pl_state TYPED(pl_fold_sum)(VECTOR v, int lanes)
+{
+    if (LANES > 8)
+        v += SHUFFLE(v, v, FLIP, 8);
+    if (LANES > 4)
+        v += SHUFFLE(v, v, FLIP, 4);
+    if (LANES > 2)
+        v += SHUFFLE(v, v, FLIP, 2);
+    if (lanes == 1)
+        return (struct pl_state){{v[0] + v[1], 0, 0}, 0};
+    return (struct pl_state){{v[0], v[1], 0}, 0};
+}
+
+PL_INLINE VECTOR TYPED(pl_add_square)(VECTOR sum, VECTOR v, int bin)
+{
+    if (!__builtin_constant_p(bin) || bin != PL_NORM_MIDDLE)
+        v *= (REAL)pl_norm_scale(PRECISION, bin);
+    return TYPED(pl_fma)(v, v, sum);
+}
+
+/* `copies` is 2 if each square stands in both lanes of its element. */
+PL_INLINE struct pl_state TYPED(pl_fold_norm)(VECTOR v, int copies, int bin)
+{
+    struct pl_state state = {{0, 0, 0}, 0};
+    state.sum[bin] = TYPED(pl_fold_sum)(v, copies).sum[0];
+    return state;
+}
+
+/* ---- Positions ---- */
+
+/* For each lane, its largest value and where that was first seen. */
+typedef struct {
+    VECTOR value;
+    MASK at;
+} TYPED(pl_best);
+
+PL_INLINE TYPED(pl_best) TYPED(pl_no_best)(void)
+{
+    return (TYPED(pl_best)){TYPED(pl_splat)(-INFINITY), {0}};
+}
+
+PL_INLINE MASK TYPED(pl_positions)(int lanes)
+{
+    return lanes == 1 ? (MASK){EACH (NUMBER, 0)} : (MASK){EACH (HALVE, 0)};
+}
+
+/* A NaN never wins, except in the vector's `first` place, where it counts as infinity. */
+PL_INLINE void TYPED(pl_argmax)(TYPED(pl_best) * best, VECTOR v, MASK here, int count, bool first)
+{
+    if (first && isnan(v[0]))
+        v = TYPED(pl_first_lanes)(1, TYPED(pl_splat)(INFINITY), v);
+    v = TYPED(pl_first_lanes)(count, v, best->value);
+    best->at = (MASK)TYPED(pl_select)((MASK)(v > best->value), (VECTOR)here, (VECTOR)best->at);
+    best->value = TYPED(pl_max)(v, best->value);
+}
+
+PL_INLINE TYPED(pl_best) TYPED(pl_better)(TYPED(pl_best) a, TYPED(pl_best) b)
+{
+    MASK wins = (MASK)(b.value > a.value) | ((MASK)(b.value == a.value) & (MASK)(b.at < a.at));
+    return (TYPED(pl_best)){TYPED(pl_max)(b.value, a.value),
+                            (MASK)TYPED(pl_select)(wins, (VECTOR)b.at, (VECTOR)a.at)};
+}
+
+/* The largest of the first lanes of all elements, in every lane. No lane is a NaN. */
+PL_INLINE VECTOR TYPED(pl_largest)(VECTOR v, int lanes)
+{
+    if (LANES > 8)
+        v = TYPED(pl_max)(v, SHUFFLE(v, v, FLIP, 8));
+    if (LANES > 4)
+        v = TYPED(pl_max)(v, SHUFFLE(v, v, FLIP, 4));
+    if (LANES > 2)
+        v = TYPED(pl_max)(v, SHUFFLE(v, v, FLIP, 2));
+    if (lanes == 1)
+        return TYPED(pl_max)(v, SHUFFLE(v, v, FLIP, 1));
+    return TYPED(pl_re)(v);
+}
+
+PL_INLINE struct pl_state TYPED(pl_fold_best)(TYPED(pl_best) best, int lanes, int64_t first)
+{
+    /* Taken from the bits of 1.0, positions become normal numbers, the earliest the largest. */
+    const MASK one = (MASK)TYPED(pl_splat)(1);
+    VECTOR top = TYPED(pl_largest)(best.value, lanes);
+    VECTOR early = TYPED(pl_or_zero)((MASK)(best.value == top), (VECTOR)(one - best.at));
+    MASK at = one - (MASK)TYPED(pl_largest)(early, lanes);
+    return (struct pl_state){{top[0], 0, 0}, first + at[0]};
+}
+
+#undef LANES
+#undef SHUFFLE
+#undef SAME
+#undef NUMBER
+#undef FLIP
+#undef PART
+#undef BLEND
+#undef HALVE
+#undef DOUBLE
+#undef APPLY
+#undef SCALE
+#undef REAL
+#undef VECTOR
+#undef MASK
+#undef PRECISION
+#undef EACH
+#undef TYPED

@@ -1,0 +1,165 @@
+/* The flat entry of a variant: (n, pointers, increments), with short vectors handled inline. */
+#include "emit/cpu.h"
+
+static int first_slot(const struct pl_slot *slots, int param)
+{
+    int i = 0;
+    while (slots[i].param != param)
+        i++;
+    return i;
+}
+
+int pl_param_type(const struct pl_variant *v, int param)
+{
+    const struct pl_facts *facts = &v->ir->facts;
+    if (v->formula->params[param].is_vector)
+        return facts->vectors[first_slot(facts->vectors, param)].type;
+    return pl_own_type(facts, first_slot(facts->scalars, param));
+}
+
+static const char *c_name(int type, bool is_vector)
+{
+    switch (type) {
+    case PLAIT_F32: return "float";
+    case PLAIT_F64: return "double";
+    case PLAIT_I64: return "int64_t";
+    default: return is_vector ? "void" : type == PLAIT_C64 ? "plait_complex64" : "plait_complex32";
+    }
+}
+
+static bool by_pointer(const struct pl_param *param)
+{
+    return param->is_vector || param->writes || param->extent;
+}
+
+void pl_emit_flat_parameters(struct pl_text *text, const struct pl_variant *v, bool types)
+{
+    const struct pl_facts *facts = &v->ir->facts;
+    const char *integer = types ? "int64_t " : "";
+    pl_put(text, facts->vector_count > 0 ? "(%sn, " : "(", integer);
+    for (int i = 0; i < v->formula->param_count; i++) {
+        const struct pl_param *param = &v->formula->params[i];
+        pl_put(text, "%s", i > 0 ? ", " : "");
+        if (types)
+            pl_put(text, "%s%s %s", by_pointer(param) && !param->writes ? "const " : "",
+                   c_name(pl_param_type(v, i), param->is_vector), by_pointer(param) ? "*" : "");
+        pl_put(text, "p_%s", param->name);
+        if (param->is_vector)
+            pl_put(text, ", %sinc_%s", integer, param->name);
+    }
+    pl_put(text, ")");
+}
+
+/* The condition that every pointer is there and every increment is 1. */
+static void emit_is_plain(struct pl_text *text, const struct pl_variant *v)
+{
+    for (int i = 0; i < v->formula->param_count; i++) {
+        const struct pl_param *param = &v->formula->params[i];
+        if (by_pointer(param))
+            pl_put(text, " && p_%s", param->name);
+        if (param->is_vector)
+            pl_put(text, " && inc_%s == 1", param->name);
+    }
+}
+
+static struct pl_word entry_address(const struct pl_variant *v, const struct pl_slot *slot)
+{
+    const struct pl_param *param = &v->formula->params[slot->param];
+    return by_pointer(param) ? pl_word("(p_%s + %d)", param->name, slot->entry)
+                             : pl_word("(&p_%s)", param->name);
+}
+
+/* Declares the piece `p` and the `state`, and returns if the call is to be skipped. */
+static void emit_begin(struct pl_text *text, const struct pl_variant *v)
+{
+    const struct pl_facts *facts = &v->ir->facts;
+    const char *name = v->name;
+    pl_put(text, "double scalars[2 * %s_SCALARS + 1], out[2 * %s_SCALARS + 1];\n", name, name);
+    for (int s = 0; s < facts->scalar_count; s++) {
+        const struct pl_slot *slot = &facts->scalars[s];
+        for (int lane = 0; slot->reads && lane <= pl_is_complex(slot->type); lane++)
+            pl_put(text, "scalars[%d] = %s%s;\n", 2 * s + lane, entry_address(v, slot).s,
+                   !pl_is_complex(slot->type) ? "[0]"
+                   : lane                     ? "->im"
+                                              : "->re");
+    }
+    pl_put(text,
+           "struct pl_state state[%s_REDUCTIONS + 1];\nstruct pl_piece p;\n"
+           "pl_whole_piece(&p, &PL_NAME(pl_%s), scalars, %s);\n",
+           name, name, facts->vector_count > 0 ? "n" : "0");
+    for (int x = 0; x < facts->vector_count; x++) {
+        const char *param = v->formula->params[facts->vectors[x].param].name;
+        pl_put(text, "p.data[%d] = (char *)p_%s;\np.inc[%d] = inc_%s;\n", x, param, x, param);
+    }
+    pl_put(text, "if (%s_skip(&p)) {\nreturn PLAIT_OK;\n}\n", name);
+}
+
+static void emit_end(struct pl_text *text, const struct pl_variant *v)
+{
+    const struct pl_facts *facts = &v->ir->facts;
+    pl_put(text, "%s_finish(&p, state, out);\n", v->name);
+    for (int s = 0; s < facts->scalar_count; s++)
+        if (facts->scalars[s].writes)
+            pl_emit_store_result(text, facts, s, entry_address(v, &facts->scalars[s]).s);
+    pl_put(text, "return PLAIT_OK;\n}\n");
+}
+
+/* Every case, with the checks. */
+static void emit_general(struct pl_text *text, const struct pl_variant *v)
+{
+    const struct pl_formula *formula = v->formula;
+    const struct pl_facts *facts = &v->ir->facts;
+    const char *name = v->name;
+    pl_put(text, "PL_APART plait_status %s_general", name);
+    pl_emit_flat_parameters(text, v, true);
+    pl_put(text, "\n{\nconst bool one_block = ");
+    if (facts->vector_count > 0)
+        pl_put(text, "n > 0 && n <= %s_BLOCK && n <= PL_DIRECT_BYTES / %d", name, facts->bytes);
+    else
+        pl_put(text, "true");
+    emit_is_plain(text, v);
+    pl_put(text, ";\nif (!one_block) {\nconst struct pl_flat_argument arguments[] = {\n");
+    int count = 0;
+    for (int i = 0; i < formula->param_count; i++) {
+        const struct pl_param *param = &formula->params[i];
+        if (param->is_vector)
+            pl_put(text, "{\"%s\", p_%s, inc_%s, %d, %d},\n", param->name, param->name, param->name,
+                   (int)plait_type_size(pl_param_type(v, i)), param->writes);
+        else if (by_pointer(param))
+            pl_put(text, "{\"%s\", p_%s, 0, 0, 0},\n", param->name, param->name);
+        count += by_pointer(param);
+    }
+    pl_put(
+        text,
+        "};\nif (!pl_check_flat(\"%s\", %s, arguments, %d)) {\nreturn PLAIT_ERR_ARGUMENT;\n}\n}\n",
+        name, facts->vector_count > 0 ? "n" : "0", count);
+    emit_begin(text, v);
+    if (facts->vector_count > 0)
+        pl_put(
+            text,
+            "if (one_block) {\n%s_contiguous(&p, state);\n} else {\npl_run_pass(&p, state);\n}\n",
+            name);
+    emit_end(text, v);
+}
+
+void pl_emit_cpu_flat(struct pl_text *text, const struct pl_variant *v)
+{
+    const char *name = v->name;
+    emit_general(text, v);
+    pl_put(text, "\nplait_status PL_NAME(pl_%s_flat)", name);
+    pl_emit_flat_parameters(text, v, true);
+    pl_put(text, "\n{\n");
+    if (v->ir->facts.vector_count > 0) {
+        pl_put(text, "if (PL_LIKELY(n > 0 && n <= %s_SHORT", name);
+        emit_is_plain(text, v);
+        pl_put(text, ")) {\n");
+        emit_begin(text, v);
+        pl_put(text, "%s_short(&p, NULL, state);\nif (PL_LIKELY(%s_in_range(state))) {\n", name,
+               name);
+        emit_end(text, v);
+        pl_put(text, "}\n");
+    }
+    pl_put(text, "return %s_general", name);
+    pl_emit_flat_parameters(text, v, false);
+    pl_put(text, ";\n}\n\n");
+}

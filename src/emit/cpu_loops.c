@@ -1,0 +1,250 @@
+/* The loops over one block, in the order that formula/order.h sets. Blocks, batches and threads are
+ * the driver's. */
+#include "emit/cpu.h"
+#include "formula/order.h"
+
+#include <string.h>
+
+/* Appends a template in which @ stands for the variant's name. */
+static void put(struct pl_text *text, const struct pl_variant *v, const char *template)
+{
+    for (const char *at; (at = strchr(template, '@')); template = at + 1)
+        pl_put(text, "%.*s%s", (int)(at - template), template, v->name);
+    pl_put(text, "%s", template);
+}
+
+const char *pl_cpu_obstacle(const struct pl_ir *ir)
+{
+    if (pl_has_reduction(&ir->facts, PL_NORM) && ir->facts.writes > 0)
+        return "a norm that leaves its range is summed again, which a pass that stores cannot be";
+    return NULL;
+}
+
+/* The vector whose accesses the loop aligns: stores suffer more from split lines than loads. */
+static int anchor(const struct pl_facts *facts)
+{
+    int best = 0;
+    for (int x = 1; x < facts->vector_count; x++) {
+        const struct pl_slot *slot = &facts->vectors[x], *old = &facts->vectors[best];
+        if (slot->writes + pl_is_write_only(slot) > old->writes + pl_is_write_only(old))
+            best = x;
+    }
+    return best;
+}
+
+static void open_loop(struct pl_text *text, const struct pl_variant *v, const char *name, int ways)
+{
+    pl_put(text,
+           "PL_INLINE void %s_%s(const struct pl_piece *p, const int *bins, "
+           "struct pl_state *state)\n{\n",
+           v->name, name);
+    put(text, v,
+        "const int64_t n = p->n;\nint64_t i = 0;\nstruct @_frame f = @_prologue(p, bins);\n"
+        "struct @_sums a0 = @_init()");
+    for (int way = 1; way < ways; way++)
+        pl_put(text, ", a%d = a0", way);
+    pl_put(text, ";\n");
+}
+
+/* Passes each accumulator's turn to the next. */
+static void rotate(struct pl_text *text, const struct pl_variant *v, int ways)
+{
+    put(text, v, "const struct @_sums last = a0;\n");
+    for (int way = 1; way < ways; way++)
+        pl_put(text, "a%d = a%d;\n", way - 1, way);
+    pl_put(text, "a%d = last;\n", ways - 1);
+}
+
+/* Single steps up to the end, the part of a step that is left, and the fold. */
+static void close_loop(struct pl_text *text, const struct pl_variant *v, const char *step, int ways)
+{
+    bool rotates = ways > 1 && v->ir->facts.reduction_count > 0;
+    put(text, v, "for (; i + @_STEP <= n; i += @_STEP) {\n");
+    pl_put(text, "%s_%s(&f, &a0, i, %s_STEP, pl_mode(p, i));\n", v->name, step, v->name);
+    if (rotates) {
+        put(text, v, "if (n > @_SHORT) {\n");
+        rotate(text, v, ways);
+        pl_put(text, "}\n");
+    }
+    pl_put(text, "}\nif (i < n) {\n%s_%s(&f, &a0, i, pl_part(n - i, %s_STEP), pl_mode(p, i));\n}\n",
+           v->name, step, v->name);
+    for (int half = ways / 2; half > 0 && rotates; half /= 2)
+        for (int way = 0; way < half; way++)
+            pl_put(text, "%s_merge(&a%d, &a%d);\n", v->name, way, way + half);
+    put(text, v, "@_fold(p, bins, &a0, state);\n}\n\n");
+}
+
+static void unrolled(struct pl_text *text, const struct pl_variant *v, int ways, const char *mode)
+{
+    const char *name = v->name;
+    pl_put(text, "for (; i + %d * %s_STEP <= n; i += %d * %s_STEP) {\n", ways, name, ways, name);
+    for (int way = 0; way < ways; way++)
+        pl_put(text, "%s_step(&f, &a%d, i + %d * %s_STEP, %s_STEP, %s);\n", name, way, way, name,
+               name, mode);
+    pl_put(text, "}\n");
+}
+
+/* The elements before the anchor's first aligned address go into the last lanes of the last
+ * accumulator, where a rotation of all lanes would have put them. */
+static void peel(struct pl_text *text, const struct pl_variant *v, int ways)
+{
+    const struct pl_facts *facts = &v->ir->facts;
+    int x = anchor(facts), last = ways - 1;
+    pl_put(text, "i = n < PL_PEEL_STEPS * %s_STEP ? 0 : pl_to_aligned(f.x%d, %d, %s_STEP);\n",
+           v->name, x, (int)plait_type_size(facts->vectors[x].type), v->name);
+    pl_put(text, "if (i > 0) {\n%s_step(&f, &a%d, 0, pl_part(i, %s_STEP), pl_mode(p, 0));\n",
+           v->name, last, v->name);
+    for (int r = 0; r < facts->reduction_count; r++)
+        if (facts->reductions[r] != PL_ARGMAX)
+            pl_put(text, "a%d.r%d = pl_rotate_%s(a%d.r%d, i * %d);\n", last, r,
+                   pl_suffix(facts->wide), last, r, facts->lanes);
+    if (pl_has_reduction(facts, PL_ARGMAX)) {
+        /* The unrolled loop does not look for a NaN in first place. */
+        pl_put(text, "} else {\n%s_step(&f, &a%d, 0, %s_STEP, pl_mode(p, 0));\ni = %s_STEP;\n",
+               v->name, last, v->name, v->name);
+    }
+    pl_put(text, "}\n");
+}
+
+static void emit_long(struct pl_text *text, const struct pl_variant *v, int ways)
+{
+    const struct pl_facts *facts = &v->ir->facts;
+    open_loop(text, v, "long", ways);
+    put(text, v, "if (n > @_SHORT) {\n");
+    peel(text, v, ways);
+    bool streams = false;
+    for (int x = 0; x < facts->vector_count; x++) {
+        if (!pl_is_write_only(&facts->vectors[x]))
+            continue;
+        int size = (int)plait_type_size(facts->vectors[x].type);
+        pl_put(text, "%s && pl_is_aligned(f.x%d + i * %d, %d * %s_STEP)",
+               streams ? "" : "if (p->beyond_cache", x, size, size, v->name);
+        streams = true;
+    }
+    if (streams) {
+        pl_put(text, ") {\n");
+        unrolled(text, v, ways, "PL_STREAM");
+        pl_put(text, "pl_stream_fence();\n}\n");
+    }
+    unrolled(text, v, ways, "0");
+    pl_put(text, "}\n");
+    close_loop(text, v, "step", ways);
+}
+
+/* A loop as a function of the program. A norm that left its range is summed again, scaled. */
+static void emit_entry(struct pl_text *text, const struct pl_variant *v, const char *entry,
+                       const char *loop)
+{
+    const char *name = v->name;
+    bool norms = pl_has_reduction(&v->ir->facts, PL_NORM);
+    if (norms)
+        pl_put(text,
+               "PL_APART void %s_%s_scaled(const struct pl_piece *p, struct pl_state *state)\n{\n"
+               "int bins[%d];\npl_choose_bins(p->program->facts, state, bins);\n"
+               "%s_%s(p, bins, state);\n}\n\n",
+               name, entry, v->ir->facts.reduction_count, name, loop);
+    pl_put(text,
+           "PL_APART void %s_%s(const struct pl_piece *p, struct pl_state *state)\n{\n"
+           "%s_%s(p, NULL, state);\n",
+           name, entry, name, loop);
+    if (norms)
+        pl_put(text, "if (!%s_in_range(state)) {\n%s_%s_scaled(p, state);\n}\n", name, name, entry);
+    pl_put(text, "}\n\n");
+}
+
+static void emit_in_range(struct pl_text *text, const struct pl_variant *v)
+{
+    const struct pl_facts *facts = &v->ir->facts;
+    put(text, v, "PL_INLINE bool @_in_range(const struct pl_state *state)\n{\nreturn true");
+    for (int r = 0; r < facts->reduction_count; r++)
+        if (facts->reductions[r] == PL_NORM)
+            pl_put(text, " && pl_norm_bin(%s, state[%d].sum[0]) == PL_NORM_MIDDLE",
+                   facts->wide == PLAIT_F64 ? "PLAIT_F64" : "PLAIT_F32", r);
+    pl_put(text, ";\n}\n\n");
+}
+
+void pl_emit_store_result(struct pl_text *text, const struct pl_facts *facts, int slot,
+                          const char *address)
+{
+    int kind = facts->scalars[slot].kind;
+    for (int lane = 0; lane <= (kind == PL_COMPLEX); lane++)
+        pl_put(text, "((%s *)%s)[%d] = out[%d];\n",
+               kind == PL_INDEX ? "int64_t" : pl_c_type(facts->wide), address, lane,
+               2 * slot + lane);
+}
+
+/* Short members cost about as much as a call, so their loop has the whole kernel inline. */
+static void emit_members(struct pl_text *text, const struct pl_variant *v)
+{
+    const struct pl_facts *facts = &v->ir->facts;
+    put(text, v,
+        "static int64_t @_members(const struct pl_call *call, const double *scalars, int64_t m, "
+        "int64_t end)\n{\n"
+        "double copy[2 * @_SCALARS + 1], out[2 * @_SCALARS + 1];\n"
+        "memcpy(copy, scalars, 2 * @_SCALARS * sizeof *copy);\n"
+        "struct pl_piece p;\npl_whole_piece(&p, NULL, copy, call->n);\n");
+    for (int x = 0; x < facts->vector_count; x++)
+        pl_put(text, "const struct pl_cursor x%d = pl_cursor(call->vectors[%d]);\n", x, x);
+    for (int s = 0; s < facts->scalar_count; s++)
+        if (facts->scalars[s].writes)
+            pl_put(text, "const struct pl_cursor s%d = pl_cursor(&call->scalars[%d]);\n", s, s);
+    pl_put(text, "for (; m < end; m++) {\n");
+    for (int x = 0; x < facts->vector_count; x++)
+        pl_put(text, "p.data[%d] = pl_member(x%d, m);\np.inc[%d] = 1;\n", x, x, x);
+    put(text, v,
+        "struct pl_state state[@_REDUCTIONS + 1];\n@_short(&p, NULL, state);\n"
+        "if (!@_in_range(state)) {\nbreak;\n}\n@_finish(&p, state, out);\n");
+    for (int s = 0; s < facts->scalar_count; s++)
+        if (facts->scalars[s].writes)
+            pl_emit_store_result(text, facts, s, pl_word("pl_member(s%d, m)", s).s);
+    pl_put(text, "}\nreturn m;\n}\n\n");
+}
+
+static void emit_pass(struct pl_text *text, const struct pl_variant *v)
+{
+    const struct pl_facts *facts = &v->ir->facts;
+    int ways = pl_ways(facts);
+    emit_in_range(text, v);
+    open_loop(text, v, "short", 1);
+    close_loop(text, v, "step", 1);
+    emit_long(text, v, ways);
+    emit_entry(text, v, "contiguous", "long");
+    if (v->formula->max_width > 0)
+        return;
+    ways = facts->reduction_count > 0 ? ways : 1;
+    open_loop(text, v, "gathered", ways);
+    close_loop(text, v, "gather", ways);
+    emit_entry(text, v, "strided", "gathered");
+    emit_members(text, v);
+}
+
+void pl_emit_cpu(struct pl_text *text, const struct pl_variant *v)
+{
+    const struct pl_facts *facts = &v->ir->facts;
+    const char *name = v->name;
+    bool flat = v->formula->max_width == 0, has_pass = facts->vector_count > 0;
+    pl_put(text, "/* ---- %s ---- */\n\nextern const struct pl_facts pl_%s_facts;\n\nenum {\n",
+           name, name);
+    pl_put(text, "%s_SCALARS = %d,\n%s_REDUCTIONS = %d,\n", name, facts->scalar_count, name,
+           facts->reduction_count);
+    pl_put(text, "%s_STEP = PL_BYTES / %d, /* elements */\n", name,
+           (int)plait_type_size(facts->precision) * facts->lanes);
+    pl_put(text, "%s_SHORT = %d * %s_STEP,\n%s_BLOCK = %d * %s_STEP\n};\n\n", name,
+           facts->reduction_count > 0 ? PL_SHORT_STEPS : 2 * PL_SHORT_STEPS, name, name,
+           pl_ways(facts) * pl_chain(facts), name);
+    pl_emit_cpu_steps(text, v);
+    if (has_pass)
+        emit_pass(text, v);
+
+    put(text, v,
+        "const struct pl_program PL_NAME(pl_@) = {\n.facts = &pl_@_facts,\n"
+        ".short_length = @_SHORT,\n.block_length = @_BLOCK,\n"
+        ".skip = @_skip,\n.finish = @_finish,\n");
+    if (has_pass)
+        put(text, v, ".contiguous = @_contiguous,\n");
+    if (has_pass && flat)
+        put(text, v, ".strided = @_strided,\n.members = @_members,\n");
+    pl_put(text, "};\n\n");
+    if (flat)
+        pl_emit_cpu_flat(text, v);
+}

@@ -1,0 +1,129 @@
+/* The typed IR of one formula for one signature: a list of nodes, each after its arguments.
+ *
+ * Every value is a pair of lanes. A complex value holds (re, im); a real one holds the same number
+ * twice. Arithmetic is lane by lane, so complex products are spelled out with the few operations
+ * that cross lanes, and SIMD code keeps complex vectors interleaved. */
+#ifndef PLAIT_FORMULA_IR_H
+#define PLAIT_FORMULA_IR_H
+
+#include "formula/formula.h"
+
+enum pl_op {
+    PL_CONST,    /* `value`; a condition's is 0 or 1 */
+    PL_LENGTH,   /* n */
+    PL_SCALAR,   /* scalar slot `index` */
+    PL_LOAD,     /* vector slot `index` */
+    PL_STATE,    /* sum[part] of the merged state of reduction `index` */
+    PL_POSITION, /* the position in that state, or -1 if n is 0 */
+    PL_SPLAT,    /* a value of the prologue, as it enters the pass, rounded to this precision */
+    PL_CONVERT,  /* to this precision */
+    PL_RE,       /* (a0, a0) */
+    PL_IM,       /* (a1, a1) */
+    PL_SWAP,     /* (a1, a0) */
+    PL_CONJ,     /* (a0, -a1) */
+    PL_PAIR,     /* (a0, b1) */
+    PL_NEG,
+    PL_ABS,
+    PL_SQRT,
+    PL_FLOOR,
+    PL_LOGB,
+    PL_ADD,
+    PL_SUB,
+    PL_MUL,
+    PL_DIV,
+    PL_MIN, /* a < b ? a : b */
+    PL_MAX, /* a > b ? a : b */
+    PL_LDEXP,
+    PL_FMA,
+    PL_SELECT,
+    PL_EQ, /* this and all below give conditions */
+    PL_LT,
+    PL_LE,
+    PL_AND,
+    PL_OR,
+    PL_NOT,
+    PL_OP_COUNT
+};
+
+/* A node of the pass has all its arguments in the pass, unless it is a PL_SPLAT. */
+enum pl_phase { PL_PROLOGUE, PL_PASS, PL_EPILOGUE };
+
+enum pl_kind { PL_REAL, PL_COMPLEX, PL_CONDITION, PL_INDEX };
+
+enum { PL_NONE = -1 };
+
+struct pl_node {
+    uint8_t op, phase, kind;
+    uint8_t precision; /* PLAIT_F32 or PLAIT_F64 */
+    int16_t args[3];   /* nodes, or PL_NONE */
+    uint8_t index, part;
+    double value;
+};
+
+/* What a reduction leaves in its state (see state.h). */
+enum pl_reduce {
+    PL_SUM,   /* sum[0] and sum[1]: of each lane of a, or of a * b */
+    PL_NORM,  /* sum[0..2]: of the squares of the middling, the small and the big lanes of a */
+    PL_ARGMAX /* sum[0] and `at`: the largest a and its first position */
+};
+
+/* One vector or one scalar: arrays and lists have a slot for each entry. */
+struct pl_slot {
+    uint8_t param, entry;
+    uint8_t type; /* as in the signature */
+    bool reads, writes;
+    uint8_t kind; /* pl_kind of what is written to a scalar */
+};
+
+/* All that is needed to call a kernel, derived from its IR. */
+struct pl_facts {
+    int vector_count, scalar_count, reduction_count;
+    struct pl_slot vectors[PL_MAX_SLOTS], scalars[PL_MAX_SLOTS];
+    uint8_t reductions[PL_MAX_REDUCTIONS]; /* pl_reduce */
+    bool can_skip;
+    int wide;      /* the precision of the prologue, the reductions and the epilogue */
+    int precision; /* the widest in the pass */
+    int lanes;     /* for each element of the pass: 2 if anything there is complex, else 1 */
+    int reads, writes, flops, bytes; /* for each element */
+};
+
+struct pl_ir {
+    struct pl_facts facts;
+    int16_t stores[PL_MAX_SLOTS], results[PL_MAX_SLOTS]; /* the node written to each slot */
+    int16_t terms[PL_MAX_REDUCTIONS][2];                 /* a and b of each reduction */
+    int16_t skip;
+    int node_count;
+    struct pl_node nodes[];
+};
+
+/* The IR, to be freed with free(); NULL with a diagnostic if the formula or the types are wrong. */
+struct pl_ir *pl_lower(const struct pl_formula *formula, const struct pl_signature *signature,
+                       struct pl_diagnostic *error);
+
+static inline bool pl_has_reduction(const struct pl_facts *facts, enum pl_reduce kind)
+{
+    for (int r = 0; r < facts->reduction_count; r++)
+        if (facts->reductions[r] == kind)
+            return true;
+    return false;
+}
+
+/* The type that holds a scalar slot with no conversion. */
+static inline int pl_own_type(const struct pl_facts *facts, int s)
+{
+    const struct pl_slot *slot = &facts->scalars[s];
+    if (slot->kind == PL_INDEX)
+        return PLAIT_I64;
+    bool complex = pl_is_complex(slot->type) || slot->kind == PL_COMPLEX;
+    return complex ? facts->wide + (PLAIT_C16 - PLAIT_F16) : facts->wide;
+}
+
+static inline bool pl_writes_scalars(const struct pl_facts *facts)
+{
+    for (int s = 0; s < facts->scalar_count; s++)
+        if (facts->scalars[s].writes)
+            return true;
+    return false;
+}
+
+#endif
