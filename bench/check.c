@@ -1,0 +1,153 @@
+/* The check of one call, against plain loops in double precision. */
+#include "job.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+enum { WINDOW = 64, WINDOWS = 8, MAX_RESULTS = MDOT_COUNT };
+
+static double complex load(plait_type type, const void *array, int64_t i)
+{
+    switch (type) {
+    case PLAIT_F16:
+    case PLAIT_BF16: {
+        int bits = ((const uint16_t *)array)[i], width = type == PLAIT_F16 ? 10 : 7;
+        int bias = type == PLAIT_F16 ? 15 : 127, exponent = (bits & 0x7fff) >> width;
+        double fraction = (bits & ((1 << width) - 1)) + (exponent ? 1 << width : 0);
+        return ldexp(bits >> 15 ? -fraction : fraction, (exponent ? exponent : 1) - bias - width);
+    }
+    case PLAIT_F32: return ((const float *)array)[i];
+    case PLAIT_F64: return ((const double *)array)[i];
+    case PLAIT_C32: return ((const float complex *)array)[i];
+    case PLAIT_I32: return ((const int32_t *)array)[i];
+    default: return ((const double complex *)array)[i];
+    }
+}
+
+/* Does the operation to the elements `v`, and gives their terms of its sums. */
+static void apply(const struct cell *cell, double complex *v, double complex *terms)
+{
+    double complex a = scalar_value(cell->type, A), b = scalar_value(cell->type, B);
+    double complex c = scalar_value(cell->type, COSINE), s = scalar_value(cell->type, SINE);
+    double complex x = v[0], y = v[1];
+    switch (cell->op) {
+    case COPY: v[1] = x; return;
+    case SWAP: v[0] = y, v[1] = x; return;
+    case SCAL: v[0] *= scalar_value(cell->type, UNIT); return;
+    case AXPY: v[1] += a * x; return;
+    case AXPBY: v[1] = a * x + b * y; return;
+    case DOT: terms[0] = conj(x) * y; return;
+    case NRM2: terms[0] = conj(x) * x; return;
+    case ASUM: terms[0] = fabs(creal(x)) + fabs(cimag(x)); return;
+    case ROT:
+    case ROTM: v[0] = c * x + s * y, v[1] = c * y - s * x; return;
+    case AXPY_ZPBX: v[1] += a * x, v[0] = v[2] + b * x; return;
+    case CG_STEP:
+    case CG_STEP_HOST:
+        *terms++ = x * y;
+        v[0] = v[3] - a / b * y + b / a * x;
+        __attribute__((fallthrough));
+    case CG_UPDATE: v[2] += a / b * x, v[3] -= a / b * y, terms[0] = v[3] * v[3]; return;
+    case MDOT:
+        for (int k = 0; k < MDOT_COUNT; k++)
+            terms[k] = v[k] * v[MDOT_COUNT];
+        return;
+    default: break;
+    }
+    for (int k = 0; k < FIELD; k++)
+        switch (cell->op) {
+        case FIELD_NEG: v[k] = -v[k]; break;
+        case FIELD_MUL: v[k] *= v[FIELD]; break;
+        case FIELD_MUL_SCALE: v[k] = a * v[FIELD + k] * v[2 * FIELD]; break;
+        case FIELD_ADD_SCALED: v[k] += a * v[FIELD + k]; break;
+        case FIELD_ADD_MUL: v[k] += v[FIELD + k] * v[2 * FIELD]; break;
+        default: break;
+        }
+}
+
+/* What the vectors should hold at a position of their span, where the gaps stay as they were. */
+static void expect(const struct cell *cell, int64_t position, double complex v[MAX_VECTORS],
+                   double complex terms[MAX_RESULTS])
+{
+    for (int i = 0; i < MAX_VECTORS; i++)
+        v[i] = i < vector_count(cell) ? filled_value(cell, i, position) : 0;
+    int64_t within = cell->stride ? position % cell->stride : position;
+    if (within % cell->inc == 0 && within / llabs(cell->inc) < cell->n)
+        apply(cell, v, terms);
+}
+
+static bool compare(struct job *job, const char *what, int number, int64_t position,
+                    double complex got, double complex expected, double tolerance)
+{
+    return cabs(got - expected) <= tolerance ||
+           fail(job, "%s %d at %lld is (%.9g, %.9g), not (%.9g, %.9g)", what, number,
+                (long long)position, creal(got), cimag(got), creal(expected), cimag(expected));
+}
+
+static bool check_window(struct job *job, int vector, int64_t first, int64_t length)
+{
+    plait_type type = job->cell.type;
+    /* A few roundings of values below 8. */
+    double tolerance = is_double(type) ? 0x1p-47 : plait_type_size(type) == 2 ? 0x1p-6 : 0x1p-18;
+    _Alignas(16) char got[WINDOW * 16];
+    bool ok = move(job, plait_slice(job->vectors[vector], first, length, 1),
+                   plait_host(type, got, length));
+    for (int64_t i = 0; i < length && ok; i++) {
+        double complex v[MAX_VECTORS], terms[MAX_RESULTS];
+        expect(&job->cell, first + i, v, terms);
+        ok = compare(job, "vector", vector, first + i, load(type, got, i), v[vector], tolerance);
+    }
+    return ok;
+}
+
+static bool check_results(struct job *job, int64_t member, int first_index, bool strict)
+{
+    const struct cell *cell = &job->cell;
+    int count = ops[cell->op].results;
+    _Alignas(16) char got[MAX_RESULTS * 16];
+    if (!move(job, plait_slice(job->results, member * count, count, 1),
+              plait_host(job->results.type, got, count)))
+        return false;
+    if (job->results.type == PLAIT_I32)
+        return compare(job, "result", 0, member, load(PLAIT_I32, got, 0),
+                       (double)(extreme_index(cell) + first_index), 0);
+
+    double complex sums[MAX_RESULTS] = {0};
+    double sizes[MAX_RESULTS] = {0};
+    for (int64_t i = 0; i < cell->n && i < PERIOD; i++) {
+        double complex v[MAX_VECTORS], terms[MAX_RESULTS] = {0};
+        int64_t repeats = (cell->n - i + PERIOD - 1) / PERIOD;
+        expect(cell, member * cell->stride + i * llabs(cell->inc), v, terms);
+        for (int k = 0; k < count; k++) {
+            sums[k] += (double)repeats * terms[k];
+            sizes[k] += (double)repeats * cabs(terms[k]);
+        }
+    }
+    if (cell->op == NRM2)
+        sums[0] = sizes[0] = sqrt(sizes[0]);
+    /* Plait is held to its documented bounds. Peers promise none for long sums in f32. */
+    double bound = is_double(cell->type) ? (double)(cell->n + 8) * 0x1p-52
+                   : strict              ? 0x1p-16
+                                         : 0x1p-9;
+    bool ok = true;
+    for (int k = 0; k < count && ok; k++)
+        ok = compare(job, "result", k, member, load(job->results.type, got, k), sums[k],
+                     bound * sizes[k]);
+    return ok;
+}
+
+bool check_operands(struct job *job, int first_index, bool strict)
+{
+    const struct cell *cell = &job->cell;
+    int64_t span = cell_span(cell), length = span < WINDOW ? span : WINDOW;
+    bool ok = true;
+    /* The windows are spread from the first element, or member, to the last. */
+    for (int w = 0; w < WINDOWS && ok; w++) {
+        for (int v = 0; v < vector_count(cell) && ok; v++)
+            if (ops[cell->op].access[v] == 'u' || ops[cell->op].access[v] == 'w')
+                ok = check_window(job, v, (span - length) * w / (WINDOWS - 1), length);
+        if (ok && ops[cell->op].results && w < cell->members)
+            ok = check_results(job, (cell->members - 1) * w / (WINDOWS - 1), first_index, strict);
+    }
+    return ok;
+}

@@ -1,0 +1,235 @@
+/* Placing and filling the operands. Thousands of calls update them in place, so the constants are
+ * chosen to keep each vector at its size, or to let it grow linearly or settle away from zero:
+ * nothing overflows or becomes subnormal. */
+#include "job.h"
+
+#include <math.h>
+#include <stdarg.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum { PAGE = 4096, MALLOC_OFFSET = 16 };
+
+bool fail(struct job *job, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(job->message, sizeof job->message, format, arguments);
+    va_end(arguments);
+    return false;
+}
+
+bool succeeded(struct job *job, plait_status status)
+{
+    return status == PLAIT_OK || fail(job, "%s", plait_last_error());
+}
+
+void *address(plait_view view)
+{
+    return (char *)view.data + view.offset * (int64_t)plait_type_size(view.type);
+}
+
+bool move(struct job *job, plait_view from, plait_view to)
+{
+    if (from.memory != PLAIT_HOST || to.memory != PLAIT_HOST)
+        return succeeded(job, plait_transfer(job->ctx, from, to));
+    memcpy(address(to), address(from), from.length * plait_type_size(from.type));
+    return true;
+}
+
+const char *blas_name(enum op_id op, plait_type type)
+{
+    static char name[24];
+    const char *stem = ops[op].name;
+    char letter = blas_letter(type), real = "sd"[is_double(type)];
+    if (op == IAMAX || op == IAMIN)
+        snprintf(name, sizeof name, "i%c%s", letter, stem + 1);
+    else if (is_complex(type) && (op == NRM2 || op == ASUM))
+        snprintf(name, sizeof name, "%c%c%s", real, letter, stem);
+    else if (is_complex(type) && op == ROT)
+        snprintf(name, sizeof name, "%c%c%s", letter, real, stem);
+    else
+        snprintf(name, sizeof name, "%c%s%s", letter, stem,
+                 is_complex(type) && op == DOT ? "c" : "");
+    return name;
+}
+
+double complex scalar_value(plait_type type, enum scalar which)
+{
+    static const double real[SCALAR_COUNT] = {0.75, 0.5, -1, 1, 1.5, -1.5, 2.0 / 3, 0.6, 0.8};
+    static const double complex full[] = {0.75 + 0.25 * I, 0.5 - 0.25 * I, 0.6 + 0.8 * I};
+    return is_complex(type) && which <= UNIT ? full[which] : real[which];
+}
+
+/* A multiple of 1/32 with a size in [0.5, 2), so that every type holds it exactly. */
+static double random_part(uint32_t seed)
+{
+    for (int i = 0; i < 3; i++)
+        seed = (seed ^ seed >> 15) * 0x2c1b3c6dU + 1;
+    return (seed >> 31 ? -1 : 1) * (16 + (int)((seed >> 8) % 48)) / 32.0;
+}
+
+double complex filled_value(const struct cell *cell, int vector, int64_t position)
+{
+    uint32_t seed = 2 * (uint32_t)(vector * PERIOD + position % PERIOD);
+    double re = random_part(seed);
+    if (ops[cell->op].access[vector] == 'c')
+        return copysign(1, re);
+    return is_complex(cell->type) ? re + random_part(seed + 1) * I : re;
+}
+
+int64_t extreme_index(const struct cell *cell)
+{
+    return cell->n * 2 / 3;
+}
+
+/* Half types take only values that they hold exactly, as normal numbers. */
+static void store(plait_type type, void *array, int64_t i, double complex value)
+{
+    union {
+        float value;
+        uint32_t bits;
+    } single = {(float)creal(value)};
+    uint32_t sign = single.bits >> 16 & 0x8000, size = single.bits & 0x7fffffff;
+    switch (type) {
+    case PLAIT_F16: ((uint16_t *)array)[i] = sign | ((size >> 13) - (112 << 10)); break;
+    case PLAIT_BF16: ((uint16_t *)array)[i] = single.bits >> 16; break;
+    case PLAIT_F32: ((float *)array)[i] = single.value; break;
+    case PLAIT_F64: ((double *)array)[i] = creal(value); break;
+    case PLAIT_C32: ((float complex *)array)[i] = (float complex)value; break;
+    default: ((double complex *)array)[i] = value; break;
+    }
+}
+
+static plait_type real_type(plait_type type)
+{
+    return is_double(type) ? PLAIT_F64 : PLAIT_F32;
+}
+
+static plait_type scalar_type(plait_type type)
+{
+    return is_complex(type) ? type : real_type(type);
+}
+
+static plait_type result_type(const struct cell *cell)
+{
+    if (cell->op == IAMAX || cell->op == IAMIN)
+        return PLAIT_I32;
+    return cell->op == DOT ? scalar_type(cell->type) : real_type(cell->type);
+}
+
+plait_view resident_scalar(const struct job *job, enum scalar which)
+{
+    return plait_at(job->resident,
+                    which * sizeof(union constant) / plait_type_size(job->resident.type));
+}
+
+/* Makes `view` from `store`, which grows to fit. */
+static bool reserve(struct job *job, plait_view *store, plait_type type, int64_t length,
+                    plait_view *view)
+{
+    int64_t words = length * (int64_t)plait_type_size(type) / 4 + 16;
+    if (store->length < words && !((!store->data || succeeded(job, plait_free(job->ctx, store))) &&
+                                   succeeded(job, plait_alloc(job->ctx, PLAIT_I32, words, store))))
+        return false;
+    *view = plait_vector(store->memory, type, store->data, length);
+    return true;
+}
+
+/* Host vectors come from the C library, not from Plait, as a BLAS user's do. */
+static bool place_on_host(struct job *job)
+{
+    static char *arena;
+    static size_t capacity;
+    const struct cell *cell = &job->cell;
+    size_t element = plait_type_size(cell->type), bytes = cell_span(cell) * element + 128;
+    /* Long vectors start at one place in a page, as malloc's do. An odd count of pages between
+     * them keeps them from sharing all their cache sets. */
+    size_t pitch = bytes < PAGE ? bytes / 64 * 64 : ((bytes / PAGE + 1) | 1) * PAGE;
+    if (capacity < pitch * vector_count(cell)) {
+        size_t wanted = (pitch * vector_count(cell) / PAGE + 64) * PAGE;
+        free(arena);
+        arena = aligned_alloc(PAGE, wanted);
+        capacity = arena ? wanted : 0;
+        if (!arena)
+            return fail(job, "out of memory for %zu bytes", wanted);
+    }
+    for (int v = 0; v < vector_count(cell); v++) {
+        char *start = arena + v * pitch + (cell->aligned ? 0 : MALLOC_OFFSET);
+        job->vectors[v] = plait_host(cell->type, start, cell_span(cell));
+        for (int64_t m = 0; m < cell->members && v < COUNT(job->pointers); m++)
+            job->pointers[v][m] = start + m * cell->stride * element;
+    }
+    return true;
+}
+
+bool place_operands(struct job *job)
+{
+    static plait_view vectors[MAX_VECTORS], results, constants;
+    const struct cell *cell = &job->cell;
+    if (plait_get_info(job->ctx)->memory == PLAIT_HOST) {
+        if (!place_on_host(job))
+            return false;
+    } else {
+        /* The device's own copy needs a second vector in every cell. */
+        for (int v = 0; v < vector_count(cell) || v < 2; v++)
+            if (!reserve(job, &vectors[v], cell->type, cell_span(cell), &job->vectors[v]))
+                return false;
+    }
+
+    plait_type type = scalar_type(cell->type);
+    memset(job->constants, 0, sizeof job->constants);
+    for (int i = 0; i < SCALAR_COUNT; i++)
+        store(type, &job->constants[i], 0, scalar_value(type, i));
+    double c = creal(scalar_value(type, COSINE)), s = creal(scalar_value(type, SINE));
+    const double h[] = {-1, c, -s, s, c};
+    for (int i = 0; i < COUNT(h); i++)
+        store(real_type(type), &job->rotation, i, h[i]);
+
+    plait_view host =
+        plait_host(type, job->constants, sizeof job->constants / plait_type_size(type));
+    return reserve(job, &results, result_type(cell), cell->members * ops[cell->op].results,
+                   &job->results) &&
+           reserve(job, &constants, type, host.length, &job->resident) &&
+           move(job, host, job->resident);
+}
+
+/* Writes one period, then doubles it in place, so that little crosses to a device. */
+static bool fill_vector(struct job *job, int v)
+{
+    static _Alignas(16) char period[PERIOD * 16];
+    plait_view whole = job->vectors[v];
+    int64_t done = whole.length < PERIOD ? whole.length : PERIOD;
+    for (int64_t i = 0; i < done; i++)
+        store(whole.type, period, i, filled_value(&job->cell, v, i));
+    bool ok = move(job, plait_host(whole.type, period, done), plait_slice(whole, 0, done, 1));
+    /* On the host, the source had better stay in cache. */
+    int64_t most = whole.memory == PLAIT_HOST ? 8 * PERIOD : whole.length;
+    while (ok && done < whole.length) {
+        int64_t n = done < most ? done : most;
+        n = n < whole.length - done ? n : whole.length - done;
+        ok = move(job, plait_slice(whole, 0, n, 1), plait_slice(whole, done, n, 1));
+        done += n;
+    }
+    return ok;
+}
+
+bool fill_operands(struct job *job)
+{
+    static _Alignas(16) const char zeros[BATCH_COUNT * 16];
+    const struct cell *cell = &job->cell;
+    for (int v = 0; v < vector_count(cell); v++)
+        if (!fill_vector(job, v))
+            return false;
+    if (cell->op == IAMAX || cell->op == IAMIN) {
+        _Alignas(16) char extreme[16];
+        store(cell->type, extreme, 0, cell->op == IAMAX ? 8 : 0.125);
+        if (!move(job, plait_host(cell->type, extreme, 1),
+                  plait_at(job->vectors[0], extreme_index(cell) * cell->inc)))
+            return false;
+    }
+    /* The last library's results must not pass for this one's. */
+    return job->results.length == 0 ||
+           move(job, plait_host(job->results.type, zeros, job->results.length), job->results);
+}

@@ -1,0 +1,190 @@
+/* plait-bench times Plait against its peers. docs/benchmark.md has the method. */
+#include "run.h"
+
+#include <err.h>
+#include <getopt.h>
+#include <libgen.h>
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+static const char usage[] =
+    "Usage: plait-bench [OPTION]...\n"
+    "  --device NAME   cpu (default), opencl[:N] or cuda[:N]\n"
+    "  --peers FOLDER  where fetch-peers put them (default: $PLAIT_PEERS, or BUILD/peers)\n"
+    "  --out PREFIX    write PREFIX.json and PREFIX.svg (default: BUILD/bench-BACKEND)\n"
+    "  --rounds N      rounds for a cell, before any repeat (default: 5)\n"
+    "Filters, each a list with commas:\n"
+    "  --group    level1, fused, batch, inc, half, cg, startup\n"
+    "  --op       axpy, dot, cg_update, ...\n"
+    "  --type     f32, f64, c32, c64, f16, bf16\n"
+    "  --size     16, 100, l1, l2, 8m, mem, ... as in the table\n"
+    "  --threads  counts, or all (default: 1,all)\n"
+    "  --align    malloc, 64\n";
+
+struct options {
+    const char *device, *peers, *out, *rounds;
+    struct filters filters;
+};
+
+static struct options parse_options(int argc, char **argv)
+{
+    static const struct option names[] = {
+        {"device", 1, NULL, 0}, {"peers", 1, NULL, 0},  {"out", 1, NULL, 0},
+        {"rounds", 1, NULL, 0}, {"group", 1, NULL, 0},  {"op", 1, NULL, 0},
+        {"type", 1, NULL, 0},   {"size", 1, NULL, 0},   {"threads", 1, NULL, 0},
+        {"align", 1, NULL, 0},  {"help", 0, NULL, 'h'}, {NULL, 0, NULL, 0}};
+    struct options o = {.device = "cpu", .peers = getenv("PLAIT_PEERS"), .rounds = "5"};
+    const char **values[] = {&o.device,          &o.peers,        &o.out,          &o.rounds,
+                             &o.filters.group,   &o.filters.op,   &o.filters.type, &o.filters.size,
+                             &o.filters.threads, &o.filters.align};
+    int code, index = 0;
+    while ((code = getopt_long(argc, argv, "h", names, &index)) == 0)
+        *values[index] = optarg;
+    if (code != -1 || optind < argc) {
+        fputs(usage, code == 'h' ? stdout : stderr);
+        exit(code == 'h' ? 0 : 2);
+    }
+    return o;
+}
+
+/* The build folder, which holds this program in bin/. */
+static const char *build_folder(void)
+{
+    static char path[PATH_MAX];
+    if (readlink("/proc/self/exe", path, sizeof path - 1) < 0)
+        err(1, "/proc/self/exe");
+    return dirname(dirname(path));
+}
+
+static struct contender *add_contender(struct run *run, const char *name, enum role role,
+                                       const struct library *library)
+{
+    struct contender *contender = &run->contenders[run->contender_count++];
+    *contender = (struct contender){.name = name,
+                                    .role = role,
+                                    .library = library,
+                                    .device = run->device,
+                                    .in_child = run->backend == CPU};
+    return contender;
+}
+
+static void choose_contenders(struct run *run, const char *build, const char *peers)
+{
+    static const char *const cpu_peers[] = {"mkl", "openblas", "blis"};
+    const struct library *plait = run->backend == CPU ? &cblas_library : &native_library;
+    snprintf(add_contender(run, "plait", PLAIT, plait)->folder, PATH_MAX, "%s", build);
+    snprintf(add_contender(run, "twin", TWIN, plait)->folder, PATH_MAX, "%s", build);
+    if (run->backend == CPU) {
+        for (int i = 0; i < COUNT(cpu_peers); i++)
+            snprintf(add_contender(run, cpu_peers[i], PEER, &cblas_library)->folder, PATH_MAX,
+                     "%s%s/%s", peers ? peers : build, peers ? "" : "/peers", cpu_peers[i]);
+        add_contender(run, "limit", LIMIT, &stream_library);
+    } else if (run->backend == OPENCL) {
+        add_contender(run, "clblast", PEER, &clblast_library);
+        struct contender *cpu = add_contender(run, "cpu", LIMIT, &native_library);
+        cpu->device = "cpu";
+        cpu->in_child = true;
+    } else {
+        add_contender(run, "cublas", PEER, &cublas_library);
+        add_contender(run, "copy", LIMIT, &copy_library);
+    }
+}
+
+static void start_contenders(struct run *run, int threads)
+{
+    for (int i = 0; i < run->contender_count; i++)
+        if (!start_contender(&run->contenders[i], threads ? threads : run->cpu->units) && i == 0)
+            errx(1, "Plait does not load: %s", run->contenders[i].description);
+}
+
+/* Returns whether Plait was right in every cell. */
+static bool measure_cells(struct run *run, const struct cell *cells, int count)
+{
+    bool right = true;
+    double start = now(), shown = start;
+    start_contenders(run, count ? cells->threads : 0);
+    print_heading(run);
+    for (int i = 0; i < count; i++) {
+        if (i > 0 && cells[i].threads != cells[i - 1].threads)
+            start_contenders(run, cells[i].threads);
+        struct measurement *m = &run->measurements[run->count++];
+        measure(run, &cells[i], m);
+        print_row(run, m);
+        right &= m->outcomes[0] == DONE && m->outcomes[1] == DONE;
+        if (now() - shown > 10) {
+            shown = now();
+            fprintf(stderr, "[%d of %d cells, %.0f s]\n", i + 1, count, shown - start);
+        }
+    }
+    for (int i = 0; i < run->contender_count; i++)
+        stop_contender(&run->contenders[i]);
+    return right;
+}
+
+static void write_file(const struct run *run, const char *prefix, const char *extension,
+                       void (*write_to)(const struct run *, FILE *))
+{
+    char path[PATH_MAX + 32];
+    snprintf(path, sizeof path, "%s.%s", prefix, extension);
+    FILE *file = fopen(path, "w");
+    if (file)
+        write_to(run, file);
+    if (!file || fclose(file) != 0)
+        err(1, "%s", path);
+    printf("Wrote %s\n", path);
+}
+
+static const plait_info *open_device(const char *name, plait_context **ctx)
+{
+    if (plait_open(name, ctx) != PLAIT_OK)
+        errx(1, "%s", plait_last_error());
+    return plait_get_info(*ctx);
+}
+
+int main(int argc, char **argv)
+{
+    if (argc == 3 && strcmp(argv[1], "--child") == 0)
+        return child_main(atoi(argv[2]));
+    setvbuf(stdout, NULL, _IOLBF, 0);
+    struct options options = parse_options(argc, argv);
+    static struct run run = {.first_result = {NAN, NAN}};
+    if ((run.rounds = atoi(options.rounds)) < 1)
+        errx(2, "--rounds needs a positive number, not '%s'", options.rounds);
+    static plait_context *device, *cpu;
+    run.device = options.device;
+    run.info = open_device(options.device, &device);
+    run.cpu = open_device("cpu", &cpu);
+    run.backend = strcmp(run.info->backend, "cpu") == 0    ? CPU
+                  : strcmp(run.info->backend, "cuda") == 0 ? CUDA
+                                                           : OPENCL;
+
+    const struct filters *filters = &options.filters;
+    struct cell *cells;
+    int count = list_cells(run.backend, run.info, run.cpu, filters, &cells);
+    bool startup =
+        run.backend != CPU && (filters->group ? strstr(filters->group, "startup") != NULL
+                                              : !filters->op && !filters->type && !filters->size);
+    if (count == 0 && !startup)
+        errx(2, "no cell passes these filters; --help lists them");
+    if (!(run.measurements = calloc(count + 1, sizeof *run.measurements)))
+        err(1, "the measurements");
+
+    const char *build = build_folder();
+    choose_contenders(&run, build, options.peers);
+    bool right = measure_cells(&run, cells, count);
+    if (startup)
+        right &= measure_first_result(&run);
+    print_summary(&run);
+
+    char prefix[PATH_MAX + 16];
+    snprintf(prefix, sizeof prefix, "%s/bench-%s", build, run.info->backend);
+    write_file(&run, options.out ? options.out : prefix, "json", write_json);
+    write_file(&run, options.out ? options.out : prefix, "svg", write_plot);
+    free(run.measurements);
+    free(cells);
+    plait_close(device);
+    plait_close(cpu);
+    return right ? 0 : 1;
+}

@@ -1,0 +1,51 @@
+/* One run of the benchmark: its contenders, its measurements and its reports. */
+#ifndef BENCH_RUN_H
+#define BENCH_RUN_H
+
+#include "contender.h"
+
+#include <stdio.h>
+
+/* Plait is contender 0, its twin is 1, and the limit is the last. */
+enum { MAX_CONTENDERS = 6 };
+
+/* A figure that was not measured is NaN. */
+struct measurement {
+    struct cell cell;
+    enum outcome outcomes[MAX_CONTENDERS];
+    double seconds[MAX_CONTENDERS];
+    int rounds;
+    int fastest;     /* the fastest peer, or -1 */
+    double ratio;    /* its time over Plait's */
+    double of_limit; /* the limit's time over Plait's */
+    double noise;    /* the slower of Plait and its twin over the faster, less 1 */
+};
+
+struct run {
+    enum backend backend;
+    const char *device;
+    const plait_info *info, *cpu;
+    int rounds;
+    struct contender contenders[MAX_CONTENDERS];
+    int contender_count;
+    struct measurement *measurements;
+    int count;
+    double
+        first_result[2]; /* seconds from a process's start, with a cold and a warm kernel cache */
+};
+
+void measure(struct run *run, const struct cell *cell, struct measurement *measurement);
+/* Returns false, having said why, if a process did not reach a right result. */
+bool measure_first_result(struct run *run);
+
+/* A cell's name in messages, valid until the next call. */
+const char *cell_name(const struct cell *cell);
+double gigabytes_per_second(const struct measurement *measurement, int contender);
+
+void print_heading(const struct run *run);
+void print_row(const struct run *run, const struct measurement *measurement);
+void print_summary(const struct run *run);
+void write_json(const struct run *run, FILE *file);
+void write_plot(const struct run *run, FILE *file);
+
+#endif
