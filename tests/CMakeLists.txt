@@ -1,6 +1,70 @@
+find_package(Threads REQUIRED)
+find_package(OpenMP COMPONENTS C)
+
 add_library(test_support STATIC support/check.c)
 target_include_directories(test_support PUBLIC support)
 target_link_libraries(test_support PUBLIC m)
+
+add_library(test_device STATIC support/device.c support/number.c)
+target_link_libraries(test_device PUBLIC test_support plait ${CMAKE_DL_LIBS})
+
+function(add_test_program name folder)
+  list(TRANSFORM ARGN PREPEND ${folder}/ OUTPUT_VARIABLE sources)
+  add_executable(${name} ${sources})
+  target_link_libraries(${name} PRIVATE test_device)
+endfunction()
+
+add_test_program(conformance conformance arena.c catalog.c data.c examples.c givens.c huge.c main.c
+                 operand.c oracle.c sweeps.c trial.c)
+add_test_program(test_formula formula errors.c expressions.c kernels.c main.c)
+add_test_program(test_api api bad_input.c flat.c main.c overlap.c services.c threads.c)
+add_test_program(test_heap api heap.c)
+add_test_program(test_environment api environment.c)
+target_link_libraries(test_api PRIVATE Threads::Threads $<TARGET_NAME_IF_EXISTS:OpenMP::OpenMP_C>)
+if(PLAIT_SANITIZE)
+  target_compile_definitions(test_heap PRIVATE SANITIZED)
+endif()
+
+# Tests run side by side, so idle workers must not spin. An allocation that is meant to fail must
+# not end the program.
+set(common_environment OMP_WAIT_POLICY=passive ASAN_OPTIONS=allocator_may_return_null=1)
+
+# add_suite(NAME LABEL "VARIABLE=VALUE;..." PROGRAM ARGUMENT...)
+function(add_suite name label environment)
+  add_test(NAME ${name} COMMAND ${ARGN})
+  set_tests_properties(${name} PROPERTIES LABELS ${label} SKIP_RETURN_CODE 77 TIMEOUT 900
+                       ENVIRONMENT "${common_environment};${environment}")
+endfunction()
+
+if(CMAKE_CROSSCOMPILING_EMULATOR)
+  set(cpu_size --quick --all)
+endif()
+foreach(isa IN LISTS PLAIT_ISAS)
+  add_suite(conformance.${isa} cpu PLAIT_ISA=${isa} conformance ${cpu_size})
+  foreach(program formula api heap)
+    add_suite(${program}.${isa} cpu PLAIT_ISA=${isa} test_${program})
+  endforeach()
+endforeach()
+
+foreach(wrong ISA=sse9 THREADS=many THREADS=-2 THREADS=3x DEVICE=abacus)
+  string(REGEX REPLACE ".*=" "" value ${wrong})
+  add_suite(environment.${wrong} cpu PLAIT_${wrong} test_environment refused ${value})
+endforeach()
+add_suite(environment.THREADS=3 cpu "PLAIT_DEVICE=cpu;PLAIT_THREADS=3" test_environment threads 3)
+
+if(NOT CMAKE_CROSSCOMPILING)
+  set(caches XDG_CACHE_HOME=${PROJECT_BINARY_DIR}/cache
+             POCL_CACHE_DIR=${PROJECT_BINARY_DIR}/cache/pocl)
+  foreach(shard RANGE 1 4)
+    add_suite(conformance.opencl.${shard} opencl "${caches}"
+              conformance --device opencl --shard ${shard}/4)
+  endforeach()
+  add_suite(conformance.opencl.gpu_shape opencl "${caches};PLAIT_GPU_SHAPE=gpu"
+            conformance --device opencl --quick --shard 1/7)
+  foreach(program formula api heap)
+    add_suite(${program}.opencl opencl "${caches}" test_${program} --device opencl)
+  endforeach()
+endif()
 
 foreach(folder blas cli gpu)
   if(EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/${folder}/CMakeLists.txt)

@@ -7,8 +7,8 @@
 #define CHECK_PRINTF(at) __attribute__((format(printf, at, at + 1)))
 
 /* Counts a pass, or counts a failure and prints where and the message. Gives the condition. */
-#define CHECKF(condition, ...) \
-    ((condition) ? check_pass() : check_fail(__FILE__, __LINE__, __VA_ARGS__))
+#define CHECKF(condition, ...) ((condition) ? check_pass() : CHECK_FAIL(__VA_ARGS__))
+#define CHECK_FAIL(...) check_fail(__FILE__, __LINE__, __VA_ARGS__)
 #define CHECK(condition) CHECKF(condition, "%s", #condition)
 
 bool check_pass(void);
