@@ -1,0 +1,64 @@
+# Short commands over CMake. docs/testing.md says what each one runs.
+BUILD ?= build
+JOBS ?= $(shell getconf _NPROCESSORS_ONLN)
+CMAKE_FLAGS ?=
+MAKEFLAGS += --no-print-directory
+
+# $(call build,FOLDER,OPTIONS,TARGETS) and $(call ctest,FOLDER,SELECTION)
+build = cmake -S . -B $(1) $(CMAKE_FLAGS) $(2) && \
+        cmake --build $(1) --parallel $(JOBS) $(if $(3),--target $(3))
+ctest = cd $(1) && ctest --parallel $(JOBS) --output-on-failure --no-tests=error $(2)
+
+SANITIZE = -DPLAIT_BUILD_BENCH=OFF -DPLAIT_SANITIZE=address,undefined
+CROSS = -DPLAIT_BUILD_BENCH=OFF -DPLAIT_PLAITC=$(abspath $(BUILD))/bin/plaitc \
+        -DCMAKE_TOOLCHAIN_FILE=$(CURDIR)/scripts/aarch64.cmake
+QUICK_CPU = --label-regex '^cpu$$' --label-exclude '^slow$$'
+
+.PHONY: all demo test test-slow test-all test-sanitize test-neon lint bench check-gpu clean
+.NOTPARALLEL:
+
+all:
+	$(call build,$(BUILD))
+
+demo:
+	$(call build,$(BUILD),,plait-cg)
+	$(BUILD)/bin/plait-cg $(DEVICE)
+
+test:
+	scripts/need test
+	$(call build,$(BUILD))
+	$(call ctest,$(BUILD),--label-exclude '^(slow|cuda)$$')
+
+test-slow:
+	scripts/need test
+	$(call build,$(BUILD))
+	$(call ctest,$(BUILD),--label-regex '^slow$$' --label-exclude '^cuda$$')
+
+test-all: test test-slow test-sanitize test-neon
+
+test-sanitize:
+	scripts/need build
+	$(call build,$(BUILD)/sanitize,$(SANITIZE))
+	export UBSAN_OPTIONS=halt_on_error=1:print_stacktrace=1; $(call ctest,$(BUILD)/sanitize,$(QUICK_CPU))
+
+test-neon:
+	scripts/need neon
+	$(call build,$(BUILD),,plaitc)
+	$(call build,$(BUILD)/neon,$(CROSS))
+	$(call ctest,$(BUILD)/neon,$(QUICK_CPU))
+
+lint:
+	scripts/need lint
+	$(call build,$(BUILD))
+	scripts/lint $(BUILD) $(JOBS)
+
+bench:
+	$(call build,$(BUILD),,plait-bench)
+	bench/fetch-peers $(BUILD)/peers
+	$(BUILD)/bin/plait-bench --peers $(BUILD)/peers $(if $(DEVICE),--device $(DEVICE)) $(ARGS)
+
+check-gpu:
+	scripts/check-gpu $(BUILD)
+
+clean:
+	cmake -E rm -rf $(BUILD)
