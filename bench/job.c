@@ -145,10 +145,12 @@ static bool place_on_host(struct job *job)
     const struct cell *cell = &job->cell;
     size_t element = plait_type_size(cell->type), bytes = cell_span(cell) * element + 128;
     /* Long vectors start at one place in a page, as malloc's do. An odd count of pages between
-     * them keeps them from sharing all their cache sets. */
-    size_t pitch = bytes < PAGE ? bytes / 64 * 64 : ((bytes / PAGE + 1) | 1) * PAGE;
+     * them keeps them from sharing all their cache sets. Far from a power of two, it also
+     * keeps AMD's way predictor from confusing them, which it would in some processes only. */
+    size_t pages = bytes / PAGE + (bytes > 256 * PAGE ? 44 : 1);
+    size_t pitch = bytes < PAGE ? bytes / 64 * 64 : (pages | 1) * PAGE;
     if (capacity < pitch * vector_count(cell)) {
-        size_t wanted = (pitch * vector_count(cell) / PAGE + 64) * PAGE;
+        size_t wanted = (pitch * vector_count(cell) / PAGE + 512) * PAGE;
         free(arena);
         arena = aligned_alloc(PAGE, wanted);
         capacity = arena ? wanted : 0;

@@ -28,38 +28,38 @@ enum { LINE = 64, UNROLL = 4, AHEAD = 1024 };
 
 typedef long long vector __attribute__((vector_size(WIDTH), may_alias));
 
-INLINE void put(enum stream_mode mode, char *to, vector value)
+INLINE void put(enum stream_mode mode, vector *to, vector value)
 {
     if (mode == NON_TEMPORAL)
-        STORE_AROUND_CACHE((vector *)to, value);
+        STORE_AROUND_CACHE(to, value);
     else
-        *(vector *)to = value;
+        *to = value;
 }
 
-/* Moves `count` SIMD vectors of each stream. Where nothing is stored, `sums` keeps the loads. */
+/* Moves `count` SIMD vectors of each stream, a stream at a time so that stores fill whole lines.
+ * Where nothing is stored, `sums` keeps the loads. */
 INLINE void step(const struct streams *s, enum stream_mode mode, size_t at, int count, vector *sums)
 {
+    vector own[UNROLL] = {sums[0], sums[1], sums[2], sums[3]};
+    vector *values = s->updates + s->writes ? own : sums;
     UNROLLED
-    for (int u = 0; u < count; u++) {
-        size_t i = at + (size_t)u * WIDTH;
-        if (mode == PREFETCH && u * WIDTH % LINE == 0) {
-            UNROLLED
-            for (int k = 0; k < s->reads + s->updates; k++)
-                __builtin_prefetch((k < s->reads ? s->read[k] : s->update[k - s->reads]) + i +
-                                   AHEAD);
+    for (int k = 0; k < s->reads + s->updates + s->writes; k++) {
+        int update = k - s->reads, write = update - s->updates;
+        vector *p = (vector *)((update < 0  ? s->read[k]
+                                : write < 0 ? s->update[update]
+                                            : s->write[write]) +
+                               at);
+        UNROLLED
+        for (int u = 0; u < count; u++) {
+            if (mode == PREFETCH && u * WIDTH % LINE == 0)
+                __builtin_prefetch((char *)(p + u) + AHEAD);
+            if (update < 0)
+                values[u] ^= p[u];
+            else if (write < 0)
+                put(mode, p + u, p[u] ^ values[u]);
+            else
+                put(mode, p + u, values[u]);
         }
-        vector value = sums[u];
-        UNROLLED
-        for (int k = 0; k < s->reads; k++)
-            value ^= *(vector *)(s->read[k] + i);
-        UNROLLED
-        for (int k = 0; k < s->updates; k++)
-            put(mode, s->update[k] + i, *(vector *)(s->update[k] + i) ^ value);
-        UNROLLED
-        for (int k = 0; k < s->writes; k++)
-            put(mode, s->write[k] + i, value);
-        if (s->updates + s->writes == 0)
-            sums[u] = value;
     }
 }
 
