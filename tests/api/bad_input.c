@@ -32,8 +32,8 @@ static void check_nulls(void)
     REFUSED(PLAIT_ERR_ARGUMENT, "'ctx'", plait_run(NULL, axpy, args, 3));
     REFUSED(PLAIT_ERR_ARGUMENT, "'kernel'", plait_run(ctx, NULL, args, 3));
     REFUSED(PLAIT_ERR_ARGUMENT, "'args'", plait_run(ctx, axpy, NULL, 3));
-    REFUSED(PLAIT_ERR_ARGUMENT, "3 arguments", plait_run(ctx, axpy, args, 2));
-    REFUSED(PLAIT_ERR_ARGUMENT, "3 arguments", plait_prepare(ctx, axpy, args, 4));
+    REFUSED(PLAIT_ERR_ARGUMENT, "'count'", plait_run(ctx, axpy, args, 2));
+    REFUSED(PLAIT_ERR_ARGUMENT, "'count'", plait_prepare(ctx, axpy, args, 4));
     CHECK(plait_call_axpy(ctx, &two, NULL, &y) == PLAIT_ERR_ARGUMENT);
     if (device.is_cpu) {
         double *members[] = {watched_host, NULL};
@@ -84,12 +84,10 @@ static void check_types(void)
 
 static void check_forms(void)
 {
-    plait_view bad[] = {x, x, x, x, {0}, two, plait_list(&x, 1)};
+    plait_view bad[] = {x, x, {0}, two, plait_list(&x, 1)};
     bad[0].layout = 99;
     bad[1].memory = 99;
-    bad[2].reserved[1] = 1;
-    bad[3].reserved_bytes[4] = 1;
-    bad[4].type = PLAIT_F64;
+    bad[2].type = PLAIT_F64;
     for (int i = 0; i < COUNT(bad); i++)
         REFUSED(PLAIT_ERR_ARGUMENT, "'x'", plait_scal(ctx, two, bad[i]));
     REFUSED(PLAIT_ERR_ARGUMENT, "'result'", plait_dot(ctx, x, y, two));

@@ -116,7 +116,7 @@ static void check_refusals(void)
     REFUSED(PLAIT_ERR_ARGUMENT, "'n'", plait_axpy_f64(-1, 2, x, 1, y, 1));
     REFUSED(PLAIT_ERR_ARGUMENT, "'x'", plait_axpy_f64(4, 2, NULL, 1, y, 1));
     REFUSED(PLAIT_ERR_ARGUMENT, "'y'", plait_axpy_f64(4, 2, x, 1, NULL, 1));
-    REFUSED(PLAIT_ERR_OVERLAP, "'y'", plait_axpy_f64(4, 2, x, 1, y, 0));
+    REFUSED(PLAIT_ERR_ARGUMENT, "'y'", plait_axpy_f64(4, 2, x, 1, y, 0));
     REFUSED(PLAIT_ERR_ARGUMENT, "'x'", plait_scal_f64(INT64_C(1) << 61, 2, x, 1));
     REFUSED(PLAIT_ERR_ARGUMENT, "'x'", plait_scal_f64(3, 2, x, INT64_MIN));
     REFUSED(PLAIT_ERR_ARGUMENT, "'result'", plait_dot_f64(4, x, 1, y, 1, NULL));

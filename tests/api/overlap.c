@@ -18,7 +18,7 @@ static void check_refused(void)
     REFUSED(PLAIT_ERR_OVERLAP, "'y'", plait_copy(ctx, x, plait_reverse(x)));
     REFUSED(PLAIT_ERR_OVERLAP, "'y'", plait_copy(ctx, x, part(0, 8, 2)));
     REFUSED(PLAIT_ERR_OVERLAP, "'y'", plait_swap(ctx, x, x));
-    REFUSED(PLAIT_ERR_OVERLAP, "'y'", plait_copy(ctx, x, part(16, 8, 0)));
+    REFUSED(PLAIT_ERR_ARGUMENT, "'y'", plait_copy(ctx, x, part(16, 8, 0)));
     REFUSED(PLAIT_ERR_OVERLAP, "'x'", plait_scal(ctx, two, plait_batch(x, 2, 7)));
     REFUSED(PLAIT_ERR_OVERLAP, "'x'", plait_scal(ctx, two, plait_batch(x, 2, 0)));
     REFUSED(PLAIT_ERR_OVERLAP, "'a'", plait_scal(ctx, plait_at(x, 3), x));
@@ -75,7 +75,9 @@ static bool mark(plait_view v, bool *taken)
 
 static plait_view random_view(plait_view room, int64_t length, int64_t count, uint64_t *seed)
 {
-    int64_t first = ROOM / 2 + random_below(seed, 16), step = random_below(seed, 13) - 6;
+    int64_t first = ROOM / 2 + random_below(seed, 16), step = 1 + random_below(seed, 6);
+    if (random_below(seed, 2))
+        step = -step;
     plait_view v = plait_slice(room, first, length, step);
     return count > 1 ? plait_batch(v, count, random_below(seed, 41) - 20) : v;
 }

@@ -82,7 +82,7 @@ void fill_operand(const struct trial *t, int p, const struct operand *o, uint64_
 {
     int flags = t->sig->kernel->params[p];
     bool is_complex = type_is_complex(o->type);
-    if (!(flags & IN))
+    if (!(flags & IN) && (flags & SCALAR || !t->shape.aliased))
         return; /* it keeps the canaries, which no right answer resembles */
     for (int64_t m = 0; m < o->count; m++) {
         int64_t first = operand_index(o, m, 0);

@@ -180,6 +180,11 @@ void apply_rules(enum kernel_id id, struct arithmetic how, struct rounded *v)
 
 /* ---- The reductions ---- */
 
+static long double squared(struct number z)
+{
+    return (long double)z.re * z.re + (long double)z.im * z.im;
+}
+
 /* Spelled out, since C's complex product recovers infinities. */
 static void tally_product(struct rounded a, struct rounded b, struct tally *tally)
 {
@@ -188,18 +193,13 @@ static void tally_product(struct rounded a, struct rounded b, struct tally *tall
     if (a.is_complex)
         term = __builtin_complex(re * b.z.re - im * b.z.im, re * b.z.im + im * b.z.re);
     tally->sum += term;
-    tally->size += a.is_complex ? sqrtl(creall(term * conjl(term))) : fabsl(creall(term));
+    tally->size += a.is_complex ? sqrtl(squared(a.z) * squared(b.z)) : fabsl(creall(term));
 }
 
 static void tally_size(long double term, struct tally *tally)
 {
     tally->sum += term;
     tally->size += term;
-}
-
-static long double squared(struct number z)
-{
-    return (long double)z.re * z.re + (long double)z.im * z.im;
 }
 
 void tally_element(enum kernel_id id, struct arithmetic how, const struct rounded *v,

@@ -40,13 +40,24 @@ static int64_t short_length(void)
     return 1 + random_below(&seed, SHORT_MAX);
 }
 
-/* A length at which the call moves enough bytes for several threads, or work-groups. */
+static int64_t length_to_move(const struct signature *sig, int64_t bytes)
+{
+    int64_t each = 0;
+    for (int p = 0; p < sig->param_count; p++) {
+        int flags = sig->kernel->params[p], streams = (flags & INOUT) == INOUT ? 2 : 1;
+        if (flags & LIST && sig->list > 0)
+            streams *= sig->list;
+        if (!(flags & SCALAR))
+            each += streams * (int64_t)plait_type_size(param_type(sig, p));
+    }
+    return bytes / (each ? each : 1) + short_length();
+}
+
+/* Enough for three threads, as each takes a quarter of L2; or for many work-groups. */
 static int64_t threaded_length(const struct signature *sig)
 {
-    int vectors = 0;
-    for (const unsigned char *p = sig->kernel->params; *p; p++)
-        vectors += *p & SCALAR ? 0 : *p & LIST ? 2 : 1;
-    return (1 << 20) / (vectors * (int64_t)plait_type_size(sig->type)) + short_length();
+    int64_t l2 = cpu.info->cache_bytes[1];
+    return length_to_move(sig, device.is_cpu && l2 ? l2 / 4 * 3 : 3 << 18);
 }
 
 void check_lengths(const struct signature *sig)
@@ -208,6 +219,12 @@ void check_large(const struct signature *sig)
     trial_check(sig, s);
     if (sig->is_core)
         trial_check(sig, single(threaded_length(sig)));
+
+    /* Beyond the last cache, a write-only vector takes another kind of store. */
+    int64_t l3 = device.info->cache_bytes[2];
+    if (device.is_cpu && sig->is_core && type_is_double(sig->type) && l3 <= 64 << 20 &&
+        (sig->id == COPY || sig->id == FIELD_MUL_SCALE))
+        trial_check(sig, single(length_to_move(sig, l3)));
 }
 
 static void check_same_bits(const struct signature *sig, struct shape s)
@@ -246,5 +263,5 @@ void check_bits(const struct signature *sig)
     check_same_bits(sig, batch(short_length(), 7, 0));
     check_same_bits(sig, batch(5000 + short_length(), 1, PLAIT_SINGLE));
     if (sig->is_core)
-        check_same_bits(sig, batch(2 * threaded_length(sig), 1, PLAIT_SINGLE));
+        check_same_bits(sig, batch(threaded_length(sig), 1, PLAIT_SINGLE));
 }
