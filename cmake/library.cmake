@@ -31,6 +31,17 @@ endfunction()
 file(GLOB sources CONFIGURE_DEPENDS src/formula/*.c src/emit/*.c)
 plait_objects(plait_compiler ${sources})
 
+# The fixed parts of a GPU kernel are kept as source files, and built in as strings.
+set(strings "/* Generated from src/emit. */\n")
+foreach(name gpu_prelude gpu_kernel)
+  set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS src/emit/${name}.cl)
+  file(READ src/emit/${name}.cl bytes HEX)
+  string(REGEX REPLACE "(..)" "0x\\1," bytes ${bytes})
+  string(APPEND strings "static const char ${name}[] = {${bytes} 0};\n")
+endforeach()
+file(CONFIGURE OUTPUT emit/gpu_text.h CONTENT "${strings}")
+target_include_directories(plait_compiler PRIVATE ${PROJECT_BINARY_DIR}/emit)
+
 add_executable(plaitc tools/plaitc.c tools/catalog.c tools/files.c)
 target_link_libraries(plaitc PRIVATE plait_compiler m)
 if(NOT PLAIT_PLAITC)

@@ -16,6 +16,9 @@ struct pl_text {
 /* Appends. Lines are indented by their braces, so formats need no leading spaces. */
 __attribute__((format(printf, 2, 3))) void pl_put(struct pl_text *text, const char *format, ...);
 
+/* Appends text that has its own layout. */
+void pl_put_verbatim(struct pl_text *text, const char *source);
+
 /* One formula, lowered for one signature. */
 struct pl_variant {
     const struct pl_formula *formula;
@@ -55,11 +58,12 @@ enum { PL_GPU_GROUP = 256 }; /* the most work-items in a group */
 struct pl_gpu_shape {
     int width;       /* elements in a step, which a work-item loads at once */
     int unroll;      /* steps in flight */
+    int group;       /* the most work-items in a group */
     int state_bytes; /* of all reductions */
     bool two_phases; /* the epilogue waits until all groups of a member are done */
 };
 
-struct pl_gpu_shape pl_gpu_shape(const struct pl_facts *facts, struct pl_gpu_target target);
+struct pl_gpu_shape pl_gpu_shape(const struct pl_ir *ir, struct pl_gpu_target target);
 
 /* The kernel plait_NAME, with NAME the formula's. emit/abi.h has its arguments. */
 void pl_emit_gpu(struct pl_text *text, const char *name, const struct pl_ir *ir,

@@ -19,6 +19,11 @@ const char *pl_c_type(int precision)
     return precision == PLAIT_F64 ? "double" : "float";
 }
 
+const char *pl_mask_type(int precision)
+{
+    return precision == PLAIT_F64 ? "long" : "int";
+}
+
 struct pl_word pl_literal(double value, int precision)
 {
     const char *suffix = precision == PLAIT_F64 ? "" : "f";
@@ -86,6 +91,26 @@ static const char *const patterns[PL_OP_COUNT] = {
     [PL_NOT] = "!$0",
 };
 
+/* Where OpenCL's vectors differ. $t is the type of a lane and $w their number; true is -1. */
+static const char *pattern(const struct pl_printer *printer, const struct pl_node *node)
+{
+    if (printer->width == 0 || node->phase != PL_PASS)
+        return patterns[node->op];
+    switch (node->op) {
+    case PL_SPLAT: return node->kind == PL_CONDITION ? "-($t)$0" : "($t)$0";
+    case PL_CONVERT: return "convert_$t$w($0)";
+    case PL_LDEXP: return "ldexp($0, convert_int$w(fmin(fmax($1, ($t)-9999), ($t)9999)))";
+    default: return patterns[node->op];
+    }
+}
+
+static const char *lane_type(const struct pl_printer *printer, const struct pl_node *node)
+{
+    if (node->kind == PL_CONDITION)
+        return printer->width && node->phase == PL_PASS ? pl_mask_type(node->precision) : "int";
+    return node->kind == PL_INDEX ? "int64_t" : pl_c_type(node->precision);
+}
+
 static const char *suffix(const struct pl_printer *printer, int precision)
 {
     return printer->overloaded || precision == PLAIT_F64 ? "" : "f";
@@ -103,11 +128,15 @@ static void print_expression(const struct pl_printer *printer, const struct pl_n
         pl_put(printer->text, "%s", printer->leaf(printer, node, lane).s);
         return;
     }
-    for (const char *p = patterns[node->op]; *p; p++) {
+    for (const char *p = pattern(printer, node); *p; p++) {
         if (*p != '$')
             pl_put(printer->text, "%c", *p);
         else if (*++p == 'f')
             pl_put(printer->text, "%s", suffix(printer, node->precision));
+        else if (*p == 't')
+            pl_put(printer->text, "%s", lane_type(printer, node));
+        else if (*p == 'w')
+            pl_put(printer->text, "%d", printer->width);
         else if (*p == 'p')
             pl_put(printer->text, "%s", printer->fma_prefix ? printer->fma_prefix : "");
         else
@@ -124,10 +153,9 @@ static void declare(struct pl_printer *printer, int index, int lane)
     const struct pl_node *node = &printer->ir->nodes[index];
     for (int i = 0; i < 3 && node->args[i] != PL_NONE; i++)
         declare(printer, node->args[i], lane);
-    const char *type = node->kind == PL_CONDITION ? "int"
-                       : node->kind == PL_INDEX   ? "int64_t"
-                                                  : pl_c_type(node->precision);
-    pl_put(printer->text, "const %s %s = ", type, variable(printer->ir, index, lane).s);
+    bool is_vector = printer->width && node->phase == PL_PASS;
+    pl_put(printer->text, "const %s%s %s = ", lane_type(printer, node),
+           is_vector ? pl_word("%d", printer->width).s : "", variable(printer->ir, index, lane).s);
     print_expression(printer, node, lane);
     pl_put(printer->text, ";\n");
 }

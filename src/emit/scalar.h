@@ -17,6 +17,7 @@ struct pl_printer {
     struct pl_text *text;
     const struct pl_ir *ir;
     bool overloaded;        /* maths functions take no 'f' */
+    int width;              /* if not 0, the pass is in OpenCL vectors of this many lanes */
     const char *fma_prefix; /* before "fma" */
     /* The expression for one lane of a PL_LENGTH, PL_SCALAR, PL_LOAD, PL_STATE or PL_POSITION. */
     struct pl_word (*leaf)(const struct pl_printer *printer, const struct pl_node *node, int lane);
@@ -38,6 +39,9 @@ int pl_term_lanes(const struct pl_ir *ir, int r);
 
 /* "float" or "double". */
 const char *pl_c_type(int precision);
+
+/* OpenCL's integer of that size: "int" or "long". */
+const char *pl_mask_type(int precision);
 
 /* An exact literal, whatever the locale. */
 struct pl_word pl_literal(double value, int precision);

@@ -20,6 +20,12 @@ static void append(struct pl_text *text, char c)
     text->data[text->size] = '\0';
 }
 
+void pl_put_verbatim(struct pl_text *text, const char *source)
+{
+    while (*source)
+        append(text, *source++);
+}
+
 void pl_put(struct pl_text *text, const char *format, ...)
 {
     char *piece;

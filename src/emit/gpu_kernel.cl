@@ -1,0 +1,116 @@
+/* The kernel around a formula's skip, pass and finish. Every merge has a fixed order, so a result
+ * has the same bits from run to run. */
+
+#if PL_TWO_PHASES
+
+/* Leaves the state of each team in its first work-item. The whole group must call it. */
+FUNCTION void merge_team(state_t *state, int team, LOCAL state_t *shared)
+{
+#if !PL_CPU_SHAPE
+    state_t other;
+#if PL_CUDA
+    for (int step = (team < WARP ? team : WARP) / 2; step > 0; step /= 2) {
+        EACH_POSITION((other.at[w] = __shfl_xor_sync(0xFFFFFFFF, state->at[w], step),
+                       other.best[w] = __shfl_xor_sync(0xFFFFFFFF, state->best[w], step)));
+        EACH_SUM(other.sum[w] = __shfl_xor_sync(0xFFFFFFFF, state->sum[w], step));
+        merge(state, &other);
+    }
+#endif
+    /* The barrier also keeps an inout scalar from being stored before all have read it. */
+    if (ITEM % WARP == 0)
+        shared[ITEM / WARP] = *state;
+    BARRIER();
+    /* Eight at a time, so that few barriers are needed. */
+    for (int step = WARP; step < team; step *= 8) {
+        if ((ITEM & (team - 1) & (8 * step - 1)) == 0) {
+            for (int i = step; i < 8 * step && i < team; i += step) {
+                other = shared[(ITEM + i) / WARP];
+                merge(state, &other);
+            }
+            shared[ITEM / WARP] = *state;
+        }
+        BARRIER();
+    }
+#endif
+}
+
+/* The states come from other groups, so they are read past any cache that is not coherent. */
+FUNCTION void merge_parts(state_t *state, GLOBAL const volatile state_t *parts, int count)
+{
+    init(state);
+    for (int i = ITEM; i < count; i += 4 * ITEMS) {
+        state_t other[4];
+        UNROLL for (int u = 0; u < 4; u++)
+        {
+            const int part = i + u * ITEMS;
+            init(&other[u]);
+            if (part < count) {
+                EACH_POSITION((other[u].at[w] = parts[part].at[w], other[u].best[w] = parts[part].best[w]));
+                EACH_SUM(other[u].sum[w] = parts[part].sum[w]);
+            }
+        }
+        UNROLL for (int u = 0; u < 4; u++) merge(state, &other[u]);
+    }
+}
+
+#if PL_CUDA
+/* Whether this group is the last of its member to store its state. The counter wraps to 0. */
+FUNCTION bool is_last(unsigned *counter, int parts)
+{
+    SHARED bool last;
+    if (ITEM == 0) {
+        __threadfence();
+        last = atomicInc(counter, parts - 1) == (unsigned)(parts - 1);
+        __threadfence();
+    }
+    BARRIER();
+    return last;
+}
+#endif
+#endif
+
+KERNEL PL_NAME(PL_POINTERS, GLOBAL char *scratch, const params_t params)
+{
+    const int team = 1 << params.shift, lane = ITEM & (team - 1);
+    const int64_t begin = ROW * params.span;
+    const int64_t end = begin + params.span < params.batch ? begin + params.span : params.batch;
+#if PL_TWO_PHASES
+    SHARED state_t shared[PL_GROUP / WARP];
+#endif
+
+    for (int64_t first = begin; first < end; first += ITEMS >> params.shift) {
+        const int64_t m = first + (ITEM >> params.shift);
+        member_t member;
+        bool active = m < end;
+        if (active) {
+            PL_FIND_MEMBER(member, m);
+            active = !skip(&member);
+        }
+        state_t state;
+        init(&state);
+        if (active && params.phase == 0)
+            pass(&member, (int64_t)PART * team + lane, (int64_t)params.parts * team, &state);
+
+#if PL_TWO_PHASES
+        GLOBAL state_t *parts = (GLOBAL state_t *)(scratch + PL_COUNTER_BYTES);
+        bool complete = params.parts == 1 || params.phase == 1;
+#if !PL_CUDA
+        if (params.phase == 1)
+            merge_parts(&state, parts + m * params.parts, params.parts);
+#endif
+        merge_team(&state, team, shared);
+        if (!complete && lane == 0)
+            parts[m * params.parts + PART] = state;
+#if PL_CUDA
+        if (!complete && is_last((unsigned *)scratch + m, params.parts)) {
+            merge_parts(&state, parts + m * params.parts, params.parts);
+            merge_team(&state, team, shared);
+            complete = true;
+        }
+#endif
+        if (complete && active && lane == 0) {
+            PL_FINISH(member, state, m);
+        }
+#endif
+    }
+}

@@ -1,0 +1,266 @@
+/* OpenCL and CUDA behind the device interface. */
+#include "gpu/backend.h"
+#include "core/context.h"
+#include "core/error.h"
+#include "gpu/cache.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+
+/* Finds or makes the lane of a queue. When all are taken, the device is drained and they start
+ * over, with the memory that they have. */
+static plait_status find_lane(struct gpu *gpu, void *queue, struct gpu_lane **out)
+{
+    for (*out = gpu->lanes; *out < gpu->lanes + gpu->lane_count; ++*out)
+        if ((*out)->queue == queue)
+            return PLAIT_OK;
+    plait_status status = PLAIT_OK;
+    if (gpu->lane_count == GPU_LANES) {
+        status = gpu->driver->drain(gpu->device);
+        gpu->lane_count = status == PLAIT_OK ? 0 : GPU_LANES;
+    }
+    struct gpu_lane *lane = *out = &gpu->lanes[gpu->lane_count % GPU_LANES];
+    if (status == PLAIT_OK && !lane->scratch)
+        status = gpu->driver->alloc(gpu->device, PL_GPU_COUNTER_BYTES + PL_GPU_STATE_BYTES, true,
+                                    &lane->scratch);
+    if (status == PLAIT_OK) {
+        lane->queue = queue;
+        gpu->lane_count++;
+    }
+    return status;
+}
+
+static void close_device(void *device)
+{
+    struct gpu *gpu = device;
+    if (gpu->device) {
+        gpu->driver->drain(gpu->device); /* on a lost device there is nothing left to wait for */
+        if (gpu->mailbox.host)
+            gpu->driver->mailbox_free(gpu->device, &gpu->mailbox);
+        for (struct gpu_lane *lane = gpu->lanes; lane < gpu->lanes + GPU_LANES; lane++) {
+            if (lane->scratch)
+                gpu->driver->free(gpu->device, lane->scratch);
+            if (lane->staging)
+                gpu->driver->free(gpu->device, lane->staging);
+        }
+        gpu->driver->close(gpu->device);
+    }
+    free(gpu->staging);
+    free(gpu);
+}
+
+static plait_status choose_target(struct gpu *gpu)
+{
+    const char *shape = getenv("PLAIT_GPU_SHAPE");
+    bool is_cuda = gpu->driver == &pl_cuda_driver, forced = shape && *shape;
+    if (forced && strcmp(shape, "cpu") != 0 && strcmp(shape, "gpu") != 0)
+        return pl_fail(PLAIT_ERR_ARGUMENT, "PLAIT_GPU_SHAPE is '%.60s', not gpu or cpu", shape);
+    gpu->target = (struct pl_gpu_target){
+        .is_cuda = is_cuda,
+        .cpu_shape = !is_cuda && (forced ? *shape == 'c' : gpu->device->is_cpu),
+        .has_f64 = gpu->device->info.has_f64};
+    return PLAIT_OK;
+}
+
+static plait_status open_device(const struct gpu_driver *driver, int index, void *queue, void **out)
+{
+    struct gpu *gpu = calloc(1, sizeof *gpu);
+    if (!gpu)
+        return pl_fail(PLAIT_ERR_MEMORY, "out of memory");
+    gpu->driver = driver;
+    plait_status status = driver->open(index, queue, &gpu->device);
+    if (status == PLAIT_OK)
+        status = choose_target(gpu);
+    if (status == PLAIT_OK)
+        status = find_lane(gpu, gpu->device->info.native_queue, &gpu->lane);
+    if (status == PLAIT_OK && gpu->target.is_cuda)
+        status = driver->mailbox_create(gpu->device, GPU_MAPPED_BYTES, &gpu->mailbox);
+    if (status == PLAIT_OK) {
+        *out = gpu;
+        return PLAIT_OK;
+    }
+    char cause[512]; /* closing may fail too, and the first message is the one that matters */
+    snprintf(cause, sizeof cause, "%s", plait_last_error());
+    close_device(gpu);
+    return pl_fail(status, "%s", cause);
+}
+
+static const plait_info *get_info(void *device)
+{
+    return &((struct gpu *)device)->device->info;
+}
+
+static plait_status set_queue(void *device, void *queue)
+{
+    struct gpu *gpu = device;
+    struct gpu_lane *lane;
+    plait_status status = find_lane(gpu, queue, &lane);
+    if (status == PLAIT_OK)
+        status = gpu->driver->set_queue(gpu->device, queue);
+    if (status == PLAIT_OK)
+        gpu->lane = lane;
+    return status;
+}
+
+static plait_status wait_for(void *device)
+{
+    struct gpu *gpu = device;
+    return gpu->driver->wait(gpu->device);
+}
+
+static plait_status allocate(void *device, size_t size, void **data)
+{
+    struct gpu *gpu = device;
+    return gpu->driver->alloc(gpu->device, size, false, data);
+}
+
+static void release(void *device, void *data)
+{
+    struct gpu *gpu = device;
+    gpu->driver->free(gpu->device, data);
+}
+
+static const char *refuse(void *device, plait_memory memory, const void *data, int64_t low,
+                          int64_t high)
+{
+    struct gpu *gpu = device;
+    if (memory == PLAIT_HOST)
+        return "is in host memory, but the context is a device; see plait_alloc and plait_transfer";
+    return gpu->driver->refuse(gpu->device, (struct gpu_buffer){(void *)data, memory}, low, high);
+}
+
+static struct gpu_buffer buffer_of(const plait_view *view)
+{
+    return (struct gpu_buffer){view->data, view->memory};
+}
+
+static int64_t offset_of(const plait_view *view)
+{
+    return view->offset * (int64_t)plait_type_size(view->type);
+}
+
+static plait_status transfer(void *device, const plait_view *from, const plait_view *to,
+                             size_t size)
+{
+    struct gpu *gpu = device;
+    const struct gpu_driver *driver = gpu->driver;
+    if (from->memory != PLAIT_HOST && to->memory != PLAIT_HOST)
+        return driver->copy(gpu->device, buffer_of(to), offset_of(to), buffer_of(from),
+                            offset_of(from), size);
+    if (from->memory != PLAIT_HOST)
+        return driver->download(gpu->device, (char *)to->data + offset_of(to), buffer_of(from),
+                                offset_of(from), size);
+    const char *source = (const char *)from->data + offset_of(from);
+    if (to->memory != PLAIT_HOST)
+        return driver->upload(gpu->device, buffer_of(to), offset_of(to), source, size);
+    memcpy((char *)to->data + offset_of(to), source, size);
+    return PLAIT_OK;
+}
+
+static plait_status create_mailbox(void *device, size_t size, void **out)
+{
+    struct gpu *gpu = device;
+    struct gpu_mailbox *box = calloc(1, sizeof *box);
+    if (!box)
+        return pl_fail(PLAIT_ERR_MEMORY, "out of memory");
+    plait_status status = gpu->driver->mailbox_create(gpu->device, size, box);
+    if (status == PLAIT_OK)
+        *out = box;
+    else
+        free(box);
+    return status;
+}
+
+static void free_mailbox(void *device, void *box)
+{
+    struct gpu *gpu = device;
+    gpu->driver->mailbox_free(gpu->device, box);
+    free(box);
+}
+
+static plait_status post(void *device, void *box, const plait_view *from, size_t size)
+{
+    struct gpu *gpu = device;
+    return gpu->driver->post(gpu->device, box, buffer_of(from), offset_of(from), size);
+}
+
+static plait_status collect(void *device, void *box, bool wait, const void **contents)
+{
+    struct gpu *gpu = device;
+    bool arrived = false;
+    plait_status status = gpu->driver->collect(gpu->device, box, wait, &arrived);
+    *contents = arrived ? ((struct gpu_mailbox *)box)->host : NULL;
+    return status;
+}
+
+static plait_status make_plan(void *device, const plait_kernel *kernel,
+                              const struct pl_signature *signature, struct pl_plan **out)
+{
+    struct gpu *gpu = device;
+    if (signature->wide == PLAIT_F64 && !gpu->target.has_f64)
+        return pl_fail(PLAIT_ERR_UNSUPPORTED, "an argument is f64, but the device '%s' has no f64",
+                       gpu->device->info.name);
+    struct pl_ir *ir = NULL;
+    struct pl_text source = {0};
+    struct gpu_plan *plan = NULL;
+    plait_status status = pl_kernel_ir(kernel, signature, &ir);
+    if (status != PLAIT_OK)
+        goto done;
+    pl_emit_gpu(&source, kernel->name, ir, gpu->target);
+    plan = calloc(1, sizeof *plan);
+    if (!plan || source.failed) {
+        status = pl_fail(PLAIT_ERR_MEMORY, "out of memory");
+        goto done;
+    }
+    char name[PL_MAX_NAME + 8];
+    snprintf(name, sizeof name, "plait_%s", kernel->name);
+    status = pl_cached_program(gpu->driver, gpu->device, source.data, name, &plan->program);
+    if (status != PLAIT_OK)
+        goto done;
+    plan->facts = ir->facts;
+    plan->shape = pl_gpu_shape(ir, gpu->target);
+    plan->plan.facts = &plan->facts;
+    *out = &plan->plan;
+    plan = NULL;
+done:
+    free(plan);
+    free(source.data);
+    free(ir);
+    return status;
+}
+
+static void drop_plan(void *device, struct pl_plan *plan)
+{
+    struct gpu *gpu = device;
+    gpu->driver->unload(gpu->device, ((struct gpu_plan *)plan)->program);
+    free(plan);
+}
+
+static plait_status count_opencl(int *count)
+{
+    return pl_opencl_driver.count(count);
+}
+
+static plait_status open_opencl(int index, void *queue, void **device)
+{
+    return open_device(&pl_opencl_driver, index, queue, device);
+}
+
+static plait_status count_cuda(int *count)
+{
+    return pl_cuda_driver.count(count);
+}
+
+static plait_status open_cuda(int index, void *queue, void **device)
+{
+    return open_device(&pl_cuda_driver, index, queue, device);
+}
+
+#define SHARED_ENTRIES                                                                 \
+    .close = close_device, .info = get_info, .set_queue = set_queue, .wait = wait_for, \
+    .alloc = allocate, .free = release, .refuse = refuse, .transfer = transfer,        \
+    .create_mailbox = create_mailbox, .free_mailbox = free_mailbox, .post = post,      \
+    .collect = collect, .plan = make_plan, .drop = drop_plan, .run = pl_gpu_run
+
+const struct pl_backend pl_opencl_backend = {"opencl", count_opencl, open_opencl, SHARED_ENTRIES};
+const struct pl_backend pl_cuda_backend = {"cuda", count_cuda, open_cuda, SHARED_ENTRIES};

@@ -1,0 +1,61 @@
+/* The GPU back end, over either driver. */
+#ifndef PLAIT_GPU_BACKEND_H
+#define PLAIT_GPU_BACKEND_H
+
+#include "core/device.h"
+#include "emit/abi.h"
+#include "emit/emit.h"
+#include "gpu/driver.h"
+
+/* Queues run side by side, so each has device memory of its own. */
+struct gpu_lane {
+    void *queue;
+    void *scratch; /* never moves, as a graph may hold its address */
+    void *staging; /* for scalars and results in host memory */
+    size_t staging_size;
+};
+
+enum { GPU_LANES = 32, GPU_MAPPED_BYTES = 4096 };
+
+struct gpu {
+    const struct gpu_driver *driver;
+    struct gpu_device *device;
+    struct pl_gpu_target target;
+    struct gpu_lane lanes[GPU_LANES], *lane;
+    int lane_count;
+    char *staging; /* the host's copy of a lane's */
+    size_t staging_size;
+    struct gpu_mailbox mailbox; /* where a kernel can write a few results with no copy */
+};
+
+struct gpu_plan {
+    struct pl_plan plan;
+    struct pl_facts facts;
+    struct pl_gpu_shape shape;
+    struct gpu_program *program;
+};
+
+/* launch.c: the backend's `run`. */
+plait_status pl_gpu_run(void *device, struct pl_plan *plan, const struct pl_call *call,
+                        bool prepare_only);
+
+/* staging.c: the scalars in host memory that cannot travel as immediates. */
+
+struct gpu_staging {
+    size_t size;                  /* 0 if there are none */
+    bool has_results, needs_fill; /* host results; something for the kernel to read or to keep */
+    bool mapped;
+    int64_t offsets[PL_MAX_SLOTS]; /* of each scalar slot's elements, or -1 */
+    struct gpu_buffer buffer;
+};
+
+/* Lays out the call's scalars, and finds the memory for them. */
+plait_status pl_plan_staging(struct gpu *gpu, const struct pl_facts *facts,
+                             const struct pl_call *call, struct gpu_staging *staging);
+/* Before the launch, and after it. */
+plait_status pl_stage_in(struct gpu *gpu, const struct pl_facts *facts, const struct pl_call *call,
+                         const struct gpu_staging *staging);
+plait_status pl_stage_out(struct gpu *gpu, const struct pl_facts *facts, const struct pl_call *call,
+                          const struct gpu_staging *staging);
+
+#endif
