@@ -7,6 +7,8 @@ target_link_libraries(test_support PUBLIC m)
 
 add_library(test_device STATIC support/device.c support/number.c)
 target_link_libraries(test_device PUBLIC test_support plait ${CMAKE_DL_LIBS})
+# Lets the compiler inline the small functions that every element passes through.
+set_target_properties(test_device PROPERTIES C_VISIBILITY_PRESET hidden)
 
 function(add_test_program name folder)
   list(TRANSFORM ARGN PREPEND ${folder}/ OUTPUT_VARIABLE sources)

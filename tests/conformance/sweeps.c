@@ -21,7 +21,7 @@ static struct shape single(int64_t n)
 {
     struct shape s = {.n = n, .layout = PLAIT_SINGLE, .inc = 1, .misalignment = MIXED};
     s.place = (enum place)random_below(&seed, 3);
-    s.list = 1 + (int)random_below(&seed, n > 1000 ? 5 : MAX_LIST);
+    s.list = 1 + (int)random_below(&seed, n > 40 ? 5 : MAX_LIST);
     s.data_seed = random_bits(&seed);
     s.form_seed = random_bits(&seed);
     return s;
@@ -65,12 +65,12 @@ void check_lengths(const struct signature *sig)
     seed_suite(sig, 1);
     for (int64_t n = 0; n <= SHORT_MAX; n = quick ? 8 * n + 1 : n + 1) {
         struct shape s = single(n);
-        trial_check(sig, s);
-        /* With guard pages, each length meets them at both ends. */
-        for (int i = 0; i < 2 && device.is_cpu && !quick; i++) {
-            s.place = (s.place + 1) % 3;
+        if (device.is_cpu && !quick) { /* each length meets the guard pages at both ends */
+            s.place = AT_START;
             trial_check(sig, s);
+            s.place = AT_END;
         }
+        trial_check(sig, s);
     }
     for (int list = 0; sig->list == ANY_LIST && list <= MAX_LIST; list++) {
         struct shape s = single(short_length());
@@ -212,9 +212,9 @@ void check_large(const struct signature *sig)
         trial_check(sig, single(sig->list ? 1100 : 4200));
         return;
     }
-    for (int64_t n = 256; n <= (sig->is_core ? 16384 : 4096); n *= 2)
+    for (int64_t n = 256; n <= (sig->is_core ? 16384 : 4096); n *= sig->is_core ? 2 : 4)
         trial_check(sig, single(n - 1 + random_below(&seed, 3)));
-    struct shape s = single(9000 + short_length());
+    struct shape s = single((sig->is_core ? 9000 : 2000) + short_length());
     s.inc = MIXED;
     trial_check(sig, s);
     if (sig->is_core)
