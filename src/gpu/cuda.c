@@ -18,7 +18,7 @@ static CUdeviceptr address(void *handle, int64_t offset)
 
 static void *as_handle(CUdeviceptr pointer)
 {
-    return (void *)(uintptr_t)pointer; // NOLINT(performance-no-int-to-ptr): CUDA's is an integer
+    return (void *)(uintptr_t)pointer;
 }
 
 /* ---- Streams ---- */
@@ -107,7 +107,7 @@ static const char *refuse_byte(struct gpu_device *device, CUdeviceptr pointer, C
     unsigned error =
         pl_cu.cuPointerGetAttributes(sizeof what / sizeof *what, what, values, pointer);
     *end = start + size;
-    if (error != CUDA_SUCCESS && error != CUDA_ERROR_INVALID_VALUE)
+    if (error && error != CUDA_ERROR_INVALID_VALUE && error != CUDA_ERROR_INVALID_CONTEXT)
         return NULL; /* a lost device: the launch reports it */
     if (type == 0)
         return "is not CUDA memory";

@@ -7,7 +7,6 @@
 
 #include <stdint.h>
 
-// NOLINTBEGIN(bugprone-reserved-identifier): the tags are OpenCL's
 typedef struct _cl_platform_id *cl_platform_id;
 typedef struct _cl_device_id *cl_device_id;
 typedef struct _cl_context *cl_context;
@@ -16,7 +15,6 @@ typedef struct _cl_mem *cl_mem;
 typedef struct _cl_program *cl_program;
 typedef struct _cl_kernel *cl_kernel;
 typedef struct _cl_event *cl_event;
-// NOLINTEND(bugprone-reserved-identifier)
 typedef int32_t cl_int;
 typedef uint32_t cl_uint;
 typedef uint64_t cl_ulong;

@@ -1,0 +1,169 @@
+# Labels: `opencl` and `oclgrind` need those; `cuda-host` needs the CUDA toolkit but no GPU; `cuda`
+# needs a GPU. Whatever is missing gives a skipped test that says so.
+set(here ${CMAKE_CURRENT_SOURCE_DIR})
+set(built ${CMAKE_CURRENT_BINARY_DIR})
+
+find_path(PLAIT_CUDA_INCLUDE nvrtc.h HINTS ENV CUDA_HOME PATHS /usr/local/cuda PATH_SUFFIXES include)
+find_program(PLAIT_HOST_CXX NAMES g++ clang++ c++)
+find_program(PLAIT_OCLGRIND oclgrind)
+find_program(PLAIT_PYTHON python3)
+find_package(OpenCL QUIET)
+
+if(CMAKE_CROSSCOMPILING)
+  set(no_cuda "this is a cross build")
+  set(no_opencl "this is a cross build")
+else()
+  if(NOT PLAIT_CUDA_INCLUDE)
+    set(no_cuda "the CUDA toolkit's headers were not found")
+  endif()
+  if(NOT OpenCL_FOUND)
+    set(no_opencl "the OpenCL headers and loader were not found")
+  endif()
+endif()
+set(no_mock "${no_cuda}")
+if(NOT PLAIT_HOST_CXX)
+  set(no_mock "the mock CUDA driver needs a C++ compiler")
+endif()
+if(NOT PLAIT_OCLGRIND OR CMAKE_CROSSCOMPILING OR PLAIT_SANITIZE)
+  set(no_oclgrind "Oclgrind was not found, or cannot run this build")
+endif()
+if(NOT PLAIT_PYTHON OR CMAKE_CROSSCOMPILING OR PLAIT_SANITIZE)
+  set(no_python "Python 3 was not found, or cannot load this build")
+endif()
+
+# Passes if the command succeeds or, given EXPECT, if its output matches that. SKIP is why it cannot
+# run, or empty.
+function(gpu_test name)
+  cmake_parse_arguments(PARSE_ARGV 1 test "" "SKIP;EXPECT" "LABELS;ENV;COMMAND")
+  if(test_SKIP)
+    add_test(NAME ${name} COMMAND ${here}/skipped ${test_SKIP})
+  else()
+    add_test(NAME ${name} COMMAND ${test_COMMAND})
+    if(test_EXPECT)
+      set_tests_properties(${name} PROPERTIES PASS_REGULAR_EXPRESSION "${test_EXPECT}")
+    endif()
+  endif()
+  set_tests_properties(${name} PROPERTIES LABELS "${test_LABELS}" SKIP_RETURN_CODE 77
+                                          TIMEOUT 1800
+    ENVIRONMENT "PLAIT_CACHE=0;POCL_CACHE_DIR=${PROJECT_BINARY_DIR}/cache/pocl;${test_ENV}")
+endfunction()
+
+function(gpu_program name)
+  add_executable(gpu_${name} ${name}.c)
+  target_link_libraries(gpu_${name} PRIVATE plait_static test_support ${CMAKE_DL_LIBS} ${ARGN})
+endfunction()
+
+# The test is that the file compiles, and does not with a wrong declaration planted in it.
+function(declarations_test api label skip headers)
+  set(compile ${CMAKE_C_COMPILER} -std=gnu11 -fsyntax-only -I${PROJECT_SOURCE_DIR}/src -I${headers}
+              ${here}/${api}_declarations.c)
+  gpu_test(${api}.declarations LABELS ${label} SKIP "${skip}" COMMAND ${compile})
+  gpu_test(${api}.declarations.planted LABELS ${label} SKIP "${skip}"
+           EXPECT "is not the symbol in use|has another type" COMMAND ${compile} -DPLANT_FAULT)
+endfunction()
+
+foreach(name cache missing planted cuda_adopt cuda_compile cuda_faults)
+  gpu_program(${name})
+endforeach()
+set(conformance $<TARGET_FILE:conformance> --quick)
+
+# ---- With no device ----
+
+gpu_test(gpu.cache LABELS cpu COMMAND gpu_cache)
+
+# The dynamic loader stops at an empty file, so one hides the real library.
+file(WRITE ${built}/hidden/libOpenCL.so.1 "")
+file(WRITE ${built}/hidden/libcuda.so.1 "")
+gpu_test(gpu.missing.opencl LABELS cpu ENV LD_LIBRARY_PATH=${built}/hidden
+         COMMAND gpu_missing opencl libOpenCL.so.1)
+gpu_test(gpu.missing.cuda LABELS cpu ENV LD_LIBRARY_PATH=${built}/hidden
+         COMMAND gpu_missing cuda libcuda.so.1)
+
+# ---- OpenCL ----
+
+if(NOT no_opencl)
+  gpu_program(opencl_adopt OpenCL::OpenCL)
+  gpu_program(opencl_faults OpenCL::OpenCL)
+endif()
+declarations_test(opencl opencl "${no_opencl}" "${OpenCL_INCLUDE_DIR}")
+gpu_test(opencl.missing.platform LABELS opencl SKIP "${no_opencl}"
+         ENV OCL_ICD_VENDORS=${built}/hidden OCL_ICD_FILENAMES=
+         COMMAND gpu_missing opencl "no OpenCL platform")
+gpu_test(opencl.adopt LABELS opencl SKIP "${no_opencl}" COMMAND gpu_opencl_adopt)
+gpu_test(opencl.faults LABELS opencl SKIP "${no_opencl}"
+         COMMAND ${here}/empty-cache $<TARGET_FILE:gpu_opencl_faults>)
+
+# ---- Oclgrind ----
+
+set(oclgrind ${here}/oclgrind ${PLAIT_OCLGRIND})
+function(oclgrind_sees fault report)
+  gpu_test(oclgrind.planted.${fault} LABELS oclgrind SKIP "${no_oclgrind}"
+           EXPECT "${report}.*Oclgrind reported faults"
+           COMMAND ${oclgrind} $<TARGET_FILE:gpu_planted> opencl ${fault})
+endfunction()
+gpu_test(oclgrind.planted.none LABELS oclgrind SKIP "${no_oclgrind}"
+         COMMAND ${oclgrind} $<TARGET_FILE:gpu_planted> opencl none)
+oclgrind_sees(local-race "data race at local")
+oclgrind_sees(global-race "data race at global")
+oclgrind_sees(overrun "Invalid write")
+oclgrind_sees(barrier "divergence")
+
+foreach(shape gpu cpu)
+  set(on_oclgrind SKIP "${no_oclgrind}" ENV PLAIT_GPU_SHAPE=${shape}
+                  COMMAND ${oclgrind} ${conformance} --device opencl)
+  gpu_test(oclgrind.${shape}-shape LABELS oclgrind ${on_oclgrind}
+           --kernel axpy,nrm2 --type f32 --suite lengths,batches)
+  foreach(shard 1 2)
+    gpu_test(oclgrind.${shape}-shape.core${shard} LABELS oclgrind slow ${on_oclgrind}
+             --shard ${shard}/2)
+  endforeach()
+endforeach()
+
+# ---- CUDA with no GPU ----
+
+if(NOT no_mock)
+  add_library(mock_cuda SHARED mock/context.c mock/memory.c mock/module.c mock/stream.c)
+  add_library(mock_nvrtc SHARED mock/nvrtc.c)
+  set_target_properties(mock_cuda PROPERTIES OUTPUT_NAME cuda SOVERSION 1)
+  set_target_properties(mock_nvrtc PROPERTIES OUTPUT_NAME nvrtc SOVERSION 13)
+  target_link_libraries(mock_cuda PRIVATE ${CMAKE_DL_LIBS})
+  target_compile_definitions(mock_nvrtc PRIVATE MOCK_CXX="${PLAIT_HOST_CXX}"
+                                                MOCK_SHIM="${here}/mock/shim.hpp")
+  foreach(target mock_cuda mock_nvrtc)
+    target_include_directories(${target} SYSTEM PRIVATE ${PLAIT_CUDA_INCLUDE})
+    set_target_properties(${target} PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${built}/mock
+                                               C_VISIBILITY_PRESET default)
+  endforeach()
+endif()
+set(on_mock LABELS cuda-host SKIP "${no_mock}" ENV LD_LIBRARY_PATH=${built}/mock)
+
+declarations_test(cuda cuda-host "${no_cuda}" "${PLAIT_CUDA_INCLUDE}")
+gpu_test(cuda.mock.missing.nvrtc ${on_mock} MOCK_CUDA_VERSION=10020
+         COMMAND gpu_missing cuda libnvrtc)
+gpu_test(cuda.mock.adopt ${on_mock} COMMAND gpu_cuda_adopt)
+gpu_test(cuda.mock.faults ${on_mock} COMMAND ${here}/empty-cache $<TARGET_FILE:gpu_cuda_faults>)
+gpu_test(cuda.mock.planted.none ${on_mock} COMMAND gpu_planted cuda none)
+foreach(fault overrun barrier misaligned leak)
+  string(REPLACE overrun "outside device memory" report ${fault})
+  gpu_test(cuda.mock.planted.${fault} ${on_mock} EXPECT "mock CUDA: [^\n]*${report}"
+           COMMAND gpu_planted cuda ${fault})
+endforeach()
+gpu_test(cuda.mock.conformance ${on_mock} COMMAND ${conformance} --device cuda
+         --kernel axpy,dot,nrm2,iamax,cg_update,mdot)
+gpu_test(cuda.mock.conformance.core ${on_mock} LABELS slow COMMAND ${conformance} --device cuda)
+
+# NVRTC's own cache would hide the assembler's report.
+set(with_nvrtc SKIP "${no_cuda}" ENV CUDA_CACHE_DISABLE=1 COMMAND gpu_cuda_compile)
+gpu_test(cuda.compile.sm_90 LABELS cuda-host ${with_nvrtc} 90 f64)
+foreach(arch 80 90)
+  gpu_test(cuda.compile.sm_${arch}.real LABELS cuda-host slow
+           ${with_nvrtc} ${arch} f16 bf16 f32 f64 f32_f64 f32_k1 f64_k2 f32_k3)
+  gpu_test(cuda.compile.sm_${arch}.complex LABELS cuda-host slow
+           ${with_nvrtc} ${arch} c16 cbf16 c32 c64 c64_r c32_k1 c64_k3)
+endforeach()
+
+# ---- CUDA on a GPU ----
+
+gpu_test(cuda.adopt LABELS cuda COMMAND gpu_cuda_adopt)
+gpu_test(cuda.torch LABELS cuda SKIP "${no_python}"
+         COMMAND ${PLAIT_PYTHON} ${here}/torch_tensors.py $<TARGET_FILE:plait>)

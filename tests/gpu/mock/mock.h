@@ -1,0 +1,54 @@
+/* A CUDA driver and an NVRTC for machines with no GPU. They compile CUDA source with the host's C++
+ * compiler and run it on the CPU, and are stricter than NVIDIA's:
+ *   - the host cannot touch device memory, which starts as garbage and ends at a guard page;
+ *   - queued work does not run until something waits for it;
+ *   - a call in the wrong context, a dead handle or a leak at exit ends the process.
+ * They show indexing, alignment, argument packing and the rules of contexts and capture. They do
+ * not show fences, races between blocks, inline PTX or speed.
+ *
+ * Variables: MOCK_CUDA_VERSION (13000) and MOCK_CUDA_ARCH (90) describe the driver and the GPU;
+ * MOCK_NVRTC_PREFIX is a line put before each source. */
+#ifndef MOCK_H
+#define MOCK_H
+
+#include <stdbool.h>
+#include <stddef.h>
+
+enum { MOCK_MAX_PARAMETERS = 256 };
+
+/* What NVRTC gives the driver: this, then a shared object. */
+struct mock_image {
+    char magic[8];
+    bool is_ptx;
+    int arch;
+    size_t size;
+};
+
+#define MOCK_MAGIC "mockbin"
+
+struct mock_dim {
+    unsigned x, y, z;
+};
+
+/* The shared object's symbol `mock_kernel`. */
+struct mock_kernel {
+    const char *name;
+    int max_threads;
+    /* Gives the number of parameters, and their sizes; 0 stands for a pointer. */
+    int (*describe)(size_t *sizes);
+    /* Runs a grid. Returns what went wrong, or NULL. */
+    const char *(*run)(struct mock_dim grid, unsigned threads, void **parameters);
+};
+
+/* The driver's symbol `mock_cuda`, for tests. */
+struct mock_control {
+    long calls;       /* that could have failed */
+    long fail_at;     /* the call of this number fails; 0 for none */
+    bool lost;        /* every call that needs the device fails */
+    long allocations; /* of memory and modules, so far */
+    long launches;
+    long waits;
+    long live; /* allocations, modules, streams, events, graphs and references to contexts */
+};
+
+#endif
