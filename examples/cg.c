@@ -95,7 +95,7 @@ static int solve_fused(struct solver *s, double goal, int limit, double *final_r
 /* Six standard Level-1 calls and 14 streams. The host waits for each dot product. */
 static int solve_plain(struct solver *s, double goal, int limit, double *final_rr)
 {
-    double pq, rr;
+    double pq = 0, rr = 0;
     check(plait_dot(s->ctx, s->r, s->r, plait_f64(&rr, 1)));
 
     int steps = 0;
