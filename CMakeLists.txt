@@ -30,7 +30,7 @@ endif()
 include(cmake/library.cmake)
 
 enable_testing()
-set(folders compat/blas examples)
+set(folders compat/blas fortran compat/rocblas compat/hipfort compat/iclblas compat/neko examples)
 if(PLAIT_BUILD_BENCH)
   list(APPEND folders bench)
 endif()

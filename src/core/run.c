@@ -81,6 +81,8 @@ static plait_status run_array(plait_context *ctx, const plait_kernel *kernel,
         return pl_blame(pl_fail(PLAIT_ERR_ARGUMENT, "argument 'count' is %d, but %s takes %d",
                                 count, kernel->name, kernel->param_count),
                         function);
+    if (kernel->call && !prepare_only)
+        return kernel->call(ctx, args);
     const plait_view *pointers[PL_MAX_PARAMS];
     for (int i = 0; i < count; i++)
         pointers[i] = &args[i];

@@ -62,8 +62,8 @@ static void decode(int part, char *to, const char *from, int lanes)
 {
     for (size_t i = 0; i < (size_t)lanes; i += F32_LANES) {
         pl_bits raw = pl_load(from + 2 * i, PL_BYTES / 2);
-        pl_vf32 v = part == PLAIT_F16 ? pl_from_f16(raw) : pl_from_bf16(raw);
-        pl_store(to + 4 * i, PL_BYTES, (pl_bits)v, false);
+        pl_bits v = part == PLAIT_F16 ? (pl_bits)pl_from_f16(raw) : (pl_bits)pl_from_bf16(raw);
+        pl_store(to + 4 * i, PL_BYTES, v, false);
     }
 }
 

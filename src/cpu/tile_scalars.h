@@ -66,7 +66,7 @@ static void evaluate_scalars(const struct pl_piece *piece, const struct pl_state
             else if (node->op == PL_STATE && states)
                 value = states[node->index].sum[node->part];
             else if (node->op == PL_POSITION && states)
-                value = piece->total > 0 ? (double)states[node->index].at : -1;
+                value = node->part + (piece->total > 0 ? (double)states[node->index].at : -1);
             else
                 value = evaluate_lane(node, values, lane);
             if (node->precision == PLAIT_F32 && node->kind != PL_INDEX)

@@ -44,6 +44,13 @@
 #define WARP 1
 #endif
 
+/* CUDA cannot tell where a pointer from a table leads, and would use slower, generic loads. */
+#if defined(__CUDA_ARCH__)
+#define ASSUME_GLOBAL(p) __builtin_assume(__isGlobal(p))
+#else
+#define ASSUME_GLOBAL(p)
+#endif
+
 /* ---- Arguments (emit/abi.h, and the enumerations of plait/view.h) ---- */
 
 enum { F16 = 1, BF16, F32, F64, C16, CBF16, C32, C64, I32, I64 };
@@ -73,10 +80,13 @@ typedef struct {
 FUNCTION GLOBAL char *locate(GLOBAL char *data, GLOBAL char *table, int layout, int64_t offset,
                              int64_t stride, int64_t m)
 {
+    GLOBAL char *p;
     if (layout == POINTERS)
-        return (GLOBAL char *)(size_t)((GLOBAL const int64_t *)data)[m] + offset;
-    /* With a table of offsets, the stride is the size of an element. */
-    return data + (offset + (layout == OFFSETS ? ((GLOBAL const int64_t *)table)[m] : m) * stride);
+        p = (GLOBAL char *)(size_t)((GLOBAL const int64_t *)data)[m] + offset;
+    else /* with a table of offsets, the stride is the size of an element */
+        p = data + (offset + (layout == OFFSETS ? ((GLOBAL const int64_t *)table)[m] : m) * stride);
+    ASSUME_GLOBAL(p);
+    return p;
 }
 
 /* ---- Storage types ---- */

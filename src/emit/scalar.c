@@ -125,7 +125,8 @@ static void print_expression(const struct pl_printer *printer, const struct pl_n
         return;
     }
     if (!patterns[node->op]) {
-        pl_put(printer->text, "%s", printer->leaf(printer, node, lane).s);
+        bool from_one = node->op == PL_POSITION && node->part;
+        pl_put(printer->text, from_one ? "(%s) + 1" : "%s", printer->leaf(printer, node, lane).s);
         return;
     }
     for (const char *p = pattern(printer, node); *p; p++) {

@@ -14,7 +14,7 @@ enum pl_op {
     PL_SCALAR,   /* scalar slot `index` */
     PL_LOAD,     /* vector slot `index` */
     PL_STATE,    /* sum[part] of the merged state of reduction `index` */
-    PL_POSITION, /* the position in that state, or -1 if n is 0 */
+    PL_POSITION, /* `part` plus the position in that state, which is -1 if n is 0 */
     PL_SPLAT,    /* a value of the prologue, as it enters the pass, rounded to this precision */
     PL_CONVERT,  /* to this precision */
     PL_RE,       /* (a0, a0) */

@@ -227,6 +227,11 @@ static int add(struct lowering *l, const struct pl_expr *e)
     struct pl_builder *b = &l->b;
     const struct pl_expr *p = e->args[0], *q = e->args[1];
     bool minus = pl_token_is(e->token, "-"), right = is_product(q), left = !right && is_product(p);
+    if ((is_call(p, "argmax") || is_call(p, "argmin")) && !minus && pl_token_is(q->token, "1")) {
+        struct pl_node position = *pl_at(b, lower(l, p));
+        position.part = 1;
+        return pl_leaf(b, position);
+    }
     int x = number(l, left ? p->args[0] : p);
     int y = number(l, left ? p->args[1] : right ? q->args[0] : q);
     int z = left || right ? number(l, left ? q : q->args[1]) : PL_NONE;
