@@ -55,16 +55,17 @@ endforeach()
 add_suite(environment.THREADS=3 cpu "PLAIT_DEVICE=cpu;PLAIT_THREADS=3" test_environment threads 3)
 
 if(NOT CMAKE_CROSSCOMPILING)
-  set(caches XDG_CACHE_HOME=${PROJECT_BINARY_DIR}/cache
-             POCL_CACHE_DIR=${PROJECT_BINARY_DIR}/cache/pocl)
+  # PoCL would compile each program again for its work-group size, which doubles the time.
+  set(opencl XDG_CACHE_HOME=${PROJECT_BINARY_DIR}/cache
+             POCL_CACHE_DIR=${PROJECT_BINARY_DIR}/cache/pocl POCL_WORK_GROUP_SPECIALIZATION=0)
   foreach(shard RANGE 1 4)
-    add_suite(conformance.opencl.${shard} opencl "${caches}"
+    add_suite(conformance.opencl.${shard} opencl "${opencl}"
               conformance --device opencl --shard ${shard}/4)
   endforeach()
-  add_suite(conformance.opencl.gpu_shape opencl "${caches};PLAIT_GPU_SHAPE=gpu"
+  add_suite(conformance.opencl.gpu_shape opencl "${opencl};PLAIT_GPU_SHAPE=gpu"
             conformance --device opencl --quick --shard 1/7)
   foreach(program formula api heap)
-    add_suite(${program}.opencl opencl "${caches}" test_${program} --device opencl)
+    add_suite(${program}.opencl opencl "${opencl}" test_${program} --device opencl)
   endforeach()
 endif()
 

@@ -84,10 +84,12 @@ static void check_types(void)
 
 static void check_forms(void)
 {
-    plait_view bad[] = {x, x, {0}, two, plait_list(&x, 1)};
+    plait_view bad[] = {x, x, x, x, {0}, two, plait_list(&x, 1)};
     bad[0].layout = 99;
     bad[1].memory = 99;
-    bad[2].type = PLAIT_F64;
+    bad[2].reserved[1] = 1;
+    bad[3].reserved_bytes[4] = 1;
+    bad[4].type = PLAIT_F64;
     for (int i = 0; i < COUNT(bad); i++)
         REFUSED(PLAIT_ERR_ARGUMENT, "'x'", plait_scal(ctx, two, bad[i]));
     REFUSED(PLAIT_ERR_ARGUMENT, "'result'", plait_dot(ctx, x, y, two));

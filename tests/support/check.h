@@ -4,7 +4,7 @@
 
 #include <stdbool.h>
 
-#define CHECK_PRINTF(at) __attribute__((format(printf, at, at + 1)))
+#define CHECK_PRINTF(at) __attribute__((format(printf, at, (at) + 1)))
 
 /* Counts a pass, or counts a failure and prints where and the message. Gives the condition. */
 #define CHECKF(condition, ...) ((condition) ? check_pass() : CHECK_FAIL(__VA_ARGS__))
