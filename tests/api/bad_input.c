@@ -88,7 +88,7 @@ static void check_forms(void)
     bad[0].layout = 99;
     bad[1].memory = 99;
     bad[2].reserved[1] = 1;
-    bad[3].reserved_bytes[4] = 1;
+    bad[3].reserved[0] = 1;
     bad[4].type = PLAIT_F64;
     for (int i = 0; i < COUNT(bad); i++)
         REFUSED(PLAIT_ERR_ARGUMENT, "'x'", plait_scal(ctx, two, bad[i]));

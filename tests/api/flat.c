@@ -37,7 +37,8 @@ static void reset(plait_type type)
     }
     for (int i = 0; i < VECTORS; i++) {
         at[i] = memory + (first + i * span + (inc < 0 ? span - 1 : 0)) * size;
-        v[i] = plait_slice(plait_host(type, at[i], 1), 0, n, inc);
+        /* A batch of one, since a plain view call may be passed on to the flat entry. */
+        v[i] = plait_batch(plait_slice(plait_host(type, at[i], 1), 0, n, inc), 1, 0);
     }
 }
 

@@ -66,7 +66,7 @@ static const struct {
     {REDUCING("@r = x"), "reduce it"},
     {REDUCING("r = sum(x); y = x @/ r"), "reduction"},
     {REDUCING("r = @sum(sum(x))"), "reduction"},
-    {REDUCING("r = @argmax(x) + 1"), "position"},
+    {REDUCING("r = @argmax(x) * 2"), "position"},
     {"\xEF\xBB\xBFkernel f(out y) { y = @z }", "unknown name 'z'"},
     {"kernel f(out y) {\r\n\r\n  y = @z\r\n}\r\n", "unknown name 'z'"},
     {"kernel f(out y) {\n\ty =\t@z # \xC3\xA9\n}", "unknown name 'z'"},

@@ -125,7 +125,7 @@ static void check_epilogue(int n)
         "    r[0] = sqrt(sum(abs2(x * w)) / n)\n"
         "    r[1] = h[0] + h[1] * sum(x)\n"
         "    r[2] = sum(1) + r[1]\n"
-        "    high = argmax(x - 100); low = argmin(x * w)\n"
+        "    high = argmax(x - 100); low = argmin(x * w) + 1\n"
         "}",
         plait_f64((double[]){3, 5}, 2), x, w, plait_f64(got, 3), plait_i64(&high, 1),
         plait_i32(&low, 1));
@@ -139,7 +139,7 @@ static void check_epilogue(int n)
     }
     CHECK(same_real(got[0], sqrt(squares / n)));
     CHECK(got[1] == 3 + 5 * total && got[2] == n + got[1]);
-    CHECK(high == want_high && low == want_low);
+    CHECK(high == want_high && low == want_low + 1);
 }
 
 /* Six members take two passes, and each adds to the same y. */
