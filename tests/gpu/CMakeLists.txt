@@ -112,11 +112,8 @@ foreach(shape gpu cpu)
   set(on_oclgrind SKIP "${no_oclgrind}" ENV PLAIT_GPU_SHAPE=${shape}
                   COMMAND ${oclgrind} ${conformance} --device opencl)
   gpu_test(oclgrind.${shape}-shape LABELS oclgrind ${on_oclgrind}
-           --kernel axpy,nrm2 --type f32 --suite lengths,batches)
-  foreach(shard 1 2)
-    gpu_test(oclgrind.${shape}-shape.core${shard} LABELS oclgrind slow ${on_oclgrind}
-             --shard ${shard}/2)
-  endforeach()
+           --kernel axpy,dot,nrm2,iamin,rot,rotg,cg_update,mdot,field_mul --type f16,c64)
+  gpu_test(oclgrind.${shape}-shape.core LABELS oclgrind slow ${on_oclgrind})
 endforeach()
 
 # ---- CUDA with no GPU ----
@@ -148,12 +145,16 @@ foreach(fault overrun barrier misaligned leak)
   gpu_test(cuda.mock.planted.${fault} ${on_mock} EXPECT "mock CUDA: [^\n]*${report}"
            COMMAND gpu_planted cuda ${fault})
 endforeach()
-gpu_test(cuda.mock.conformance ${on_mock} COMMAND ${conformance} --device cuda
-         --kernel axpy,dot,nrm2,iamax,cg_update,mdot)
-gpu_test(cuda.mock.conformance.core ${on_mock} LABELS slow COMMAND ${conformance} --device cuda)
+gpu_test(cuda.mock.conformance ${on_mock} COMMAND ${conformance} --device cuda)
+gpu_test(cuda.mock.conformance.full ${on_mock} LABELS slow
+         COMMAND conformance --device cuda --kernel axpy,dot,nrm2,iamax,cg_update --type f32,c64)
+foreach(program api formula)
+  gpu_test(cuda.mock.${program} ${on_mock} LABELS slow COMMAND test_${program} --device cuda)
+endforeach()
 
 # NVRTC's own cache would hide the assembler's report.
 set(with_nvrtc SKIP "${no_cuda}" ENV CUDA_CACHE_DISABLE=1 COMMAND gpu_cuda_compile)
+gpu_test(cuda.compile.sm_80 LABELS cuda-host ${with_nvrtc} 80 f32)
 gpu_test(cuda.compile.sm_90 LABELS cuda-host ${with_nvrtc} 90 f64)
 foreach(arch 80 90)
   gpu_test(cuda.compile.sm_${arch}.real LABELS cuda-host slow

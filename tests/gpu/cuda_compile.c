@@ -15,11 +15,11 @@ static char report[1 << 14];
 /* Leaves the assembler's report, or the errors, in `report`. */
 static bool compiles_without_spills(const char *source, const char *more)
 {
-    const char *options[] = {nvrtc.target, "--fmad=false", "--ptxas-options=-v", more};
+    const char *options[] = {nvrtc.target, "--fmad=false", "-w", "--ptxas-options=-v", more};
     nvrtcProgram program = NULL;
     size_t size = 0;
     nvrtc.api.nvrtcCreateProgram(&program, source, "plait.cu", 0, NULL, NULL);
-    unsigned error = nvrtc.api.nvrtcCompileProgram(program, more ? 4 : 3, options);
+    unsigned error = nvrtc.api.nvrtcCompileProgram(program, more ? 5 : 4, options);
     nvrtc.api.nvrtcGetProgramLogSize(program, &size);
     char *log = calloc(size + 1, 1);
     nvrtc.api.nvrtcGetProgramLog(program, log);
