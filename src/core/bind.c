@@ -17,7 +17,8 @@ static plait_status bind_lists(struct pl_binding *b)
     for (int i = 0; i < b->kernel->param_count; i++) {
         const struct pl_param *p = &b->kernel->params[i];
         const plait_view *list = b->args[i];
-        struct pl_operand operand = {list, p->name, -1};
+        struct pl_operand operand = {list, &b->names[i]};
+        b->names[i] = (struct pl_name){p->name, NULL};
         if (!list)
             return pl_null(p->name);
         if (!p->is_vector || p->extent != PL_LIST)
@@ -33,6 +34,7 @@ static plait_status bind_lists(struct pl_binding *b)
             return pl_refuse(PLAIT_ERR_ARGUMENT, operand, "is a list of %lld, but '%s' of %lld",
                              (long long)list->count, first, (long long)b->list_count);
         first = p->name;
+        b->names[i].list = list->data;
         b->list_count = list->count;
     }
     return PLAIT_OK;
@@ -66,7 +68,10 @@ static plait_status bind_operand(struct pl_binding *b, struct examples *seen, in
 {
     const struct pl_param *p = &b->kernel->params[param];
     const plait_view *view = operand.view;
-    if (view->layout != PLAIT_VALUE || p->is_vector || p->writes) {
+    bool immediate = view->layout == PLAIT_VALUE && !p->is_vector && !p->writes;
+    bool plain = (!p->is_vector || b->ctx->backend == &pl_cpu_backend) && pl_is_plain_host(view);
+    b->all_plain &= immediate || plain;
+    if (!immediate && !plain) {
         plait_status status = pl_check_view(b->ctx, operand, p->writes, !p->is_vector);
         if (status != PLAIT_OK)
             return status;
@@ -140,6 +145,9 @@ static plait_status check_overlap(const struct pl_binding *b, int param, int64_t
         int64_t count = i == param ? member : writes && i > param ? 0 : views_of(b, i);
         for (int64_t k = 0; k < count; k++) {
             struct pl_operand other = pl_operand(b, i, k);
+            if (b->all_plain &&
+                pl_are_apart(output.view, output.view->type, other.view, other.view->type))
+                continue;
             enum pl_overlap overlap = pl_overlap(output.view, other.view);
             if (overlap == PL_DISJOINT || (overlap == PL_SAME && may_alias(b, param, member, i, k)))
                 continue;
@@ -166,6 +174,7 @@ plait_status pl_bind_call(struct pl_binding *b)
     struct examples seen = {0};
     b->n = b->list_count = 0;
     b->batch = 1;
+    b->all_plain = true;
     b->signature = (struct pl_signature){.wide = PLAIT_F32};
 
     plait_status status = bind_lists(b);

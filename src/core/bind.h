@@ -11,7 +11,9 @@ struct pl_binding {
 
     /* Found by pl_bind_call. The signature's width is left at 0. */
     int64_t n, batch, list_count;
+    bool all_plain; /* every operand is an immediate, or single and contiguous on the host */
     struct pl_signature signature;
+    struct pl_name names[PL_MAX_PARAMS];
 };
 
 plait_status pl_bind_call(struct pl_binding *binding);
@@ -30,11 +32,8 @@ static inline int64_t pl_entries(const struct pl_binding *binding, int param)
 static inline struct pl_operand pl_operand(const struct pl_binding *binding, int param,
                                            int64_t member)
 {
-    const struct pl_param *p = &binding->kernel->params[param];
-    const plait_view *view = binding->args[param];
-    if (p->is_vector && p->extent == PL_LIST)
-        return (struct pl_operand){(const plait_view *)view->data + member, p->name, member};
-    return (struct pl_operand){view, p->name, -1};
+    const struct pl_name *name = &binding->names[param];
+    return (struct pl_operand){name->list ? name->list + member : binding->args[param], name};
 }
 
 #endif

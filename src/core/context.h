@@ -9,7 +9,8 @@ struct plait_kernel {
     const struct pl_param *params;
     int param_count, max_width;
 
-    /* A built-in: its number, its plait_call_ function on an array, and the CPU back end's compiled signatures. */
+    /* A built-in: its number, its plait_call_ function on an array, and the CPU back end's compiled
+     * signatures. */
     int index;
     plait_status (*call)(plait_context *ctx, const plait_view *args);
     const struct pl_ahead *ahead;

@@ -53,12 +53,12 @@ plait_status plait_free(plait_context *ctx, plait_view *vector)
 }
 
 /* Checks a view that is copied as one run of bytes, and must be shaped like `model`. */
-static plait_status check_run(plait_context *ctx, struct pl_operand operand, bool host_too,
-                              const plait_view *model, const char *model_name)
+static plait_status check_run(plait_context *ctx, const plait_view *view, const char *name,
+                              bool host_too, const plait_view *model, const char *model_name)
 {
-    const plait_view *view = operand.view;
+    struct pl_operand operand = {view, &(struct pl_name){name, NULL}};
     if (!view)
-        return pl_null(operand.name);
+        return pl_null(name);
     plait_status status = pl_check_view(ctx, operand, false, host_too);
     if (status != PLAIT_OK)
         return status;
@@ -82,9 +82,9 @@ static plait_status transfer(plait_context *ctx, const plait_view *from, const p
 {
     if (!ctx)
         return pl_null("ctx");
-    plait_status status = check_run(ctx, (struct pl_operand){from, "from", -1}, true, from, "it");
+    plait_status status = check_run(ctx, from, "from", true, from, "it");
     if (status == PLAIT_OK)
-        status = check_run(ctx, (struct pl_operand){to, "to", -1}, true, from, "'from'");
+        status = check_run(ctx, to, "to", true, from, "'from'");
     if (status != PLAIT_OK || from->length == 0)
         return status;
     enum pl_overlap overlap = pl_overlap(from, to);
@@ -139,8 +139,7 @@ static plait_status start_readback(plait_readback *readback, const plait_view *f
     if (!readback)
         return pl_null("readback");
     plait_context *ctx = readback->ctx;
-    plait_status status = check_run(ctx, (struct pl_operand){from, "from", -1}, false,
-                                    &readback->shape, "the read-back");
+    plait_status status = check_run(ctx, from, "from", false, &readback->shape, "the read-back");
     if (status == PLAIT_OK && from->length > 0)
         status = ctx->backend->post(ctx->device, readback->mailbox, from, bytes_of(from));
     readback->started |= status == PLAIT_OK;

@@ -10,9 +10,13 @@ static void take_entry(const struct pl_binding *b, int param, int64_t entry, pla
     *out = *view;
     if (view->layout == PLAIT_VALUE)
         return;
-    if (view->layout == PLAIT_SINGLE && view->length != entries)
-        *out = plait_batch(*out, b->batch, entries * view->inc);
-    *out = plait_at(*out, entry);
+    if (view->layout == PLAIT_SINGLE && view->length != entries) {
+        out->layout = PLAIT_STRIDED;
+        out->count = b->batch;
+        out->stride = entries * view->inc;
+    }
+    out->offset += entry * view->inc;
+    out->length = 1;
 }
 
 static plait_status launch(const struct pl_binding *b, struct pl_plan *plan, int64_t first,
@@ -67,7 +71,10 @@ static plait_status run(struct pl_binding *b, bool prepare_only)
 plait_status pl_run(plait_context *ctx, const plait_kernel *kernel, const plait_view *const *args,
                     bool prepare_only)
 {
-    struct pl_binding binding = {.ctx = ctx, .kernel = kernel, .args = args};
+    struct pl_binding binding; /* large, and pl_bind_call sets what is used of the rest */
+    binding.ctx = ctx;
+    binding.kernel = kernel;
+    binding.args = args;
     return pl_return(run(&binding, prepare_only), kernel->name);
 }
 

@@ -9,11 +9,11 @@ _Static_assert(sizeof(plait_view) == 96, "the layout of a view is frozen");
 struct pl_label pl_label(struct pl_operand operand)
 {
     struct pl_label label;
-    if (operand.member < 0)
-        snprintf(label.s, sizeof label.s, "'%s'", operand.name);
+    if (operand.name->list)
+        snprintf(label.s, sizeof label.s, "'%s' (member %td)", operand.name->text,
+                 operand.view - operand.name->list);
     else
-        snprintf(label.s, sizeof label.s, "'%s' (member %lld)", operand.name,
-                 (long long)operand.member);
+        snprintf(label.s, sizeof label.s, "'%s'", operand.name->text);
     return label;
 }
 

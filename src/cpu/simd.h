@@ -67,7 +67,7 @@ PL_INLINE double pl_fma(double a, double b, double c)
  *   pl_load_part, pl_store_part   the first bytes of a register; a load zeroes the rest
  *   pl_stream, pl_stream_fence    an aligned store past the caches
  *   pl_from_f16, pl_to_f16        halves in the low part of a register, to and from f32
- *   pl_widen16, pl_narrow16       16-bit integers there, to and from 32-bit ones
+ *   pl_to_high16, pl_from_high16  16-bit lanes there, to and from the high halves of 32-bit ones
  *   pl_convert_f64, _f32          the low half of an f32 register, to and from f64
  *   pl_fma_, pl_sqrt_, pl_max_, pl_select_, in f32 and f64 */
 #if PL_BYTES > 16

@@ -60,8 +60,8 @@ PL_INLINE pl_vf64 pl_max_f64(pl_vf64 a, pl_vf64 b)
 #define pl_fma_f64(a, b, c) vfmaq_f64(c, a, b)
 #define pl_sqrt_f32 vsqrtq_f32
 #define pl_sqrt_f64 vsqrtq_f64
-#define pl_widen16(v) ((pl_bits)vmovl_u16(vget_low_u16((uint16x8_t)(v))))
-#define pl_narrow16(v) ((pl_bits)vcombine_u16(vmovn_u32((uint32x4_t)(v)), vdup_n_u16(0)))
+#define pl_to_high16(v) ((pl_bits)vshll_n_u16(vget_low_u16((uint16x8_t)(v)), 16))
+#define pl_from_high16(v) ((pl_bits)vcombine_u16(vshrn_n_u32((uint32x4_t)(v), 16), vdup_n_u16(0)))
 #define pl_convert_f64(v) vcvt_f64_f32(vget_low_f32(v))
 #define pl_convert_f32(v) vcombine_f32(vcvt_f32_f64(v), vdup_n_f32(0))
 #define pl_from_f16(v) vcvt_f32_f16((float16x4_t)vget_low_u16((uint16x8_t)(v)))
@@ -101,13 +101,14 @@ PL_INLINE pl_vf64 pl_sqrt_f64(pl_vf64 v)
     return (pl_vf64){PL_EACH_2(PL_APPLY, sqrt)};
 }
 
-PL_INLINE pl_bits pl_widen16(pl_bits v)
+PL_INLINE pl_bits pl_to_high16(pl_bits v)
 {
-    return (pl_bits){PL_EACH_4(PL_APPLY_16, (uint32_t))};
+    return (pl_bits){PL_EACH_4(PL_APPLY_16, (uint32_t))} << 16;
 }
 
-PL_INLINE pl_bits pl_narrow16(pl_bits v)
+PL_INLINE pl_bits pl_from_high16(pl_bits v)
 {
+    v >>= 16;
     return (pl_bits)(pl_u16x8){PL_EACH_4(PL_APPLY, (uint16_t))};
 }
 

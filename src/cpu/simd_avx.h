@@ -35,9 +35,14 @@ PL_INLINE void pl_stream(char *p, int bytes, pl_bits v)
         pl_store_part(p, bytes, v);
 }
 
-PL_INLINE pl_bits pl_narrow16(pl_bits v)
+PL_INLINE pl_bits pl_to_high16(pl_bits v)
 {
-    return PL_FROM_LOW(_mm512_cvtepi32_epi16((__m512i)v));
+    return (pl_bits)_mm512_cvtepu16_epi32(PL_LOW(v)) << 16;
+}
+
+PL_INLINE pl_bits pl_from_high16(pl_bits v)
+{
+    return PL_FROM_LOW(_mm512_cvtepi32_epi16((__m512i)(v >> 16)));
 }
 
 /* Compilers turn these into a masked move or one ternary logic instruction. */
@@ -87,9 +92,18 @@ PL_INLINE void pl_stream(char *p, int bytes, pl_bits v)
         pl_store_part(p, bytes, v);
 }
 
-PL_INLINE pl_bits pl_narrow16(pl_bits v)
+/* After a load the broadcast is free, which leaves one shuffle. An index of -1 gives zero. */
+PL_INLINE pl_bits pl_to_high16(pl_bits v)
 {
-    return PL_FROM_LOW(_mm_packus_epi32(PL_LOW(v), _mm256_extracti128_si256((__m256i)v, 1)));
+    const __m256i bytes = _mm256_setr_epi16(-1, 0x100, -1, 0x302, -1, 0x504, -1, 0x706, -1, 0x908,
+                                            -1, 0xB0A, -1, 0xD0C, -1, 0xF0E);
+    return (pl_bits)_mm256_shuffle_epi8(_mm256_broadcastsi128_si256(PL_LOW(v)), bytes);
+}
+
+PL_INLINE pl_bits pl_from_high16(pl_bits v)
+{
+    const __m256i bytes = _mm256_set1_epi64x(0x0F0E0B0A07060302);
+    return (pl_bits)_mm256_permute4x64_epi64(_mm256_shuffle_epi8((__m256i)v, bytes), 0x08);
 }
 
 PL_INLINE pl_vf32 pl_select_f32(pl_mf32 m, pl_vf32 a, pl_vf32 b)
@@ -116,11 +130,6 @@ PL_INLINE pl_vf32 pl_from_f16(pl_bits v)
 PL_INLINE pl_bits pl_to_f16(pl_vf32 v)
 {
     return PL_FROM_LOW(AVX(cvtps_ph)(v, _MM_FROUND_TO_NEAREST_INT));
-}
-
-PL_INLINE pl_bits pl_widen16(pl_bits v)
-{
-    return (pl_bits)AVX(cvtepu16_epi32)(PL_LOW(v));
 }
 
 PL_INLINE pl_vf64 pl_convert_f64(pl_vf32 v)

@@ -5,10 +5,29 @@
 typedef uint16_t pl_bits16 __attribute__((vector_size(PL_BYTES)));
 typedef uint64_t pl_bits64 __attribute__((vector_size(PL_BYTES)));
 
+#ifndef PL_AHEAD
+#define PL_AHEAD 1024
+#endif
+
 /* Tells the compiler that a count is less than a whole step, which is a power of two. */
 PL_INLINE int pl_part(int64_t count, int step)
 {
     return (int)count & (step - 1);
+}
+
+/* Where the last whole run of `run` elements from i ends. A run is a power of two. */
+PL_INLINE int64_t pl_runs_end(int64_t i, int64_t n, int run)
+{
+    return n - ((n - i) & (run - 1));
+}
+
+/* Asks for the lines that lie well ahead of these bytes. Hardware prefetchers stop at each page.
+ * A prefetch past the end of a vector neither faults nor reads. */
+PL_INLINE void pl_prefetch(const char *p, int bytes)
+{
+#pragma GCC unroll 8
+    for (int line = 0; line < bytes; line += 64)
+        __builtin_prefetch((const void *)((uintptr_t)p + PL_AHEAD + (unsigned)line));
 }
 
 /* The elements of `size` bytes before the next multiple of a step's bytes. */
@@ -105,15 +124,14 @@ PL_INLINE void pl_scatter(char *p, int64_t inc, int count, int size, pl_bits v)
 
 PL_INLINE pl_vf32 pl_from_bf16(pl_bits v)
 {
-    return (pl_vf32)(pl_widen16(v) << 16);
+    return (pl_vf32)pl_to_high16(v);
 }
 
+/* Rounds to nearest even. Every NaN becomes all ones. */
 PL_INLINE pl_bits pl_to_bf16(pl_vf32 v)
 {
-    pl_bits bits = (pl_bits)v, rounded = bits + 0x7FFF + (bits >> 16 & 1);
-    pl_mf32 is_nan = (pl_mf32)(bits & 0x7FFFFFFF) > 0x7F800000;
-    pl_vf32 chosen = pl_select_f32(is_nan, (pl_vf32)(bits | 0x400000), (pl_vf32)rounded);
-    return pl_narrow16((pl_bits)chosen >> 16);
+    pl_bits bits = (pl_bits)v, is_nan = (pl_bits)(v != v);
+    return pl_from_high16((bits + 0x7FFF + (bits >> 16 & 1)) | is_nan);
 }
 
 #endif

@@ -46,42 +46,50 @@ static void open_loop(struct pl_text *text, const struct pl_variant *v, const ch
     pl_put(text, ";\n");
 }
 
-/* Passes each accumulator's turn to the next. */
-static void rotate(struct pl_text *text, const struct pl_variant *v, int ways)
+/* Passes the turn on by `count` accumulators, so that the next step is a0's again. */
+static void rotate(struct pl_text *text, const struct pl_variant *v, int ways, int count)
 {
-    put(text, v, "const struct @_sums last = a0;\n");
-    for (int way = 1; way < ways; way++)
-        pl_put(text, "a%d = a%d;\n", way - 1, way);
-    pl_put(text, "a%d = last;\n", ways - 1);
+    for (int way = 0; way < ways; way++)
+        pl_put(text, "const struct %s_sums b%d = a%d;\n", v->name, way, (way + count) % ways);
+    for (int way = 0; way < ways; way++)
+        pl_put(text, "a%d = b%d;\n", way, way);
 }
 
-/* Single steps up to the end, the part of a step that is left, and the fold. */
-static void close_loop(struct pl_text *text, const struct pl_variant *v, const char *step, int ways)
+/* Opens a loop over all the whole runs of `count` steps that are left. */
+static void open_runs(struct pl_text *text, const struct pl_variant *v, int count)
 {
-    bool rotates = ways > 1 && v->ir->facts.reduction_count > 0;
-    put(text, v, "for (; i + @_STEP <= n; i += @_STEP) {\n");
+    pl_put(text,
+           "for (const int64_t end = pl_runs_end(i, n, %d * %s_STEP); i != end; "
+           "i += %d * %s_STEP) {\n",
+           count, v->name, count, v->name);
+}
+
+static void steps(struct pl_text *text, const struct pl_variant *v, int count, const char *mode)
+{
+    const char *name = v->name;
+    for (int way = 0; way < count; way++)
+        pl_put(text, "%s_step(&f, &a%d, i + %d * %s_STEP, %s_STEP, %s);\n", name, way, way, name,
+               name, mode);
+}
+
+/* Single steps up to the end, which take turns if `in_turn`; the part of a step that is left; and
+ * the fold. */
+static void close_loop(struct pl_text *text, const struct pl_variant *v, const char *step, int ways,
+                       bool in_turn)
+{
+    open_runs(text, v, 1);
     pl_put(text, "%s_%s(&f, &a0, i, %s_STEP, pl_mode(p, i));\n", v->name, step, v->name);
-    if (rotates) {
+    if (in_turn) {
         put(text, v, "if (n > @_SHORT) {\n");
-        rotate(text, v, ways);
+        rotate(text, v, ways, 1);
         pl_put(text, "}\n");
     }
     pl_put(text, "}\nif (i < n) {\n%s_%s(&f, &a0, i, pl_part(n - i, %s_STEP), pl_mode(p, i));\n}\n",
            v->name, step, v->name);
-    for (int half = ways / 2; half > 0 && rotates; half /= 2)
+    for (int half = ways / 2; half > 0; half /= 2)
         for (int way = 0; way < half; way++)
             pl_put(text, "%s_merge(&a%d, &a%d);\n", v->name, way, way + half);
     put(text, v, "@_fold(p, bins, &a0, state);\n}\n\n");
-}
-
-static void unrolled(struct pl_text *text, const struct pl_variant *v, int ways, const char *mode)
-{
-    const char *name = v->name;
-    pl_put(text, "for (; i + %d * %s_STEP <= n; i += %d * %s_STEP) {\n", ways, name, ways, name);
-    for (int way = 0; way < ways; way++)
-        pl_put(text, "%s_step(&f, &a%d, i + %d * %s_STEP, %s_STEP, %s);\n", name, way, way, name,
-               name, mode);
-    pl_put(text, "}\n");
 }
 
 /* The elements before the anchor's first aligned address go into the last lanes of the last
@@ -106,29 +114,48 @@ static void peel(struct pl_text *text, const struct pl_variant *v, int ways)
     pl_put(text, "}\n");
 }
 
-static void emit_long(struct pl_text *text, const struct pl_variant *v, int ways)
+/* Beyond cache, lines are asked for ahead of their use, and write-only vectors bypass the caches.
+ */
+static void stream(struct pl_text *text, const struct pl_variant *v, int ways)
 {
     const struct pl_facts *facts = &v->ir->facts;
-    open_loop(text, v, "long", ways);
-    put(text, v, "if (n > @_SHORT) {\n");
-    peel(text, v, ways);
+    pl_put(text, "if (__builtin_expect(p->beyond_cache, 0)");
     bool streams = false;
     for (int x = 0; x < facts->vector_count; x++) {
-        if (!pl_is_write_only(&facts->vectors[x]))
-            continue;
         int size = (int)plait_type_size(facts->vectors[x].type);
-        pl_put(text, "%s && pl_is_aligned(f.x%d + i * %d, %d * %s_STEP)",
-               streams ? "" : "if (p->beyond_cache", x, size, size, v->name);
-        streams = true;
+        if (pl_is_write_only(&facts->vectors[x]))
+            pl_put(text, " && pl_is_aligned(f.x%d + i * %d, %d * %s_STEP)", x, size, size, v->name);
+        streams |= pl_is_write_only(&facts->vectors[x]);
     }
-    if (streams) {
-        pl_put(text, ") {\n");
-        unrolled(text, v, ways, "PL_STREAM");
-        pl_put(text, "pl_stream_fence();\n}\n");
+    pl_put(text, ") {\n");
+    open_runs(text, v, ways);
+    for (int x = 0; x < facts->vector_count; x++) {
+        int size = (int)plait_type_size(facts->vectors[x].type);
+        if (facts->vectors[x].reads)
+            pl_put(text, "pl_prefetch(f.x%d + i * %d, %d * %s_STEP);\n", x, size, ways * size,
+                   v->name);
     }
-    unrolled(text, v, ways, "0");
+    steps(text, v, ways, "PL_STREAM");
+    pl_put(text, "}\n%s}\n", streams ? "pl_stream_fence();\n" : "");
+}
+
+static void emit_long(struct pl_text *text, const struct pl_variant *v, int ways)
+{
+    open_loop(text, v, "long", ways);
+    put(text, v, "if (PL_LIKELY(n > @_SHORT)) {\n");
+    peel(text, v, ways);
+    stream(text, v, ways);
+    open_runs(text, v, ways);
+    steps(text, v, ways, "0");
     pl_put(text, "}\n");
-    close_loop(text, v, "step", ways);
+    for (int count = ways / 2; count > 0 && v->ir->facts.reduction_count > 0; count /= 2) {
+        pl_put(text, "if ((n - i) & %d * %s_STEP) {\n", count, v->name);
+        steps(text, v, count, "0");
+        rotate(text, v, ways, count);
+        pl_put(text, "i += %d * %s_STEP;\n}\n", count, v->name);
+    }
+    pl_put(text, "}\n");
+    close_loop(text, v, "step", ways, false);
 }
 
 /* A loop as a function of the program. A norm that left its range is summed again, scaled. */
@@ -206,14 +233,14 @@ static void emit_pass(struct pl_text *text, const struct pl_variant *v)
     int ways = pl_ways(facts);
     emit_in_range(text, v);
     open_loop(text, v, "short", 1);
-    close_loop(text, v, "step", 1);
+    close_loop(text, v, "step", 1, false);
     emit_long(text, v, ways);
     emit_entry(text, v, "contiguous", "long");
     if (v->formula->max_width > 0)
         return;
     ways = facts->reduction_count > 0 ? ways : 1;
     open_loop(text, v, "gathered", ways);
-    close_loop(text, v, "gather", ways);
+    close_loop(text, v, "gather", ways, ways > 1);
     emit_entry(text, v, "strided", "gathered");
     emit_members(text, v);
 }

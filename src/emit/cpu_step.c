@@ -154,24 +154,30 @@ static bool is_spread(const struct pl_facts *facts, int x)
     return facts->lanes == 2 && !pl_is_complex(facts->vectors[x].type);
 }
 
-static void emit_load(struct pl_text *text, const struct pl_facts *facts, int x, bool strided)
+/* Declares the stored bits of a vector's elements, as x3, and gives their value. */
+static struct pl_word emit_load(struct pl_text *text, const struct pl_facts *facts, int x,
+                                bool strided)
 {
     int type = facts->vectors[x].type;
-    struct pl_word value = pl_word("pl_from_%s(pl_%s(%s))", pl_type_name(pl_part_type(type)),
-                                   strided ? "gather" : "load", place(facts, x, strided).s);
-    if (is_spread(facts, x))
-        value = pl_word("pl_spread_%s(%s)", pl_suffix(pl_precision(type)), value.s);
-    pl_put(text, "%s", value.s);
+    pl_put(text, "const pl_bits x%d = pl_%s(%s);\n", x, strided ? "gather" : "load",
+           place(facts, x, strided).s);
+    struct pl_word value = pl_word("pl_from_%s(x%d)", pl_type_name(pl_part_type(type)), x);
+    return is_spread(facts, x) ? pl_word("pl_spread_%s(%s)", pl_suffix(pl_precision(type)), value.s)
+                               : value;
 }
 
 static void emit_store(struct pl_text *text, const struct pl_ir *ir, int x, bool strided)
 {
     const struct pl_slot *slot = &ir->facts.vectors[x];
+    const struct pl_node *node = &ir->nodes[ir->stores[x]];
     struct pl_word value = pl_word("v%d", ir->stores[x]);
     if (is_spread(&ir->facts, x))
         value = pl_word("pl_pack_%s(%s)", pl_suffix(pl_precision(slot->type)), value.s);
-    pl_put(text, "pl_%s(%s, pl_to_%s(%s)%s);\n", strided ? "scatter" : "store",
-           place(&ir->facts, x, strided).s, pl_type_name(pl_part_type(slot->type)), value.s,
+    value = pl_word("pl_to_%s(%s)", pl_type_name(pl_part_type(slot->type)), value.s);
+    if (node->op == PL_LOAD && ir->facts.vectors[node->index].type == slot->type)
+        value = pl_word("x%d", node->index); /* a plain copy is not converted and back */
+    pl_put(text, "pl_%s(%s, %s%s);\n", strided ? "scatter" : "store",
+           place(&ir->facts, x, strided).s, value.s,
            strided                  ? ""
            : pl_is_write_only(slot) ? ", mode & PL_STREAM"
                                     : ", false");
@@ -205,11 +211,12 @@ static void emit_step(struct pl_text *text, const struct pl_variant *v, bool str
         const struct pl_node *node = &ir->nodes[i];
         if (node->phase != PL_PASS)
             continue;
+        struct pl_word given = node->op == PL_LOAD
+                                   ? emit_load(text, &ir->facts, node->index, strided)
+                                   : pl_word("f->v%d", i);
         pl_put(text, "const %s v%d = ", vector_type(node).s, i);
-        if (node->op == PL_SPLAT)
-            pl_put(text, "f->v%d", i);
-        else if (node->op == PL_LOAD)
-            emit_load(text, &ir->facts, node->index, strided);
+        if (node->op == PL_LOAD || node->op == PL_SPLAT)
+            pl_put(text, "%s", given.s);
         else
             emit_operation(text, ir, node);
         pl_put(text, ";\n");

@@ -45,6 +45,12 @@ bool pl_parse_signature(const struct pl_formula *formula, const char *spelling,
     *signature =
         pl_uniform_signature(formula->params, formula->param_count, type, formula->max_width);
 
+    bool any_complex = false;
+    for (int i = 0; i < formula->param_count; i++)
+        any_complex |= pl_is_complex(signature->types[i]);
+    if (pl_is_complex(type) && !any_complex)
+        return false;
+
     if (take(&spelling, "_r"))
         for (int i = 0; i < formula->param_count; i++)
             if (!formula->params[i].is_vector && formula->params[i].reads)

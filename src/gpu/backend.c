@@ -7,27 +7,29 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-/* Finds or makes the lane of a queue. When all are taken, the device is drained and they start
- * over, with the memory that they have. */
-static plait_status find_lane(struct gpu *gpu, void *queue, struct gpu_lane **out)
+static plait_status add_lane(struct gpu *gpu, void *queue)
 {
-    for (*out = gpu->lanes; *out < gpu->lanes + gpu->lane_count; ++*out)
-        if ((*out)->queue == queue)
-            return PLAIT_OK;
-    plait_status status = PLAIT_OK;
-    if (gpu->lane_count == GPU_LANES) {
-        status = gpu->driver->drain(gpu->device);
-        gpu->lane_count = status == PLAIT_OK ? 0 : GPU_LANES;
-    }
-    struct gpu_lane *lane = *out = &gpu->lanes[gpu->lane_count % GPU_LANES];
-    if (status == PLAIT_OK && !lane->scratch)
-        status = gpu->driver->alloc(gpu->device, PL_GPU_COUNTER_BYTES + PL_GPU_STATE_BYTES, true,
-                                    &lane->scratch);
-    if (status == PLAIT_OK) {
-        lane->queue = queue;
-        gpu->lane_count++;
-    }
+    struct gpu_lane *lane = malloc(sizeof *lane);
+    if (!lane)
+        return pl_fail(PLAIT_ERR_MEMORY, "out of memory");
+    *lane = (struct gpu_lane){.queue = queue, .next = gpu->lanes};
+    plait_status status = gpu->driver->alloc(gpu->device, PL_GPU_COUNTER_BYTES + PL_GPU_STATE_BYTES,
+                                             true, &lane->scratch);
+    if (status == PLAIT_OK)
+        gpu->lanes = lane;
+    else
+        free(lane);
     return status;
+}
+
+static void drop_newest_lane(struct gpu *gpu)
+{
+    struct gpu_lane *lane = gpu->lanes;
+    gpu->lanes = lane->next;
+    gpu->driver->free(gpu->device, lane->scratch);
+    if (lane->staging)
+        gpu->driver->free(gpu->device, lane->staging);
+    free(lane);
 }
 
 static void close_device(void *device)
@@ -37,12 +39,8 @@ static void close_device(void *device)
         gpu->driver->drain(gpu->device); /* on a lost device there is nothing left to wait for */
         if (gpu->mailbox.host)
             gpu->driver->mailbox_free(gpu->device, &gpu->mailbox);
-        for (struct gpu_lane *lane = gpu->lanes; lane < gpu->lanes + GPU_LANES; lane++) {
-            if (lane->scratch)
-                gpu->driver->free(gpu->device, lane->scratch);
-            if (lane->staging)
-                gpu->driver->free(gpu->device, lane->staging);
-        }
+        while (gpu->lanes)
+            drop_newest_lane(gpu);
         gpu->driver->close(gpu->device);
     }
     free(gpu->staging);
@@ -72,7 +70,8 @@ static plait_status open_device(const struct gpu_driver *driver, int index, void
     if (status == PLAIT_OK)
         status = choose_target(gpu);
     if (status == PLAIT_OK)
-        status = find_lane(gpu, gpu->device->info.native_queue, &gpu->lane);
+        status = add_lane(gpu, gpu->device->info.native_queue);
+    gpu->lane = gpu->lanes;
     if (status == PLAIT_OK && gpu->target.is_cuda)
         status = driver->mailbox_create(gpu->device, GPU_MAPPED_BYTES, &gpu->mailbox);
     if (status == PLAIT_OK) {
@@ -93,12 +92,17 @@ static const plait_info *get_info(void *device)
 static plait_status set_queue(void *device, void *queue)
 {
     struct gpu *gpu = device;
-    struct gpu_lane *lane;
-    plait_status status = find_lane(gpu, queue, &lane);
+    struct gpu_lane *known = gpu->lanes;
+    while (known && known->queue != queue)
+        known = known->next;
+    plait_status status = known ? PLAIT_OK : add_lane(gpu, queue);
+    if (status != PLAIT_OK)
+        return status;
+    status = gpu->driver->set_queue(gpu->device, queue);
     if (status == PLAIT_OK)
-        status = gpu->driver->set_queue(gpu->device, queue);
-    if (status == PLAIT_OK)
-        gpu->lane = lane;
+        gpu->lane = known ? known : gpu->lanes;
+    else if (!known)
+        drop_newest_lane(gpu);
     return status;
 }
 

@@ -13,16 +13,16 @@ struct gpu_lane {
     void *scratch; /* never moves, as a graph may hold its address */
     void *staging; /* for scalars and results in host memory */
     size_t staging_size;
+    struct gpu_lane *next;
 };
 
-enum { GPU_LANES = 32, GPU_MAPPED_BYTES = 4096 };
+enum { GPU_MAPPED_BYTES = 4096 };
 
 struct gpu {
     const struct gpu_driver *driver;
     struct gpu_device *device;
     struct pl_gpu_target target;
-    struct gpu_lane lanes[GPU_LANES], *lane;
-    int lane_count;
+    struct gpu_lane *lanes, *lane; /* of every queue so far, and of the current one */
     char *staging; /* the host's copy of a lane's */
     size_t staging_size;
     struct gpu_mailbox mailbox; /* where a kernel can write a few results with no copy */
