@@ -63,7 +63,7 @@ if(NOT CMAKE_CROSSCOMPILING)
               conformance --device opencl --shard ${shard}/4)
   endforeach()
   add_suite(conformance.opencl.gpu_shape opencl "${opencl};PLAIT_GPU_SHAPE=gpu"
-            conformance --device opencl --quick --shard 1/7)
+            conformance --device opencl --shard 1/7)
   foreach(program formula api heap)
     add_suite(${program}.opencl opencl "${opencl}" test_${program} --device opencl)
   endforeach()
