@@ -42,21 +42,22 @@ static void check_builtin(const plait_kernel *kernel, const char *spelling)
     struct pl_signature signature;
     struct pl_formula *parsed =
         pl_parse((struct pl_source){name, formula, strlen(formula)}, true, &error);
+    if (!CHECKF(parsed, "%s", error.text))
+        return;
     /* Only a kernel with lists takes a width, and a real one takes no complex type. */
-    if (CHECK(parsed) && pl_parse_signature(parsed, spelling, &signature)) {
+    bool applies = (parsed->max_width > 0 || !strstr(spelling, "_k")) &&
+                   (spelling[0] != 'c' || !parsed->params[0].real_only);
+    if (applies &&
+        CHECKF(pl_parse_signature(parsed, spelling, &signature), "%s %s", name, spelling)) {
         struct pl_ir *ir = pl_lower(parsed, &signature, &error);
         struct pl_text text = {0};
-        if (ir) {
+        if (CHECKF(ir, "%s", error.text)) {
             pl_emit_gpu(&text, name, ir, (struct pl_gpu_target){.is_cuda = true, .has_f64 = true});
             CHECKF(text.data && compiles_without_spills(text.data, NULL), "%s %s:\n%s", name,
                    spelling, report);
-        } else {
-            CHECKF(spelling[0] == 'c' && error.kind == PL_MISTYPED, "%s", error.text);
         }
         free(text.data);
         free(ir);
-    } else {
-        CHECKF(strstr(spelling, "_k"), "%s has no signature %s", name, spelling);
     }
     pl_formula_free(parsed);
 }
