@@ -42,7 +42,7 @@ endforeach()
 file(CONFIGURE OUTPUT emit/gpu_text.h CONTENT "${strings}")
 target_include_directories(plait_compiler PRIVATE ${PROJECT_BINARY_DIR}/emit)
 
-add_executable(plaitc tools/plaitc.c tools/catalog.c tools/files.c)
+add_executable(plaitc tools/plaitc.c tools/catalog.c tools/files.c tools/fortran.c)
 target_link_libraries(plaitc PRIVATE plait_compiler m)
 if(NOT PLAIT_PLAITC)
   if(CMAKE_CROSSCOMPILING AND NOT CMAKE_CROSSCOMPILING_EMULATOR)
@@ -58,6 +58,7 @@ list(TRANSFORM loops PREPEND ${PROJECT_BINARY_DIR}/kernels/)
 set(catalog ${PROJECT_BINARY_DIR}/kernels/catalog.c)
 add_custom_command(
   OUTPUT ${PROJECT_BINARY_DIR}/include/plait/kernels.h ${catalog} ${loops}
+         ${PROJECT_BINARY_DIR}/fortran/interfaces.inc ${PROJECT_BINARY_DIR}/fortran/entries.inc
   COMMAND ${PLAIT_PLAITC} ${manifest} ${PROJECT_BINARY_DIR} ${formulas}
   DEPENDS ${PLAIT_PLAITC} ${manifest} ${formulas}
   COMMENT "Compiling the formulas"

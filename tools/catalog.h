@@ -25,4 +25,8 @@ void write_header(struct pl_text *text, const struct catalog *catalog);
 /* The kernels' descriptions, and the exported functions that choose an ISA. */
 void write_catalog(struct pl_text *text, const struct catalog *catalog);
 
+/* The kernels of `use plait`: their interfaces, and the C functions behind those. */
+void write_fortran_interfaces(struct pl_text *text, const struct catalog *catalog);
+void write_fortran_entries(struct pl_text *text, const struct catalog *catalog);
+
 #endif

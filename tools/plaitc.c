@@ -112,6 +112,10 @@ static bool write_all(const char *folder)
     bool ok = save(folder, "include/plait/kernels.h", &text);
     write_catalog(&text, &catalog);
     ok = save(folder, "kernels/catalog.c", &text) && ok;
+    write_fortran_interfaces(&text, &catalog);
+    ok = save(folder, "fortran/interfaces.inc", &text) && ok;
+    write_fortran_entries(&text, &catalog);
+    ok = save(folder, "fortran/entries.inc", &text) && ok;
     for (int file = 0; file < LOOP_FILES && ok; file++) {
         char name[32];
         snprintf(name, sizeof name, "kernels/loops%d.c", file);
@@ -128,7 +132,8 @@ int main(int argc, char **argv)
 {
     if (argc < 4) {
         fprintf(stderr, "usage: plaitc MANIFEST OUTDIR FILE.plait...\n"
-                        "Writes OUTDIR/include/plait/kernels.h and OUTDIR/kernels/*.c.\n");
+                        "Writes OUTDIR/include/plait/kernels.h, OUTDIR/kernels/*.c and "
+                        "OUTDIR/fortran/*.inc.\n");
         return 2;
     }
     for (int i = 3; i < argc; i++)

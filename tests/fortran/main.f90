@@ -1,0 +1,36 @@
+! Usage: fortran_module cpu|opencl|cuda
+program main
+  use arrays
+  use devices
+  implicit none
+  type(plait_context) :: ctx, other
+  character(16) :: device
+  integer :: status
+
+  call get_command_argument(1, device)
+  status = plait_open(device, ctx)
+  if (status == PLAIT_ERR_NO_DEVICE) then
+    print '(2a)', 'SKIP: ', plait_last_error()
+    stop 77
+  end if
+  call ok(status)
+  call check(index(plait_device_name(ctx), trim(device) // ': ') == 1, 'the name of the device')
+  call refused(plait_open('abacus', other), PLAIT_ERR_ARGUMENT, 'abacus')
+  call check(plait_device_name(other) == '', 'the name of no device')
+  call refused(plait_wait(other), PLAIT_ERR_ARGUMENT, '''ctx'' is null')
+  call refused(plait_open_opencl(c_null_ptr, other), PLAIT_ERR_ARGUMENT, '''queue'' is null')
+
+  if (device == 'cpu') then
+    call ok(plait_set_threads(2))
+    call check_sections(ctx)
+    call check_types(ctx)
+    call check_batches(ctx)
+    call check_lists(ctx)
+    call check_refusals(ctx)
+  end if
+  call check_memory(ctx, device)
+  call plait_close(ctx)
+
+  print '(i0, a, i0, a)', passed, ' passed, ', failed, ' failed'
+  if (failed > 0) error stop
+end program
