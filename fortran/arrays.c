@@ -109,7 +109,7 @@ static plait_status end(struct call *call, plait_status status)
 
 static plait_view *room_for_list(struct call *call, int64_t count)
 {
-    if (count > SMALL_LISTS - call->member_count)
+    if (count > 0 && count > SMALL_LISTS - call->member_count)
         return call->allocated[call->allocated_count++] = calloc(count, sizeof(plait_view));
     plait_view *members = call->members + call->member_count;
     call->member_count += count > 0 ? (int)count : 0;
