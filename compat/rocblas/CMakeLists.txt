@@ -1,0 +1,23 @@
+# The headers have a folder of their own, so that they never hide a real ROCm from a native program.
+set(headers ${PROJECT_BINARY_DIR}/include/rocm)
+set(entries ${CMAKE_CURRENT_BINARY_DIR}/entries.c)
+set(exports ${CMAKE_CURRENT_SOURCE_DIR}/exports.map)
+add_custom_command(
+    OUTPUT ${entries} ${headers}/rocblas/rocblas.h
+    COMMAND ${CMAKE_COMMAND} -DENTRIES=${entries} -DHEADER=${headers}/rocblas/rocblas.h
+            -P ${CMAKE_CURRENT_SOURCE_DIR}/generate.cmake
+    DEPENDS generate.cmake symbols.cmake rocblas.h.in
+    COMMENT "Generating the rocBLAS symbols")
+foreach(header hip/hip_runtime.h hip/hip_runtime_api.h)
+    configure_file(${header} ${headers}/${header} COPYONLY)
+endforeach()
+
+add_library(plait_rocblas SHARED device.c driver_cpu.c driver_cuda.c driver_opencl.c handle.c
+            operands.c routines.c vectors.c ${entries})
+target_include_directories(plait_rocblas PRIVATE . PUBLIC ${headers})
+target_link_libraries(plait_rocblas PRIVATE plait Threads::Threads ${CMAKE_DL_LIBS})
+target_link_options(plait_rocblas PRIVATE LINKER:--version-script=${exports})
+set_target_properties(plait_rocblas PROPERTIES LINK_DEPENDS ${exports})
+
+add_library(plait_hip SHARED hip.c)
+target_link_libraries(plait_hip PUBLIC plait_rocblas PRIVATE plait)
