@@ -1,4 +1,5 @@
-include(layer.cmake)
+include(device_suite.cmake)
+include(../support/example.cmake)
 
 add_executable(test_rocblas auxiliary.c errors.c main.c symbols.c trial.c values.c)
 target_link_libraries(test_rocblas PRIVATE plait_hip test_device)
@@ -12,8 +13,7 @@ add_suite(rocblas.no_device cpu PLAIT_DEVICE=abacus test_rocblas --no-device)
 add_suite(rocblas.exports cpu "" ${CMAKE_CURRENT_SOURCE_DIR}/exports ${CMAKE_NM}
           $<TARGET_FILE:plait_rocblas> $<TARGET_FILE:plait_hip> $<TARGET_FILE:test_rocblas>)
 
-extract_example(rocblas.md c example.c)
-add_executable(rocblas_example ${CMAKE_CURRENT_BINARY_DIR}/example.c)
+add_example(rocblas_example rocblas.md c c)
 target_link_libraries(rocblas_example PRIVATE plait_hip)
 device_suite(rocblas.example cpu cpu rocblas_example)
 set_tests_properties(rocblas.example PROPERTIES PASS_REGULAR_EXPRESSION "^10 26\n$")
