@@ -77,7 +77,8 @@ contains
             s%inc = int(inc, c_int)
             s%stride = wanted%stride * step + across / bytes
             ! rocBLAS takes the lowest address.
-            if (step < 0) s%data = transfer(address(first) - (wanted%n - 1) * abs(inc) * bytes, first)
+            if (step < 0) &
+                s%data = transfer(address(first) - (wanted%n - 1) * abs(inc) * bytes, first)
         end if
     end function
 

@@ -89,7 +89,7 @@ contains
         want(2:4:2, 1) = 3 * a(2:4:2, 1)
         call expect(rocblas_zdscal(handle, 2, 3.0_dp, x(4:1:-1, 1), 2), 'scal, reversed')
         want(1:3:2, 2:3) = 3 * a(1:3:2, 2:3)
-        call expect(rocblas_zdscal_batched(handle, 2, 3.0_dp, x(::2, 3:1:-1), 1, 2), 'a 2-D section')
+        call expect(rocblas_zdscal_batched(handle, 2, 3.0_dp, x(::2, 3:1:-1), 1, 2), 'in 2-D')
         want(1, 1:3:2) = 3 * a(1, 1:3:2)
         call expect(rocblas_zdscal_strided_batched(handle, 1, 3.0_dp, x(1, :), 1, 2_c_int64_t, 2), &
                     'a stride within a row')
@@ -99,7 +99,8 @@ contains
         call expect(rocblas_zcopy(handle, 3, x(4:1:-1, 1), -1, x(:, 3), 1), 'reversed twice')
         call expect(rocblas_zdscal(handle, 0, 3.0_dp, x(1:0, 1), 1), 'an empty section')
 
-        call expect(rocblas_izamax_batched(handle, 2, x(2::2, :2), 1, 2, myResult=c_loc(place)), 'amax')
+        call expect(rocblas_izamax_batched(handle, 2, x(2::2, :2), 1, 2, myResult=c_loc(place)), &
+                    'amax')
         call check(all(place == [2, 1]), 'positions count within the section')
         call check(rocblas_izamax(handle, 4, x(4:1:-1, 1), 1, c_loc(place)) == &
                    rocblas_status_not_implemented, 'amax, reversed')
@@ -127,7 +128,7 @@ contains
         call rocblasCheck(rocblas_get_vector(1, 4, c_loc(p(4)), 1, c_loc(got(2)), 1))
         call check(all(got == [2, 4, 3, 8]), 'get_vector')
         call check(hipMemcpy(got(::2), p, hipMemcpyDefault) == hipErrorInvalidValue, 'gaps')
-        call check(hipMemcpy(got, p(:2), hipMemcpyDefault) == hipErrorInvalidValue, 'a short source')
+        call check(hipMemcpy(got, p(:2), hipMemcpyDefault) == hipErrorInvalidValue, 'too short')
         call hipCheck(hipFree(p))
         call hipCheck(hipFree(q))
         call check(.not. associated(p), 'hipFree nullifies')

@@ -29,10 +29,10 @@ struct arguments {
 /* Six symbols, on one choice of types. */
 struct family {
     const char *name;
-    enum routine routine;
     rocblas_status (*call)(const struct arguments *a);
     const char *types; /* H, B, S, D, C, Z or I for each operand */
-    char execution;    /* 0 but for _ex */
+    enum routine routine;
+    char execution; /* 0 but for _ex */
 };
 
 extern const struct family families[];

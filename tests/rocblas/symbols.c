@@ -29,7 +29,8 @@ typedef rocblas_double_complex Z;
 #define SCAL_OF(F, I, A, T) a->n, ONE(const A, 0), F##_VECTOR(T, 1) F##_COUNT
 #define COPY_OF(F, I, T, _) a->n, F##_VECTOR(const T, 0), F##_VECTOR(T, 1) F##_COUNT
 #define SWAP_OF(F, I, T, _) a->n, F##_VECTOR(T, 0), F##_VECTOR(T, 1) F##_COUNT
-#define AXPY_OF(F, I, T, _) a->n, ONE(const T, 0), F##_VECTOR(const T, 1), F##_VECTOR(T, 2) F##_COUNT
+#define AXPY_OF(F, I, T, _) \
+    a->n, ONE(const T, 0), F##_VECTOR(const T, 1), F##_VECTOR(T, 2) F##_COUNT
 #define DOT_OF(F, I, T, _) a->n, F##_VECTOR(const T, 0), F##_VECTOR(const T, 1) F##_COUNT, ONE(T, 2)
 #define SIZE_OF(F, I, T, R) a->n, F##_VECTOR(const T, 0) F##_COUNT, ONE(R, 1)
 #define PLACE_OF(F, I, T, _) SIZE_OF(F, I, T, I)
@@ -100,8 +101,8 @@ CALLER(dotc, _ex, DOT_EX, , )
 CALLER(nrm2, _ex, NRM2_EX, , )
 CALLER(rot, _ex, ROT_EX, , )
 
-#define ROW(name, routine, OF, T, U, types) {#name, routine, name, types, 0},
-#define EX(name, routine, types, execution) {#name, routine, name, types, #execution[0]},
+#define ROW(name, routine, OF, T, U, types) {#name, name, types, routine, 0},
+#define EX(name, routine, types, execution) {#name, name, types, routine, #execution[0]},
 #define SCAL_ROW(alpha, x, execution) EX(scal_ex, SCAL, #alpha #x, execution)
 #define AXPY_ROW(alpha, x, execution) \
     SCAL_ROW(alpha, x, execution) EX(axpy_ex, AXPY, #alpha #x #x, execution)
