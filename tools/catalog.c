@@ -1,5 +1,6 @@
 /* Writes the parts of the built-ins that no ISA changes. */
 #include "catalog.h"
+#include "emit/scalar.h"
 
 #include <string.h>
 
@@ -111,11 +112,22 @@ static void put_build(struct pl_text *text, const struct build *build)
     pl_put(text, ";\n}\n\n");
 }
 
+static bool is_input_scalar(const struct pl_param *param)
+{
+    return !param->is_vector && !param->writes && !param->extent;
+}
+
+/* The elements of a parameter's view, in a shortcut. */
+static struct pl_word length_of(const struct pl_param *param)
+{
+    return param->is_vector ? pl_word("n") : pl_word("%d", param->extent ? param->extent : 1);
+}
+
 static void put_flat_argument(struct pl_text *text, const struct pl_param *param, int type)
 {
     const char *name = param->name;
-    if (param->is_vector || param->writes || param->extent)
-        pl_put(text, "pl_start(p_%s, %d)%s", name, type, param->is_vector ? ", 1" : "");
+    if (!is_input_scalar(param))
+        pl_put(text, "at_%s%s", name, param->is_vector ? ", 1" : "");
     else if (pl_is_complex(type))
         pl_put(text, "(plait_complex%d){pl_scalar_part(p_%s, %d, 0), pl_scalar_part(p_%s, %d, 1)}",
                type == PLAIT_C64 ? 64 : 32, name, type, name, type);
@@ -123,40 +135,59 @@ static void put_flat_argument(struct pl_text *text, const struct pl_param *param
         pl_put(text, "pl_scalar_part(p_%s, %d, 0)", name, type);
 }
 
+/* That no output shares memory with another argument. An immediate never does. */
+static void put_all_apart(struct pl_text *text, const struct pl_variant *v)
+{
+    const struct pl_param *params = v->formula->params;
+    pl_put(text, "true");
+    for (int i = 0; i < v->formula->param_count; i++) {
+        const struct pl_param *p = &params[i];
+        pl_put(text, " &&\n    (%s(true",
+               is_input_scalar(p) ? pl_word("p_%s->layout == PLAIT_VALUE || ", p->name).s : "");
+        for (int j = 0; j < v->formula->param_count; j++)
+            if (params[j].writes && (!p->writes || j < i))
+                pl_put(text, " && pl_are_apart(at_%s, %s * %zu, at_%s, %s * %zu)", p->name,
+                       length_of(p).s, plait_type_size(pl_param_type(v, i)), params[j].name,
+                       length_of(&params[j]).s, plait_type_size(pl_param_type(v, j)));
+        pl_put(text, "))");
+    }
+}
+
 /* If the views are plainly those of this flat entry, calls it. */
 static void put_shortcut(struct pl_text *text, const struct build *build)
 {
     const struct pl_variant *v = &build->variant;
     const struct pl_param *params = v->formula->params;
-    const struct pl_facts *facts = &v->ir->facts;
-    const char *first = params[facts->vectors[0].param].name;
-    pl_put(text, "if (p_%s->type == %d", first, facts->vectors[0].type);
-    for (int i = 0; i < v->formula->param_count; i++) {
-        const struct pl_param *p = &params[i];
-        int type = pl_param_type(v, i);
-        if (p->is_vector)
-            pl_put(text, " &&\n    pl_is_plain(p_%s, %d, p_%s->length)", p->name, type, first);
-        else if (p->writes || p->extent)
-            pl_put(text, " &&\n    pl_is_plain(p_%s, %d, %d)", p->name, type,
-                   p->extent ? p->extent : 1);
+    const struct pl_slot *first = &v->ir->facts.vectors[0];
+    int count = v->formula->param_count;
+    pl_put(text, "if (p_%s->type == %d) {\nconst int64_t n = p_%s->length;\nif (!(0",
+           params[first->param].name, first->type, params[first->param].name);
+    for (int i = 0; i < count; i++) {
+        if (is_input_scalar(&params[i]))
+            pl_put(text, " | pl_scalar_doubts(p_%s, %d)", params[i].name, pl_param_type(v, i));
         else
-            pl_put(text, " &&\n    pl_is_plain_scalar(p_%s, %d)", p->name, type);
-        for (int j = 0; j < i; j++)
-            if (p->writes || params[j].writes)
-                pl_put(text, " && pl_are_apart(p_%s, %d, p_%s, %d)", p->name, type, params[j].name,
-                       pl_param_type(v, j));
+            pl_put(text, " | pl_doubts(p_%s, %d, %s)", params[i].name, pl_param_type(v, i),
+                   length_of(&params[i]).s);
     }
-    pl_put(text, ") {\nreturn plait_%s(p_%s->length", build->name, first);
-    for (int i = 0; i < v->formula->param_count; i++) {
+    pl_put(text, ")) {\n");
+    for (int i = 0; i < count; i++)
+        pl_put(text, "%svoid *const at_%s = pl_%sstart(p_%s, %d);\n",
+               is_input_scalar(&params[i]) ? "const " : "", params[i].name,
+               is_input_scalar(&params[i]) ? "scalar_" : "", params[i].name, pl_param_type(v, i));
+    pl_put(text, "if (PL_LIKELY(");
+    put_all_apart(text, v);
+    pl_put(text, ")) {\nreturn plait_%s(n", build->name);
+    for (int i = 0; i < count; i++) {
         pl_put(text, ", ");
         put_flat_argument(text, &params[i], pl_param_type(v, i));
     }
-    pl_put(text, ");\n}\n");
+    pl_put(text, ");\n}\n}\n}\n");
 }
 
 static void put_function(struct pl_text *text, const struct catalog *catalog, int index)
 {
     const struct pl_formula *kernel = catalog->kernels[index];
+    pl_put(text, "__attribute__((flatten)) ");
     put_call_prototype(text, kernel);
     pl_put(text, "\n{\nif (pl_is_cpu(ctx)");
     for (int i = 0; i < kernel->param_count; i++)

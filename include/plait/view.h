@@ -52,7 +52,8 @@ typedef struct plait_view {
     uint8_t type;   /* plait_type */
     uint8_t memory; /* plait_memory */
     uint8_t layout; /* plait_layout */
-    uint8_t reserved_bytes[5];
+    uint8_t reserved8;
+    uint32_t reserved32;
     int64_t reserved[2];
 } plait_view;
 
@@ -76,9 +77,19 @@ static inline size_t plait_type_size(plait_type type)
 static inline plait_view plait_vector(plait_memory memory, plait_type type, const void *data,
                                       int64_t length)
 {
-    plait_view v = {
-        (void *)data, 0,   length, 1, 1, 0, NULL, {0, 0}, (uint8_t)type, (uint8_t)memory,
-        PLAIT_SINGLE, {0}, {0, 0}};
+    /* Field by field: for an initializer GCC clears the whole struct with a slow string store. */
+    plait_view v;
+    v.data = (void *)data;
+    v.length = length;
+    v.inc = v.count = 1;
+    v.offset = v.stride = v.reserved[0] = v.reserved[1] = 0;
+    v.offsets = NULL;
+    v.value[0] = v.value[1] = 0;
+    v.type = (uint8_t)type;
+    v.memory = (uint8_t)memory;
+    v.layout = PLAIT_SINGLE;
+    v.reserved8 = 0;
+    v.reserved32 = 0;
     return v;
 }
 

@@ -69,7 +69,8 @@ static plait_status bind_operand(struct pl_binding *b, struct examples *seen, in
     const struct pl_param *p = &b->kernel->params[param];
     const plait_view *view = operand.view;
     bool immediate = view->layout == PLAIT_VALUE && !p->is_vector && !p->writes;
-    bool plain = (!p->is_vector || b->ctx->backend == &pl_cpu_backend) && pl_is_plain_host(view);
+    bool plain = (!p->is_vector || b->ctx->backend == &pl_cpu_backend) &&
+                 plait_type_size(view->type) > 0 && !pl_doubts(view, view->type, view->length);
     b->all_plain &= immediate || plain;
     if (!immediate && !plain) {
         plait_status status = pl_check_view(b->ctx, operand, p->writes, !p->is_vector);
@@ -136,6 +137,13 @@ static bool may_alias(const struct pl_binding *b, int output, int64_t member, in
     return b->kernel->max_width == 0 || (p->extent == PL_LIST && member == other_member);
 }
 
+static bool are_plainly_apart(const plait_view *a, const plait_view *b)
+{
+    return b->layout == PLAIT_VALUE ||
+           pl_are_apart(pl_start(a, a->type), (size_t)a->length * plait_type_size(a->type),
+                        pl_start(b, b->type), (size_t)b->length * plait_type_size(b->type));
+}
+
 static plait_status check_overlap(const struct pl_binding *b, int param, int64_t member)
 {
     struct pl_operand output = pl_operand(b, param, member);
@@ -145,8 +153,7 @@ static plait_status check_overlap(const struct pl_binding *b, int param, int64_t
         int64_t count = i == param ? member : writes && i > param ? 0 : views_of(b, i);
         for (int64_t k = 0; k < count; k++) {
             struct pl_operand other = pl_operand(b, i, k);
-            if (b->all_plain &&
-                pl_are_apart(output.view, output.view->type, other.view, other.view->type))
+            if (b->all_plain && are_plainly_apart(output.view, other.view))
                 continue;
             enum pl_overlap overlap = pl_overlap(output.view, other.view);
             if (overlap == PL_DISJOINT || (overlap == PL_SAME && may_alias(b, param, member, i, k)))

@@ -95,7 +95,7 @@ static inline char *pl_member(struct pl_cursor cursor, int64_t m)
 {
     _Static_assert(sizeof(void *) == sizeof(int64_t), "pointers and offsets share one table");
     int64_t entry;
-    if (!cursor.table)
+    if (__builtin_expect(!cursor.table, 1))
         return (char *)(cursor.base + (uintptr_t)(m * cursor.stride));
     memcpy(&entry, cursor.table + m * 8, sizeof entry);
     return (char *)(cursor.base + (uintptr_t)(entry * cursor.scale));

@@ -60,8 +60,21 @@ static bool find_extent(const plait_view *view, int64_t *low, int64_t *high)
 
 static plait_status check_host_pointers(struct pl_operand operand, uintptr_t misaligned)
 {
+    /* Short members cost little more than this look at them, so it goes eight at a time.
+     * Only a null pointer gains its top bit by losing one. */
+    typedef uint64_t pair __attribute__((vector_size(16)));
     void *const *pointers = operand.view->data;
-    for (int64_t m = 0; m < operand.view->count; m++)
+    pair bits = {0}, lost = {0};
+    int64_t m = 0;
+    for (; m + 8 <= operand.view->count; m += 8) {
+        pair p[4];
+        memcpy(p, pointers + m, sizeof p);
+        bits |= p[0] | p[1] | p[2] | p[3];
+        lost |= (p[0] - 1) | (p[1] - 1) | (p[2] - 1) | (p[3] - 1);
+    }
+    if ((bits[0] | bits[1]) & misaligned || (lost[0] | lost[1]) >> 63)
+        m = 0;
+    for (; m < operand.view->count; m++)
         if (!pointers[m] || (uintptr_t)pointers[m] & misaligned)
             return REFUSE("has a %s pointer for member %lld", pointers[m] ? "misaligned" : "null",
                           (long long)m);
@@ -108,7 +121,8 @@ plait_status pl_check_view(plait_context *ctx, struct pl_operand operand, bool w
                       view->layout == PLAIT_LIST ? "a list" : "an immediate",
                       host_too ? "a view of memory" : "a vector");
     if (view->layout < PLAIT_SINGLE || view->layout > PLAIT_LIST || view->memory < PLAIT_HOST ||
-        view->memory > PLAIT_CL_MEM || view->reserved[0] || view->reserved[1])
+        view->memory > PLAIT_CL_MEM || view->reserved8 || view->reserved32 || view->reserved[0] ||
+        view->reserved[1])
         return REFUSE("is not a view: build it with the functions of <plait/view.h>");
     if (plait_type_size(view->type) == 0)
         return pl_refuse(PLAIT_ERR_TYPE, operand, "has the unknown type %d", view->type);

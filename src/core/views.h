@@ -3,6 +3,7 @@
 #define PLAIT_CORE_VIEWS_H
 
 #include "core/context.h"
+#include "core/inline.h"
 
 /* An argument, or one member of a list, with its name for messages. It fits two registers. */
 struct pl_operand {
@@ -31,29 +32,30 @@ pl_refuse(plait_status status, struct pl_operand operand, const char *format, ..
 plait_status pl_check_view(plait_context *ctx, struct pl_operand operand, bool writes,
                            bool host_too);
 
-/* A quick look that passes most views of host memory; false only means that the check is needed. */
-static inline bool pl_is_plain_host(const plait_view *view)
+/* A quick look, which is 0 for most contiguous host vectors of this type and length. Anything else
+ * only means that the view needs pl_check_view. It has no branches, so that several can be ORed. */
+PL_INLINE uint64_t pl_doubts(const plait_view *view, int type, int64_t length)
 {
-    return view->memory == PLAIT_HOST && view->layout == PLAIT_SINGLE && view->inc == 1 &&
-           view->data && plait_type_size(view->type) > 0 &&
-           !(view->reserved[0] | view->reserved[1]) &&
-           !((uintptr_t)view->data & (plait_type_size(pl_part_type(view->type)) - 1)) &&
-           (uint64_t)(view->length | view->offset) < (uint64_t)1 << 40;
+    const uint8_t plain[8] = {(uint8_t)type, PLAIT_HOST, PLAIT_SINGLE};
+    uint64_t kind, wanted;
+    memcpy(&kind, (const char *)view + offsetof(plait_view, type), sizeof kind);
+    memcpy(&wanted, plain, sizeof wanted);
+    uintptr_t data = (uintptr_t)view->data;
+    uint64_t odd = (uint64_t)((view->inc ^ 1) | (view->length ^ length) | view->reserved[0] |
+                              view->reserved[1]);
+    uint64_t far = ((uint64_t)(length | view->offset) | (data - 1) >> 23) >> 40; /* or null */
+    return (kind ^ wanted) | odd | far | (data & (plait_type_size(pl_part_type(type)) - 1));
 }
 
-static inline void *pl_start(const plait_view *view, int type)
+PL_INLINE void *pl_start(const plait_view *view, int type)
 {
     return (char *)view->data + view->offset * (int64_t)plait_type_size(type);
 }
 
-/* Whether two contiguous single views share no byte. An immediate is apart from all. */
-static inline bool pl_are_apart(const plait_view *a, int a_type, const plait_view *b, int b_type)
+/* Whether two runs of bytes share none. Empty runs may be said to touch. */
+PL_INLINE bool pl_are_apart(const void *a, size_t a_size, const void *b, size_t b_size)
 {
-    if (a->layout == PLAIT_VALUE || b->layout == PLAIT_VALUE)
-        return true;
-    uintptr_t x = (uintptr_t)pl_start(a, a_type), y = (uintptr_t)pl_start(b, b_type);
-    return x + (size_t)a->length * plait_type_size(a_type) <= y ||
-           y + (size_t)b->length * plait_type_size(b_type) <= x;
+    return (uintptr_t)a - (uintptr_t)b + a_size - 1 >= a_size + b_size - 1;
 }
 
 /* How two checked views lie to each other. What cannot be seen counts as apart. */

@@ -15,30 +15,30 @@ struct pl_ahead {
 /* The rest is the shortcut from views to a flat entry, for calls that are plainly right: single,
  * contiguous, in host memory and apart. Any other call goes through the full checks. */
 
-static inline bool pl_is_cpu(const plait_context *ctx)
+PL_INLINE bool pl_is_cpu(const plait_context *ctx)
 {
     return ctx && ctx->backend == &pl_cpu_backend;
 }
 
-static inline bool pl_is_plain(const plait_view *view, int type, int64_t length)
-{
-    return view->type == type && view->length == length && pl_is_plain_host(view);
-}
-
-/* An immediate that is as complex as `type`, or one plain element of that type. */
-static inline bool pl_is_plain_scalar(const plait_view *view, int type)
-{
-    return view->layout == PLAIT_VALUE ? view->type == (pl_is_complex(type) ? PLAIT_C64 : PLAIT_F64)
-                                       : pl_is_plain(view, type, 1);
-}
-
-static inline double pl_scalar_part(const plait_view *view, int type, int part)
+/* As pl_doubts, for an input scalar: an immediate as complex as `type`, or one element of it. */
+PL_INLINE uint64_t pl_scalar_doubts(const plait_view *view, int type)
 {
     if (view->layout == PLAIT_VALUE)
-        return view->value[part];
-    const void *start = pl_start(view, type);
-    return pl_precision(type) == PLAIT_F64 ? ((const double *)start)[part]
-                                           : ((const float *)start)[part];
+        return view->type ^ (pl_is_complex(type) ? PLAIT_C64 : PLAIT_F64);
+    return pl_doubts(view, type, 1);
+}
+
+PL_INLINE const void *pl_scalar_start(const plait_view *view, int type)
+{
+    return view->layout == PLAIT_VALUE ? view->value : pl_start(view, type);
+}
+
+PL_INLINE double pl_scalar_part(const plait_view *view, int type, int part)
+{
+    const void *start = pl_scalar_start(view, type);
+    return pl_precision(type) == PLAIT_F64 || view->layout == PLAIT_VALUE
+               ? ((const double *)start)[part]
+               : ((const float *)start)[part];
 }
 
 #endif

@@ -3,14 +3,11 @@
 #ifndef PLAIT_CPU_SIMD_H
 #define PLAIT_CPU_SIMD_H
 
+#include "core/inline.h"
 #include "core/number.h"
 #include "formula/state.h"
 
 #include <string.h>
-
-#define PL_INLINE static inline __attribute__((always_inline))
-#define PL_APART static __attribute__((noinline))
-#define PL_LIKELY(condition) __builtin_expect(!!(condition), 1)
 
 /* PL_EACH_n(F, x) is F(0, x), ..., F(n - 1, x). */
 #define PL_EACH_2(F, x) F(0, x), F(1, x)

@@ -5,10 +5,6 @@
 typedef uint16_t pl_bits16 __attribute__((vector_size(PL_BYTES)));
 typedef uint64_t pl_bits64 __attribute__((vector_size(PL_BYTES)));
 
-#ifndef PL_AHEAD
-#define PL_AHEAD 1024
-#endif
-
 /* Tells the compiler that a count is less than a whole step, which is a power of two. */
 PL_INLINE int pl_part(int64_t count, int step)
 {
@@ -21,13 +17,13 @@ PL_INLINE int64_t pl_runs_end(int64_t i, int64_t n, int run)
     return n - ((n - i) & (run - 1));
 }
 
-/* Asks for the lines that lie well ahead of these bytes. Hardware prefetchers stop at each page.
- * A prefetch past the end of a vector neither faults nor reads. */
+/* Asks for the lines 1 KiB ahead of these bytes. Past a vector's end that neither faults nor reads.
+ */
 PL_INLINE void pl_prefetch(const char *p, int bytes)
 {
 #pragma GCC unroll 8
     for (int line = 0; line < bytes; line += 64)
-        __builtin_prefetch((const void *)((uintptr_t)p + PL_AHEAD + (unsigned)line));
+        __builtin_prefetch((const void *)((uintptr_t)p + 1024 + (unsigned)line));
 }
 
 /* The elements of `size` bytes before the next multiple of a step's bytes. */

@@ -72,19 +72,24 @@ static void steps(struct pl_text *text, const struct pl_variant *v, int count, c
                name, mode);
 }
 
-/* Single steps up to the end, which take turns if `in_turn`; the part of a step that is left; and
- * the fold. */
-static void close_loop(struct pl_text *text, const struct pl_variant *v, const char *step, int ways,
-                       bool in_turn)
+/* Single steps up to the end, which take turns among `ways` accumulators in a long block. */
+static void single_steps(struct pl_text *text, const struct pl_variant *v, const char *step,
+                         int ways)
 {
     open_runs(text, v, 1);
     pl_put(text, "%s_%s(&f, &a0, i, %s_STEP, pl_mode(p, i));\n", v->name, step, v->name);
-    if (in_turn) {
+    if (ways > 1) {
         put(text, v, "if (n > @_SHORT) {\n");
         rotate(text, v, ways, 1);
         pl_put(text, "}\n");
     }
-    pl_put(text, "}\nif (i < n) {\n%s_%s(&f, &a0, i, pl_part(n - i, %s_STEP), pl_mode(p, i));\n}\n",
+    pl_put(text, "}\n");
+}
+
+/* The part of a step that is left, and the fold. */
+static void close_loop(struct pl_text *text, const struct pl_variant *v, const char *step, int ways)
+{
+    pl_put(text, "if (n > i) {\n%s_%s(&f, &a0, i, pl_part(n - i, %s_STEP), pl_mode(p, i));\n}\n",
            v->name, step, v->name);
     for (int half = ways / 2; half > 0; half /= 2)
         for (int way = 0; way < half; way++)
@@ -114,29 +119,39 @@ static void peel(struct pl_text *text, const struct pl_variant *v, int ways)
     pl_put(text, "}\n");
 }
 
-/* Beyond cache, lines are asked for ahead of their use, and write-only vectors bypass the caches.
- */
-static void stream(struct pl_text *text, const struct pl_variant *v, int ways)
+/* A loop with many instructions to a cache line cannot look far enough ahead by itself. In a light
+ * one, software prefetch only slows the hardware's. */
+static void prefetch(struct pl_text *text, const struct pl_variant *v, int ways)
 {
     const struct pl_facts *facts = &v->ir->facts;
-    pl_put(text, "if (__builtin_expect(p->beyond_cache, 0)");
-    bool streams = false;
     for (int x = 0; x < facts->vector_count; x++) {
-        int size = (int)plait_type_size(facts->vectors[x].type);
-        if (pl_is_write_only(&facts->vectors[x]))
-            pl_put(text, " && pl_is_aligned(f.x%d + i * %d, %d * %s_STEP)", x, size, size, v->name);
-        streams |= pl_is_write_only(&facts->vectors[x]);
-    }
-    pl_put(text, ") {\n");
-    open_runs(text, v, ways);
-    for (int x = 0; x < facts->vector_count; x++) {
-        int size = (int)plait_type_size(facts->vectors[x].type);
-        if (facts->vectors[x].reads)
+        int type = facts->vectors[x].type, size = (int)plait_type_size(type);
+        bool heavy = pl_part_type(type) < PLAIT_F32 || pl_has_reduction(facts, PL_ARGMAX);
+        if (heavy && facts->vectors[x].reads)
             pl_put(text, "pl_prefetch(f.x%d + i * %d, %d * %s_STEP);\n", x, size, ways * size,
                    v->name);
     }
+}
+
+/* Beyond cache, write-only vectors bypass the caches. */
+static void stream(struct pl_text *text, const struct pl_variant *v, int ways)
+{
+    const struct pl_facts *facts = &v->ir->facts;
+    bool streams = false;
+    for (int x = 0; x < facts->vector_count; x++) {
+        if (!pl_is_write_only(&facts->vectors[x]))
+            continue;
+        int size = (int)plait_type_size(facts->vectors[x].type);
+        pl_put(text, "%s && pl_is_aligned(f.x%d + i * %d, %d * %s_STEP)",
+               streams ? "" : "if (p->beyond_cache", x, size, size, v->name);
+        streams = true;
+    }
+    if (!streams)
+        return;
+    pl_put(text, ") {\n");
+    open_runs(text, v, ways);
     steps(text, v, ways, "PL_STREAM");
-    pl_put(text, "}\n%s}\n", streams ? "pl_stream_fence();\n" : "");
+    pl_put(text, "}\npl_stream_fence();\n}\n");
 }
 
 static void emit_long(struct pl_text *text, const struct pl_variant *v, int ways)
@@ -146,6 +161,7 @@ static void emit_long(struct pl_text *text, const struct pl_variant *v, int ways
     peel(text, v, ways);
     stream(text, v, ways);
     open_runs(text, v, ways);
+    prefetch(text, v, ways);
     steps(text, v, ways, "0");
     pl_put(text, "}\n");
     for (int count = ways / 2; count > 0 && v->ir->facts.reduction_count > 0; count /= 2) {
@@ -155,7 +171,19 @@ static void emit_long(struct pl_text *text, const struct pl_variant *v, int ways
         pl_put(text, "i += %d * %s_STEP;\n}\n", count, v->name);
     }
     pl_put(text, "}\n");
-    close_loop(text, v, "step", ways, false);
+    single_steps(text, v, "step", 1);
+    close_loop(text, v, "step", ways);
+}
+
+/* Straight-line code: at these lengths, setting up a loop costs as much as running it. */
+static void emit_short(struct pl_text *text, const struct pl_variant *v)
+{
+    open_loop(text, v, "short", 1);
+    put(text, v,
+        "#pragma GCC unroll 16\nfor (int at = 0; at < @_SHORT; at += @_STEP) {\n"
+        "if (at + @_STEP > n) {\nbreak;\n}\n@_step(&f, &a0, at, @_STEP, pl_mode(p, at));\n}\n"
+        "i = pl_runs_end(0, n, @_STEP);\n");
+    close_loop(text, v, "step", 1);
 }
 
 /* A loop as a function of the program. A norm that left its range is summed again, scaled. */
@@ -232,15 +260,15 @@ static void emit_pass(struct pl_text *text, const struct pl_variant *v)
     const struct pl_facts *facts = &v->ir->facts;
     int ways = pl_ways(facts);
     emit_in_range(text, v);
-    open_loop(text, v, "short", 1);
-    close_loop(text, v, "step", 1, false);
+    emit_short(text, v);
     emit_long(text, v, ways);
     emit_entry(text, v, "contiguous", "long");
     if (v->formula->max_width > 0)
         return;
     ways = facts->reduction_count > 0 ? ways : 1;
     open_loop(text, v, "gathered", ways);
-    close_loop(text, v, "gather", ways, ways > 1);
+    single_steps(text, v, "gather", ways);
+    close_loop(text, v, "gather", ways);
     emit_entry(text, v, "strided", "gathered");
     emit_members(text, v);
 }
@@ -257,8 +285,9 @@ void pl_emit_cpu(struct pl_text *text, const struct pl_variant *v)
     pl_put(text, "%s_STEP = PL_BYTES / %d, /* elements */\n", name,
            (int)plait_type_size(facts->precision) * facts->lanes);
     pl_put(text, "%s_SHORT = %d * %s_STEP,\n%s_BLOCK = %d * %s_STEP\n};\n\n", name,
-           facts->reduction_count > 0 ? PL_SHORT_STEPS : 2 * PL_SHORT_STEPS, name, name,
-           pl_ways(facts) * pl_chain(facts), name);
+           facts->reduction_count > 0 || facts->vector_count > 2 ? PL_SHORT_STEPS
+                                                                 : 2 * PL_SHORT_STEPS,
+           name, name, pl_ways(facts) * pl_chain(facts), name);
     pl_emit_cpu_steps(text, v);
     if (has_pass)
         emit_pass(text, v);

@@ -241,8 +241,8 @@ static void emit_sums(struct pl_text *text, const struct pl_variant *v)
     for (int r = 0; r < facts->reduction_count; r++)
         pl_put(text, "%s%s r%d;\n", facts->reductions[r] == PL_ARGMAX ? "pl_best_" : "pl_v", wide,
                r);
-    pl_put(text, "};\n\nPL_INLINE struct %s_sums %s_init(void)\n{\nstruct %s_sums a;\n", name, name,
-           name);
+    pl_put(text, "};\n\nPL_INLINE struct %s_sums %s_init(void)\n{\nstruct %s_sums a = {};\n", name,
+           name, name);
     for (int r = 0; r < facts->reduction_count; r++)
         pl_put(text, "a.r%d = pl_%s_%s(%s);\n", r,
                facts->reductions[r] == PL_ARGMAX ? "no_best" : "splat", wide,

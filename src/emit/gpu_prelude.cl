@@ -6,7 +6,7 @@
 #define LOCAL
 #define SHARED __shared__
 #define FUNCTION static __device__ __forceinline__
-#define KERNEL extern "C" __global__ void __launch_bounds__(PL_GROUP)
+#define KERNEL extern "C" __global__ void __launch_bounds__(PL_GROUP, PL_RESIDENT)
 #define ALIGNED(bytes) alignas(bytes)
 #define ITEM ((int)threadIdx.x)
 #define ITEMS ((int)blockDim.x)
