@@ -29,7 +29,8 @@ struct pl_gpu_shape pl_gpu_shape(const struct pl_ir *ir, struct pl_gpu_target ta
     /* A GPU wants 16-byte accesses, and about 64 bytes of loads in flight for each work-item. */
     shape.width = target.cpu_shape ? 16 / facts->lanes : 16 / largest;
     shape.unroll = target.cpu_shape || facts->reads > 2 ? 1 : facts->reads == 2 ? 2 : 4;
-    if (getenv("PL_UN")) shape.unroll = (shape.unroll * atoi(getenv("PL_UN")) + 1) / 2; /*TUNE*/
+    if (getenv("PL_UN"))
+        shape.unroll = (shape.unroll * atoi(getenv("PL_UN")) + 1) / 2; /*TUNE*/
     /* OpenCL merges a whole group in local memory, of which 32 KiB are sure to be there. */
     shape.group = target.cpu_shape ? 1 : PL_GPU_GROUP;
     while (!target.is_cuda && shape.group * shape.state_bytes > 16384)
@@ -90,6 +91,16 @@ void pl_emit_gpu_sum(const struct pl_gpu_emitter *e, struct pl_printer *printer,
     }
 }
 
+/* The groups that CUDA should fit on a multiprocessor: 4 allows 64 registers to a thread, and each
+ * one fewer allows more. Left to itself the compiler spills a few to reach the next step. */
+static int resident_groups(const struct pl_gpu_emitter *e)
+{
+    const struct pl_facts *facts = &e->ir->facts;
+    bool halves = e->shape.width * facts->lanes > 4;
+    int demand = facts->vector_count + e->shape.state_bytes / 32 + halves + facts->scalar_count / 3;
+    return demand <= 2 && !halves ? 4 : demand <= 4 ? 3 : demand <= 10 ? 2 : 1;
+}
+
 static void emit_sizes(const struct pl_gpu_emitter *e, const char *name,
                        struct pl_gpu_target target)
 {
@@ -103,7 +114,7 @@ static void emit_sizes(const struct pl_gpu_emitter *e, const char *name,
                  {"HAS_F64", target.has_f64},
                  {"WIDE_F64", facts->wide == PLAIT_F64},
                  {"GROUP", e->shape.group},
-                 {"RESIDENT", getenv("PL_RES") ? atoi(getenv("PL_RES")) : 4},
+                 {"RESIDENT", getenv("PL_RES") ? atoi(getenv("PL_RES")) : resident_groups(e)},
                  {"WIDTH", e->shape.width},
                  {"UNROLL", e->shape.unroll},
                  {"VECTORS", facts->vector_count},

@@ -13,8 +13,8 @@ static void emit_copy(const struct pl_gpu_emitter *e, int x, bool load)
     int parts = 1 + pl_is_complex(e->ir->facts.vectors[x].type);
     struct pl_word own = pl_word("t%d[j]", x);
     struct pl_word memory = pl_word("x%d[(i + j / %d) * x%d_inc + j %% %d]", x, parts, x, parts);
-    pl_put(e->text, "_Pragma(\"unroll 1\") for (int j = 0; j < count * %d; j++) {\n%s = %s;\n}\n",
-           parts, load ? own.s : memory.s, load ? memory.s : own.s);
+    pl_put(e->text, "ROLLED for (int j = 0; j < count * %d; j++) {\n%s = %s;\n}\n", parts,
+           load ? own.s : memory.s, load ? memory.s : own.s);
 }
 
 /* Sets p3, the whole step of a vector in its computing type, from `pointer`; or the reverse. */
@@ -148,10 +148,9 @@ void pl_emit_chunk_pass(const struct pl_gpu_emitter *e)
         pl_put(text, "lanes_t sum%d = 0;\n", w);
     for (int w = 0; w < e->positions; w++)
         pl_put(text, "lanes_t best%d = -INFINITY;\nmask_t at%d = 0;\n", w, w);
-    pl_put(text,
-           "_Pragma(\"unroll 1\") for (; contiguous && i + PL_WIDTH <= stop; i += PL_WIDTH) {\n");
+    pl_put(text, "ROLLED for (; contiguous && i + PL_WIDTH <= stop; i += PL_WIDTH) {\n");
     emit_step(e, printer, true);
-    pl_put(text, "}\n_Pragma(\"unroll 1\") for (; i < stop; i += PL_WIDTH) {\n"
+    pl_put(text, "}\nROLLED for (; i < stop; i += PL_WIDTH) {\n"
                  "const int count = (int)min(stop - i, (int64_t)PL_WIDTH);\n"
                  "const mask_t inside = (mask_t)(0");
     for (int lane = 1; lane < width; lane++)

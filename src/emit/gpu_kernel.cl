@@ -21,9 +21,9 @@ FUNCTION void merge_team(state_t *state, int team, LOCAL state_t *shared)
         shared[ITEM / WARP] = *state;
     BARRIER();
     /* Eight at a time, so that few barriers are needed. */
-    for (int step = WARP; step < team; step *= 8) {
+    ROLLED for (int step = WARP; step < team; step *= 8) {
         if ((ITEM & (team - 1) & (8 * step - 1)) == 0) {
-            for (int i = step; i < 8 * step && i < team; i += step) {
+            ROLLED for (int i = step; i < 8 * step && i < team; i += step) {
                 other = shared[(ITEM + i) / WARP];
                 merge(state, &other);
             }
@@ -37,10 +37,11 @@ FUNCTION void merge_team(state_t *state, int team, LOCAL state_t *shared)
 /* The states come from other groups, so they are read past any cache that is not coherent. */
 FUNCTION void merge_parts(state_t *state, GLOBAL const volatile state_t *parts, int count)
 {
+    enum { AT_ONCE = sizeof(state_t) <= 32 ? 4 : 1 }; /* loads in flight */
     init(state);
-    for (int i = ITEM; i < count; i += 4 * ITEMS) {
-        state_t other[4];
-        UNROLL for (int u = 0; u < 4; u++)
+    ROLLED for (int i = ITEM; i < count; i += AT_ONCE * ITEMS) {
+        state_t other[AT_ONCE];
+        UNROLL for (int u = 0; u < AT_ONCE; u++)
         {
             const int part = i + u * ITEMS;
             init(&other[u]);
@@ -49,7 +50,7 @@ FUNCTION void merge_parts(state_t *state, GLOBAL const volatile state_t *parts, 
                 EACH_SUM(other[u].sum[w] = parts[part].sum[w]);
             }
         }
-        UNROLL for (int u = 0; u < 4; u++) merge(state, &other[u]);
+        UNROLL for (int u = 0; u < AT_ONCE; u++) merge(state, &other[u]);
     }
 }
 
@@ -78,7 +79,7 @@ KERNEL PL_NAME(PL_POINTERS, GLOBAL char *scratch, const params_t params)
     SHARED state_t shared[PL_GROUP / WARP];
 #endif
 
-    for (int64_t first = begin; first < end; first += ITEMS >> params.shift) {
+    ROLLED for (int64_t first = begin; first < end; first += ITEMS >> params.shift) {
         const int64_t m = first + (ITEM >> params.shift);
         member_t member;
         bool active = m < end;

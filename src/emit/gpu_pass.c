@@ -58,7 +58,7 @@ static void emit_wide_loop(const struct pl_gpu_emitter *e, const struct pl_print
 {
     const struct pl_facts *facts = &e->ir->facts;
     struct pl_text *text = e->text;
-    pl_put(text, "while (s < wide_stop) {\n");
+    pl_put(text, "ROLLED while (s < wide_stop) {\n");
     for (int x = 0; x < facts->vector_count; x++)
         pl_put(text, "pack%d_t p%d[PL_UNROLL];\n", x, x);
     pl_put(text, "UNROLL for (int u = 0; u < PL_UNROLL; u++) {\n"
@@ -97,7 +97,7 @@ void pl_emit_gpu_pass(const struct pl_gpu_emitter *e)
     if (!reduces) {
         pl_put(text, "const int64_t wide_stop = wide_steps;\n");
         emit_wide_loop(e, &printer);
-        pl_put(text, "_Pragma(\"unroll 1\")\n"
+        pl_put(text, "ROLLED "
                      "for (int64_t i = wide_steps * PL_WIDTH + worker; i < n; i += workers) {\n");
         emit_element(e, printer, false);
         pl_put(text, "}\n");
@@ -114,8 +114,8 @@ void pl_emit_gpu_pass(const struct pl_gpu_emitter *e)
     pl_put(text, "%s", e->positions ? "int count = 0; /* of the run's terms so far */\n" : "");
     emit_wide_loop(e, &printer);
     pl_put(text,
-           "_Pragma(\"unroll 1\")\nfor (; s < stop && s * PL_WIDTH < n; s += workers%s) {\n"
-           "_Pragma(\"unroll 1\")\nfor (int j = 0; j < PL_WIDTH && s * PL_WIDTH + j < n; j++) {\n"
+           "ROLLED for (; s < stop && s * PL_WIDTH < n; s += workers%s) {\n"
+           "ROLLED for (int j = 0; j < PL_WIDTH && s * PL_WIDTH + j < n; j++) {\n"
            "const int64_t i = s * PL_WIDTH + j;\n",
            e->positions ? ", count += PL_WIDTH" : "");
     emit_element(e, printer, false);

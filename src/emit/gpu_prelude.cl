@@ -209,6 +209,7 @@ typedef struct {
 } state_t;
 
 #define UNROLL _Pragma("unroll")
+#define ROLLED _Pragma("unroll 1")
 
 /* Does `action` for each word of a state. */
 #if PL_POSITIONS
