@@ -6,6 +6,41 @@ struct examples {
     struct pl_operand length, type, batch;
 };
 
+/* The memory of a call whose operands are all contiguous on the host: outputs from the front, and
+ * inputs from the back. It settles the question of overlap quickly for most calls. */
+struct spans {
+    bool complete;
+    int outputs, inputs;
+    struct {
+        const void *start;
+        size_t size;
+    } of[PL_MAX_SLOTS];
+};
+
+static void add_span(struct spans *spans, const plait_view *view, bool writes)
+{
+    spans->complete &= spans->outputs + spans->inputs < PL_MAX_SLOTS;
+    if (!spans->complete)
+        return;
+    int i = writes ? spans->outputs++ : PL_MAX_SLOTS - ++spans->inputs;
+    spans->of[i].start = pl_start(view, view->type);
+    spans->of[i].size = (size_t)view->length * plait_type_size(view->type);
+}
+
+static bool are_all_apart(const struct spans *spans)
+{
+    bool apart = spans->complete;
+    for (int i = 0; i < spans->outputs && apart; i++) {
+        const void *start = spans->of[i].start;
+        size_t size = spans->of[i].size;
+        for (int j = 0; j < i; j++)
+            apart &= pl_are_apart(start, size, spans->of[j].start, spans->of[j].size);
+        for (int j = PL_MAX_SLOTS - spans->inputs; j < PL_MAX_SLOTS; j++)
+            apart &= pl_are_apart(start, size, spans->of[j].start, spans->of[j].size);
+    }
+    return apart;
+}
+
 static int64_t views_of(const struct pl_binding *b, int param)
 {
     return b->kernel->params[param].is_vector ? pl_entries(b, param) : 1;
@@ -63,16 +98,18 @@ static plait_status match_vector(struct pl_binding *b, struct examples *seen, in
     return PLAIT_OK;
 }
 
-static plait_status bind_operand(struct pl_binding *b, struct examples *seen, int param,
-                                 struct pl_operand operand)
+static plait_status bind_operand(struct pl_binding *b, struct examples *seen, struct spans *spans,
+                                 int param, struct pl_operand operand)
 {
     const struct pl_param *p = &b->kernel->params[param];
     const plait_view *view = operand.view;
     bool immediate = view->layout == PLAIT_VALUE && !p->is_vector && !p->writes;
     bool plain = (!p->is_vector || b->ctx->backend == &pl_cpu_backend) &&
                  plait_type_size(view->type) > 0 && !pl_doubts(view, view->type, view->length);
-    b->all_plain &= immediate || plain;
-    if (!immediate && !plain) {
+    if (plain) {
+        add_span(spans, view, p->writes);
+    } else if (!immediate) {
+        spans->complete = false;
         plait_status status = pl_check_view(b->ctx, operand, p->writes, !p->is_vector);
         if (status != PLAIT_OK)
             return status;
@@ -137,13 +174,6 @@ static bool may_alias(const struct pl_binding *b, int output, int64_t member, in
     return b->kernel->max_width == 0 || (p->extent == PL_LIST && member == other_member);
 }
 
-static bool are_plainly_apart(const plait_view *a, const plait_view *b)
-{
-    return b->layout == PLAIT_VALUE ||
-           pl_are_apart(pl_start(a, a->type), (size_t)a->length * plait_type_size(a->type),
-                        pl_start(b, b->type), (size_t)b->length * plait_type_size(b->type));
-}
-
 static plait_status check_overlap(const struct pl_binding *b, int param, int64_t member)
 {
     struct pl_operand output = pl_operand(b, param, member);
@@ -153,8 +183,6 @@ static plait_status check_overlap(const struct pl_binding *b, int param, int64_t
         int64_t count = i == param ? member : writes && i > param ? 0 : views_of(b, i);
         for (int64_t k = 0; k < count; k++) {
             struct pl_operand other = pl_operand(b, i, k);
-            if (b->all_plain && are_plainly_apart(output.view, other.view))
-                continue;
             enum pl_overlap overlap = pl_overlap(output.view, other.view);
             if (overlap == PL_DISJOINT || (overlap == PL_SAME && may_alias(b, param, member, i, k)))
                 continue;
@@ -179,24 +207,29 @@ plait_status pl_bind_call(struct pl_binding *b)
 {
     const plait_kernel *kernel = b->kernel;
     struct examples seen = {0};
+    struct spans spans;
+    spans.complete = true;
+    spans.outputs = spans.inputs = 0;
     b->n = b->list_count = 0;
     b->batch = 1;
-    b->all_plain = true;
     b->signature = (struct pl_signature){.wide = PLAIT_F32};
 
     plait_status status = bind_lists(b);
     for (int i = 0; i < kernel->param_count; i++)
-        for (int64_t k = 0; status == PLAIT_OK && k < views_of(b, i); k++)
-            status = bind_operand(b, &seen, i, pl_operand(b, i, k));
+        for (int64_t k = 0, count = views_of(b, i); status == PLAIT_OK && k < count; k++)
+            status = bind_operand(b, &seen, &spans, i, pl_operand(b, i, k));
     if (status == PLAIT_OK && !seen.length.view && !seen.batch.view && kernel->max_width == 0)
         count_scalar_batch(b);
     for (int i = 0; i < kernel->param_count; i++)
-        for (int64_t k = 0; status == PLAIT_OK && k < views_of(b, i); k++)
-            status = check_count(b, i, pl_operand(b, i, k));
+        if (!kernel->params[i].is_vector || b->batch > 1)
+            for (int64_t k = 0; status == PLAIT_OK && k < views_of(b, i); k++)
+                status = check_count(b, i, pl_operand(b, i, k));
+    if (status != PLAIT_OK || are_all_apart(&spans))
+        return status;
     for (int i = 0; i < kernel->param_count; i++)
-        for (int64_t k = 0; status == PLAIT_OK && kernel->params[i].writes && k < views_of(b, i);
-             k++)
-            status = check_overlap(b, i, k);
+        if (kernel->params[i].writes)
+            for (int64_t k = 0; status == PLAIT_OK && k < views_of(b, i); k++)
+                status = check_overlap(b, i, k);
     return status;
 }
 

@@ -11,7 +11,6 @@ struct pl_binding {
 
     /* Found by pl_bind_call. The signature's width is left at 0. */
     int64_t n, batch, list_count;
-    bool all_plain; /* every operand is an immediate, or single and contiguous on the host */
     struct pl_signature signature;
     struct pl_name names[PL_MAX_PARAMS];
 };

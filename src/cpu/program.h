@@ -41,10 +41,10 @@ void pl_run_call(const struct pl_program *program, const struct pl_call *call);
 /* ---- For generated code ---- */
 
 enum {
-    PL_PEEL_STEPS = 16,      /* from this length, aligning a loop pays */
-    PL_DIRECT_BYTES = 65536, /* up to this, no CPU gains from threads */
-    PL_FIRST = 1,            /* modes of a step: it holds the member's first element; */
-    PL_STREAM = 2            /* its write-only vectors bypass the caches */
+    PL_PEEL_STEPS = 16,       /* from this length, aligning a loop pays */
+    PL_DIRECT_BYTES = 131072, /* up to this, no CPU gains from threads */
+    PL_FIRST = 1,             /* modes of a step: it holds the member's first element; */
+    PL_STREAM = 2             /* its write-only vectors bypass the caches */
 };
 
 static inline int pl_mode(const struct pl_piece *piece, int64_t i)

@@ -104,21 +104,20 @@ static void emit_end(struct pl_text *text, const struct pl_variant *v)
     pl_put(text, "return PLAIT_OK;\n}\n");
 }
 
-/* Every case, with the checks. */
+static void open_function(struct pl_text *text, const struct pl_variant *v, const char *head)
+{
+    pl_put(text, "%s", head);
+    pl_emit_flat_parameters(text, v, true);
+    pl_put(text, "\n{\n");
+}
+
+/* Every case, with the checks and the driver. */
 static void emit_general(struct pl_text *text, const struct pl_variant *v)
 {
     const struct pl_formula *formula = v->formula;
-    const struct pl_facts *facts = &v->ir->facts;
-    const char *name = v->name;
-    pl_put(text, "PL_APART plait_status %s_general", name);
-    pl_emit_flat_parameters(text, v, true);
-    pl_put(text, "\n{\nconst bool one_block = ");
-    if (facts->vector_count > 0)
-        pl_put(text, "n > 0 && n <= %s_BLOCK && n <= PL_DIRECT_BYTES / %d", name, facts->bytes);
-    else
-        pl_put(text, "true");
-    emit_is_plain(text, v);
-    pl_put(text, ";\nif (!one_block) {\nconst struct pl_flat_argument arguments[] = {\n");
+    bool has_pass = v->ir->facts.vector_count > 0;
+    open_function(text, v, pl_word("PL_APART plait_status %s_general", v->name).s);
+    pl_put(text, "const struct pl_flat_argument arguments[] = {\n");
     int count = 0;
     for (int i = 0; i < formula->param_count; i++) {
         const struct pl_param *param = &formula->params[i];
@@ -129,37 +128,51 @@ static void emit_general(struct pl_text *text, const struct pl_variant *v)
             pl_put(text, "{\"%s\", p_%s, 0, 0, 0},\n", param->name, param->name);
         count += by_pointer(param);
     }
-    pl_put(
-        text,
-        "};\nif (!pl_check_flat(\"%s\", %s, arguments, %d)) {\nreturn PLAIT_ERR_ARGUMENT;\n}\n}\n",
-        name, facts->vector_count > 0 ? "n" : "0", count);
+    pl_put(text, "};\nif (!pl_check_flat(\"%s\", %s, arguments, %d)) {\n", v->name,
+           has_pass ? "n" : "0", count);
+    pl_put(text, "return PLAIT_ERR_ARGUMENT;\n}\n");
     emit_begin(text, v);
-    if (facts->vector_count > 0)
-        pl_put(
-            text,
-            "if (one_block) {\n%s_contiguous(&p, state);\n} else {\npl_run_pass(&p, state);\n}\n",
-            name);
+    pl_put(text, "%s", has_pass ? "pl_run_pass(&p, state);\n" : "");
     emit_end(text, v);
 }
 
+/* Contiguous vectors of the `lengths` given, with the whole kernel inline and so in registers. */
+static void emit_inline(struct pl_text *text, const struct pl_variant *v, const char *lengths,
+                        const char *loop)
+{
+    pl_put(text, "if (PL_LIKELY(%s", lengths);
+    emit_is_plain(text, v);
+    pl_put(text, ")) {\n");
+    emit_begin(text, v);
+    pl_put(text, "%s_%s(&p, NULL, state);\nif (PL_LIKELY(%s_in_range(state))) {\n", v->name, loop,
+           v->name);
+    emit_end(text, v);
+    pl_put(text, "}\n");
+}
+
+static void hand_on(struct pl_text *text, const struct pl_variant *v, const char *function)
+{
+    pl_put(text, "return %s_%s", v->name, function);
+    pl_emit_flat_parameters(text, v, false);
+    pl_put(text, ";\n}\n\n");
+}
+
+/* Three functions, so that a shorter call does not pay for the registers of a longer one. */
 void pl_emit_cpu_flat(struct pl_text *text, const struct pl_variant *v)
 {
     const char *name = v->name;
+    int bytes = v->ir->facts.bytes;
+    bool has_pass = v->ir->facts.vector_count > 0;
     emit_general(text, v);
-    pl_put(text, "\nplait_status PL_NAME(pl_%s_flat)", name);
-    pl_emit_flat_parameters(text, v, true);
-    pl_put(text, "\n{\n");
-    if (v->ir->facts.vector_count > 0) {
-        pl_put(text, "if (PL_LIKELY(n > 0 && n <= %s_SHORT", name);
-        emit_is_plain(text, v);
-        pl_put(text, ")) {\n");
-        emit_begin(text, v);
-        pl_put(text, "%s_short(&p, NULL, state);\nif (PL_LIKELY(%s_in_range(state))) {\n", name,
-               name);
-        emit_end(text, v);
-        pl_put(text, "}\n");
+    if (has_pass) {
+        open_function(text, v, pl_word("\nPL_APART plait_status %s_block", name).s);
+        pl_put(text, "const bool one_block = n > %s_SHORT && n <= %s_BLOCK;\n", name, name);
+        emit_inline(text, v, pl_word("one_block && n <= PL_DIRECT_BYTES / %d", bytes + !bytes).s,
+                    "long");
+        hand_on(text, v, "general");
     }
-    pl_put(text, "return %s_general", name);
-    pl_emit_flat_parameters(text, v, false);
-    pl_put(text, ";\n}\n\n");
+    open_function(text, v, pl_word("plait_status PL_NAME(pl_%s_flat)", name).s);
+    if (has_pass)
+        emit_inline(text, v, pl_word("n > 0 && n <= %s_SHORT", name).s, "short");
+    hand_on(text, v, has_pass ? "block" : "general");
 }

@@ -145,20 +145,39 @@ static void print_expression(const struct pl_printer *printer, const struct pl_n
     }
 }
 
-static void declare(struct pl_printer *printer, int index, int lane)
+static void print_lane(struct pl_printer *printer, int index, int lane)
 {
-    trace(printer->ir, &index, &lane);
-    if (printer->printed[index] & (1 << lane))
-        return;
-    printer->printed[index] |= (uint8_t)(1 << lane);
     const struct pl_node *node = &printer->ir->nodes[index];
-    for (int i = 0; i < 3 && node->args[i] != PL_NONE; i++)
-        declare(printer, node->args[i], lane);
     bool is_vector = printer->width && node->phase == PL_PASS;
     pl_put(printer->text, "const %s%s %s = ", lane_type(printer, node),
            is_vector ? pl_word("%d", printer->width).s : "", variable(printer->ir, index, lane).s);
     print_expression(printer, node, lane);
     pl_put(printer->text, ";\n");
+}
+
+/* In `printed`, the low two bits are the lanes declared, and the next two those about to be. */
+static void want(struct pl_printer *printer, int index, int lane)
+{
+    trace(printer->ir, &index, &lane);
+    if (!(printer->printed[index] & 1 << lane))
+        printer->printed[index] |= (uint8_t)(4 << lane);
+}
+
+/* Two sweeps and no recursion, as a chain of values can be thousands long. */
+static void declare(struct pl_printer *printer, int last, int last_lane)
+{
+    want(printer, last, last_lane);
+    for (int i = last; i >= 0; i--)
+        for (int lane = 0; lane < 2; lane++)
+            for (int a = 0; a < 3 && printer->printed[i] & 4 << lane; a++)
+                if (printer->ir->nodes[i].args[a] != PL_NONE)
+                    want(printer, printer->ir->nodes[i].args[a], lane);
+    for (int i = 0; i <= last; i++) {
+        for (int lane = 0; lane < 2; lane++)
+            if (printer->printed[i] & 4 << lane)
+                print_lane(printer, i, lane);
+        printer->printed[i] = (printer->printed[i] | printer->printed[i] >> 2) & 3;
+    }
 }
 
 struct pl_word pl_value(struct pl_printer *printer, int node, int lane)

@@ -104,7 +104,7 @@ int pl_divide(struct pl_builder *b, int x, int y)
     int unit = pl_op2(b, PL_DIV, y, size);
     int inverse = pl_conj(b, unit);
     inverse = pl_op2(b, PL_DIV, inverse, pl_abs2(b, unit));
-    return pl_op2(b, PL_DIV, pl_multiply(b, inverse, x, PL_NONE), size);
+    return pl_multiply(b, inverse, pl_op2(b, PL_DIV, x, size), PL_NONE);
 }
 
 int pl_equal(struct pl_builder *b, int x, int y)

@@ -53,11 +53,11 @@ static int64_t length_to_move(const struct signature *sig, int64_t bytes)
     return bytes / (each ? each : 1) + short_length();
 }
 
-/* Enough for three threads, as each takes a quarter of L2; or for many work-groups. */
+/* Enough for three threads, as each takes at most half of L2; or for many work-groups. */
 static int64_t threaded_length(const struct signature *sig)
 {
     int64_t l2 = cpu.info->cache_bytes[1];
-    return length_to_move(sig, device.is_cpu && l2 ? l2 / 4 * 3 : 3 << 18);
+    return length_to_move(sig, device.is_cpu && l2 ? l2 / 2 * 3 : 3 << 18);
 }
 
 void check_lengths(const struct signature *sig)
