@@ -2,6 +2,7 @@
  * and leaves results on the device. */
 #include "job.h"
 
+#include <assert.h>
 #include <dlfcn.h>
 #include <limits.h>
 #include <stdio.h>
@@ -193,6 +194,7 @@ static void run_member(struct call c, void *const *v, int64_t member)
             op == FIELD_NEG ? scal(c, UNIT, v[k]) : axpy(c, A, v[FIELD + k], v[k]);
         break;
     default:
+        assert(f);
         note(((vp *)f)(handles[DEVICE_MODE], c.n, x, 1, address(plait_at(c.job->results, member))));
         break;
     }

@@ -14,7 +14,7 @@ struct panel {
 static const char *colour(const struct run *run, int contender)
 {
     static const char *const colours[] = {"#d55e00", "", "#0072b2", "#009e73", "#cc79a7"};
-    return run->contenders[contender].role == LIMIT ? "#777" : colours[contender];
+    return run->contenders[contender].role == LIMIT ? "#777" : colours[(unsigned)contender % 5];
 }
 
 static double working_set(const struct cell *cell)

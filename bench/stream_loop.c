@@ -86,7 +86,7 @@ INLINE void loop(const struct streams *s, enum stream_mode mode, size_t first, s
 /* The counts of streams become constants here, so that the loops over them unroll. */
 #define SHAPE(r, w, u)                                                  \
     if (s.reads == (r) && s.writes == (w) && s.updates == (u)) {        \
-        s.reads = r, s.writes = w, s.updates = u;                       \
+        s.reads = (r), s.writes = (w), s.updates = (u);                 \
         mode == ORDINARY   ? loop(&s, ORDINARY, first, end, calls)      \
         : mode == PREFETCH ? loop(&s, PREFETCH, first, end, calls)      \
                            : loop(&s, NON_TEMPORAL, first, end, calls); \

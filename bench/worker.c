@@ -50,7 +50,7 @@ static enum outcome open_library(struct worker *worker, const struct mailbox *ma
     static const struct library *const libraries[] = {&native_library, &cblas_library,
                                                       &stream_library, &clblast_library,
                                                       &cublas_library, &copy_library};
-    for (int i = 0; i < COUNT(libraries); i++)
+    for (int i = 0; i < COUNT(libraries); i++) // NOLINT(bugprone-sizeof-expression)
         if (strcmp(libraries[i]->name, mail->library) == 0)
             worker->library = libraries[i];
     if (!job.ctx && !succeeded(&job, plait_open(mail->device, &job.ctx)))

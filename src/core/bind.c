@@ -215,6 +215,8 @@ plait_status pl_bind_call(struct pl_binding *b)
     b->signature = (struct pl_signature){.wide = PLAIT_F32};
 
     plait_status status = bind_lists(b);
+    if (status != PLAIT_OK)
+        return status;
     for (int i = 0; i < kernel->param_count; i++)
         for (int64_t k = 0, count = views_of(b, i); status == PLAIT_OK && k < count; k++)
             status = bind_operand(b, &seen, &spans, i, pl_operand(b, i, k));

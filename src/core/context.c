@@ -5,11 +5,6 @@
 #include <limits.h>
 #include <stdlib.h>
 
-plait_status pl_null(const char *name)
-{
-    return pl_fail(PLAIT_ERR_ARGUMENT, "argument '%s' is null", name);
-}
-
 static const struct pl_backend *find_backend(const char *name, size_t size)
 {
     const struct pl_backend *backends[] = {&pl_cpu_backend, &pl_opencl_backend, &pl_cuda_backend};
@@ -26,7 +21,7 @@ static plait_status open_context(const struct pl_backend *backend, int index, vo
         return pl_null("ctx");
     plait_context *ctx = calloc(1, sizeof *ctx + (size_t)pl_builtin_count * sizeof(void *));
     if (!ctx)
-        return pl_fail(PLAIT_ERR_MEMORY, "out of memory");
+        return pl_out_of_memory();
     ctx->backend = backend;
     plait_status status = backend->open(index, queue, &ctx->device);
     if (status == PLAIT_OK)

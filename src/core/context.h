@@ -3,6 +3,7 @@
 #define PLAIT_CORE_CONTEXT_H
 
 #include "core/device.h"
+#include "core/error.h"
 
 struct plait_kernel {
     const char *name, *file, *text;
@@ -36,7 +37,7 @@ extern const int pl_builtin_count;
 
 /* The plan for a signature, made on first use. */
 plait_status pl_find_plan(plait_context *ctx, const plait_kernel *kernel,
-                          const struct pl_signature *signature, struct pl_plan **plan);
+                          const struct pl_signature *signature, struct pl_plan **out);
 void pl_drop_plans(plait_context *ctx, struct pl_plan *plans);
 
 /* plait_run, with a pointer to each argument. */
@@ -44,6 +45,10 @@ plait_status pl_run(plait_context *ctx, const plait_kernel *kernel, const plait_
                     bool prepare_only);
 
 /* Fails for a null argument called `name`. */
-__attribute__((cold)) plait_status pl_null(const char *name);
+static inline plait_status pl_null(const char *name)
+{
+    pl_fail(PLAIT_ERR_ARGUMENT, "argument '%s' is null", name);
+    return PLAIT_ERR_ARGUMENT;
+}
 
 #endif

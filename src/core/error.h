@@ -8,6 +8,12 @@
 __attribute__((cold, format(printf, 2, 3))) plait_status pl_fail(plait_status status,
                                                                  const char *format, ...);
 
+static inline plait_status pl_out_of_memory(void)
+{
+    pl_fail(PLAIT_ERR_MEMORY, "out of memory");
+    return PLAIT_ERR_MEMORY;
+}
+
 /* Puts "plait_NAME: " before the message. Returns `status`. */
 __attribute__((cold)) plait_status pl_blame(plait_status status, const char *name);
 

@@ -61,7 +61,7 @@ plait_status plait_compile(plait_context *ctx, const char *formula, const char *
     size_t text_size = strlen(formula) + 1, file_size = strlen(file) + 1;
     plait_kernel *kernel = calloc(1, sizeof *kernel + text_size + file_size);
     if (!kernel)
-        return pl_blame(pl_fail(PLAIT_ERR_MEMORY, "out of memory"), "compile");
+        return pl_blame(pl_out_of_memory(), "compile");
     kernel->text = memcpy(kernel + 1, formula, text_size);
     kernel->file = memcpy((char *)(kernel + 1) + text_size, file, file_size);
 

@@ -118,7 +118,7 @@ static plait_status create_readback(plait_context *ctx, plait_type type, int64_t
         return status;
     plait_readback *readback = malloc(sizeof *readback);
     if (!readback)
-        return pl_fail(PLAIT_ERR_MEMORY, "out of memory");
+        return pl_out_of_memory();
     *readback = (plait_readback){ctx, plait_host(type, NULL, length), .next = ctx->readbacks};
     status = ctx->backend->create_mailbox(ctx->device, size, &readback->mailbox);
     if (status == PLAIT_OK)

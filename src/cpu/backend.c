@@ -32,7 +32,7 @@ static plait_status open_device(int index, void *queue, void **device)
         return status;
     plait_info *info = malloc(sizeof *info);
     if (!info)
-        return pl_fail(PLAIT_ERR_MEMORY, "out of memory");
+        return pl_out_of_memory();
     *info = (plait_info){.backend = "cpu",
                          .name = pl_machine()->name,
                          .isa = pl_isa_name(pl_isa),
@@ -130,7 +130,7 @@ static plait_status make_plan(void *device, const plait_kernel *kernel,
 {
     struct cpu_plan *plan = calloc(1, sizeof *plan);
     if (!plan)
-        return pl_fail(PLAIT_ERR_MEMORY, "out of memory");
+        return pl_out_of_memory();
     for (const struct pl_ahead *ahead = kernel->ahead; ahead && ahead->signature.wide; ahead++)
         if (memcmp(&ahead->signature, signature, sizeof *signature) == 0)
             plan->ahead = ahead->programs[pl_isa];

@@ -14,7 +14,7 @@
 #define BLEND(i, _) ((i) + (i) % 2 * LANES)
 #define HALVE(i, _) ((i) / 2)
 #define DOUBLE(i, _) ((i)*2 % LANES)
-#define APPLY(i, function) (REAL) function(v[i])
+#define APPLY(i, function) (REAL) function((double)v[i])
 #define SCALE(i, _) (REAL) pl_ldexp(v[i], e[i])
 
 PL_INLINE VECTOR TYPED(pl_splat)(REAL x)

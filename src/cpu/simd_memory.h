@@ -126,7 +126,7 @@ PL_INLINE pl_vf32 pl_from_bf16(pl_bits v)
 /* Rounds to nearest even. Every NaN becomes all ones. */
 PL_INLINE pl_bits pl_to_bf16(pl_vf32 v)
 {
-    pl_bits bits = (pl_bits)v, is_nan = (pl_bits)(v != v);
+    pl_bits bits = (pl_bits)v, is_nan = (pl_bits)(v != v); // NOLINT(misc-redundant-expression)
     return pl_from_high16((bits + 0x7FFF + (bits >> 16 & 1)) | is_nan);
 }
 

@@ -13,13 +13,15 @@ struct pair {
 static double evaluate_lane(const struct pl_node *node, const struct pair *values, int lane)
 {
     double arg[3] = {0};
+    if (node->op == PL_RE || node->op == PL_IM || node->op == PL_SWAP)
+        lane = node->op == PL_SWAP ? !lane : node->op == PL_IM;
     for (int i = 0; i < 3 && node->args[i] != PL_NONE; i++)
         arg[i] = values[node->args[i]].lane[lane];
     double a = arg[0], b = arg[1], c = arg[2];
     switch (node->op) {
-    case PL_RE: return values[node->args[0]].lane[0];
-    case PL_IM: return values[node->args[0]].lane[1];
-    case PL_SWAP: return values[node->args[0]].lane[!lane];
+    case PL_RE:
+    case PL_IM:
+    case PL_SWAP: return a;
     case PL_CONJ: return lane ? -a : a;
     case PL_PAIR: return arg[lane];
     case PL_NEG: return -a;

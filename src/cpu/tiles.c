@@ -61,7 +61,7 @@ plait_status pl_tiles_create(struct pl_ir *ir, struct pl_tiles **out)
         calloc(1, sizeof *tiles + 2 * sizeof(int16_t) * (size_t)ir->node_count);
     if (!tiles) {
         free(ir);
-        return pl_fail(PLAIT_ERR_MEMORY, "out of memory");
+        return pl_out_of_memory();
     }
     tiles->ir = ir;
     tiles->steps = tiles->storage;

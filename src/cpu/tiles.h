@@ -30,7 +30,7 @@ struct pl_tile_runner {
 };
 
 /* Takes over `ir`, also on failure. */
-plait_status pl_tiles_create(struct pl_ir *ir, struct pl_tiles **tiles);
+plait_status pl_tiles_create(struct pl_ir *ir, struct pl_tiles **out);
 
 /* Accepts NULL. */
 void pl_tiles_free(struct pl_tiles *tiles);

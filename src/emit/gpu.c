@@ -5,7 +5,6 @@
 
 /* The text of gpu_prelude.cl and gpu_kernel.cl. */
 #include "gpu_text.h"
-#include <stdlib.h> /*TUNE*/
 
 /* The sums that a reduction keeps. */
 static int sums_of(const struct pl_ir *ir, int r)
@@ -29,8 +28,6 @@ struct pl_gpu_shape pl_gpu_shape(const struct pl_ir *ir, struct pl_gpu_target ta
     /* A GPU wants 16-byte accesses, and about 64 bytes of loads in flight for each work-item. */
     shape.width = target.cpu_shape ? 16 / facts->lanes : 16 / largest;
     shape.unroll = target.cpu_shape || facts->reads > 2 ? 1 : facts->reads == 2 ? 2 : 4;
-    if (getenv("PL_UN"))
-        shape.unroll = (shape.unroll * atoi(getenv("PL_UN")) + 1) / 2; /*TUNE*/
     /* OpenCL merges a whole group in local memory, of which 32 KiB are sure to be there. */
     shape.group = target.cpu_shape ? 1 : PL_GPU_GROUP;
     while (!target.is_cuda && shape.group * shape.state_bytes > 16384)
@@ -114,7 +111,7 @@ static void emit_sizes(const struct pl_gpu_emitter *e, const char *name,
                  {"HAS_F64", target.has_f64},
                  {"WIDE_F64", facts->wide == PLAIT_F64},
                  {"GROUP", e->shape.group},
-                 {"RESIDENT", getenv("PL_RES") ? atoi(getenv("PL_RES")) : resident_groups(e)},
+                 {"RESIDENT", resident_groups(e)},
                  {"WIDTH", e->shape.width},
                  {"UNROLL", e->shape.unroll},
                  {"VECTORS", facts->vector_count},

@@ -11,7 +11,7 @@ static plait_status add_lane(struct gpu *gpu, void *queue)
 {
     struct gpu_lane *lane = malloc(sizeof *lane);
     if (!lane)
-        return pl_fail(PLAIT_ERR_MEMORY, "out of memory");
+        return pl_out_of_memory();
     *lane = (struct gpu_lane){.queue = queue, .next = gpu->lanes};
     plait_status status = gpu->driver->alloc(gpu->device, PL_GPU_COUNTER_BYTES + PL_GPU_STATE_BYTES,
                                              true, &lane->scratch);
@@ -64,7 +64,7 @@ static plait_status open_device(const struct gpu_driver *driver, int index, void
 {
     struct gpu *gpu = calloc(1, sizeof *gpu);
     if (!gpu)
-        return pl_fail(PLAIT_ERR_MEMORY, "out of memory");
+        return pl_out_of_memory();
     gpu->driver = driver;
     plait_status status = driver->open(index, queue, &gpu->device);
     if (status == PLAIT_OK)
@@ -166,7 +166,7 @@ static plait_status create_mailbox(void *device, size_t size, void **out)
     struct gpu *gpu = device;
     struct gpu_mailbox *box = calloc(1, sizeof *box);
     if (!box)
-        return pl_fail(PLAIT_ERR_MEMORY, "out of memory");
+        return pl_out_of_memory();
     plait_status status = gpu->driver->mailbox_create(gpu->device, size, box);
     if (status == PLAIT_OK)
         *out = box;
@@ -213,7 +213,7 @@ static plait_status make_plan(void *device, const plait_kernel *kernel,
     pl_emit_gpu(&source, kernel->name, ir, gpu->target);
     plan = calloc(1, sizeof *plan);
     if (!plan || source.failed) {
-        status = pl_fail(PLAIT_ERR_MEMORY, "out of memory");
+        status = pl_out_of_memory();
         goto done;
     }
     char name[PL_MAX_NAME + 8];

@@ -23,7 +23,7 @@ struct gpu {
     struct gpu_device *device;
     struct pl_gpu_target target;
     struct gpu_lane *lanes, *lane; /* of every queue so far, and of the current one */
-    char *staging; /* the host's copy of a lane's */
+    char *staging;                 /* the host's copy of a lane's */
     size_t staging_size;
     struct gpu_mailbox mailbox; /* where a kernel can write a few results with no copy */
 };

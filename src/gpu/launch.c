@@ -3,8 +3,6 @@
 #include "core/number.h"
 #include "gpu/backend.h"
 
-#include <stdlib.h>
-
 enum { MOST_ROWS = 65535 };
 
 static int64_t divide_up(int64_t a, int64_t b)
@@ -17,12 +15,6 @@ static int64_t clamp(int64_t value, int64_t least, int64_t most)
     return value < least ? least : value > most ? most : value;
 }
 
-static int64_t tune(const char *name, int64_t otherwise) /*TUNE*/
-{
-    const char *text = getenv(name);
-    return text ? atoll(text) : otherwise;
-}
-
 /* The groups that keep the device busy for a whole call. */
 static int64_t enough_groups(const struct gpu *gpu, const struct gpu_plan *plan)
 {
@@ -30,7 +22,7 @@ static int64_t enough_groups(const struct gpu *gpu, const struct gpu_plan *plan)
     if (gpu->target.cpu_shape)
         return 4 * units;
     /* Each group of a reduction leaves a state for the last to merge, so those are fewer. */
-    return units * (plan->shape.two_phases ? tune("PL_RED", 16) : tune("PL_ELT", 1 << 14));
+    return units * (plan->shape.two_phases ? 12 : 1 << 14);
 }
 
 static struct pl_gpu_header plan_grid(const struct gpu *gpu, const struct gpu_plan *plan,

@@ -29,14 +29,14 @@ EXPORTED void *malloc(size_t size)
     return note(__builtin_return_address(0), __libc_malloc(size));
 }
 
-EXPORTED void *calloc(size_t members, size_t size)
+EXPORTED void *calloc(size_t nmemb, size_t size)
 {
-    return note(__builtin_return_address(0), __libc_calloc(members, size));
+    return note(__builtin_return_address(0), __libc_calloc(nmemb, size));
 }
 
-EXPORTED void *realloc(void *memory, size_t size)
+EXPORTED void *realloc(void *ptr, size_t size)
 {
-    return note(__builtin_return_address(0), __libc_realloc(memory, size));
+    return note(__builtin_return_address(0), __libc_realloc(ptr, size));
 }
 
 EXPORTED void *aligned_alloc(size_t alignment, size_t size)
@@ -44,10 +44,10 @@ EXPORTED void *aligned_alloc(size_t alignment, size_t size)
     return note(__builtin_return_address(0), __libc_memalign(alignment, size));
 }
 
-EXPORTED int posix_memalign(void **memory, size_t alignment, size_t size)
+EXPORTED int posix_memalign(void **memptr, size_t alignment, size_t size)
 {
-    *memory = note(__builtin_return_address(0), __libc_memalign(alignment, size));
-    return *memory ? 0 : ENOMEM;
+    *memptr = note(__builtin_return_address(0), __libc_memalign(alignment, size));
+    return *memptr ? 0 : ENOMEM;
 }
 
 static const bool can_count = true;

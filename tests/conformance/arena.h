@@ -17,7 +17,7 @@ struct block {
 };
 
 /* Forgets the blocks. `pointers` asks for memory that a pointer table can address. */
-void arena_begin(const struct device *target, bool pointers);
+void arena_begin(const struct device *on, bool pointers);
 
 /* The kind of memory that a block gets. */
 plait_memory arena_memory(bool on_host);

@@ -146,7 +146,7 @@ static void check_outputs(const struct signature *sig, const struct example *e,
 
 static void check_example(const struct signature *sig, const struct example *e)
 {
-    plait_view args[MAX_PARAMS];
+    plait_view args[MAX_PARAMS] = {0};
     const char *text = e->inputs;
     for (int p = 0; p < sig->param_count; p++) {
         int flags = sig->kernel->params[p];

@@ -20,7 +20,7 @@ struct row {
 /* Fills in the rows for one element, and counts them. */
 typedef int table(cdouble a, cdouble x, cdouble y, struct row *out);
 
-#define GIVE(rows) (memcpy(out, rows, sizeof rows), COUNT(rows))
+#define GIVE(rows) (memcpy(out, rows, sizeof(rows)), COUNT(rows))
 
 static cdouble pair(double re, double im)
 {

@@ -2,6 +2,7 @@
 #include "formula.h"
 
 #include <math.h>
+#include <pthread.h>
 #include <stdlib.h>
 
 enum { N = 6000 };
@@ -81,7 +82,9 @@ static void check_skip_statement(void)
     CHECK_ALL(x, fmax(1, factors[i / (N / 4)].re));
     CHECK_ALL(steps, i % 2 ? 10 : 11);
     CHECK_ALL(on_device, i % 2 ? 77 : factors[i].re);
-    CHECK(on_host[0] == N / 2 && on_host[1] == 77 && on_host[2] == 3 * N / 4 && on_host[3] == 77);
+    const int half = N / 2, three_quarters = 3 * N / 4;
+    CHECK(on_host[0] == half && on_host[1] == 77 && on_host[2] == three_quarters &&
+          on_host[3] == 77);
 }
 
 /* A norm that leaves the range of plain squares must not run the stores, or the sum, again. */
@@ -170,6 +173,43 @@ static void check_scalars_only(void)
     CHECK(get_number(ratio, 0).re == 0.25 && get_number(old, 0).re == 2);
 }
 
+static void check_division_range(void)
+{
+    const double tiny = 0x1p-1074, x[] = {0x1.Cp1023, 0x1.Cp1023, 3 * tiny, 0};
+    const double y[] = {0x1p1023, 0x1p1022, tiny, tiny}, want[] = {2.1, 0.7, 1.5, -1.5};
+    double got[4] = {0};
+    RUN("kernel f(scalar x, scalar y) -> (z) { z = x / y }", plait_c64(x, 2), plait_c64(y, 2),
+        plait_c64(got, 2));
+    for (int i = 0; i < 4; i++)
+        CHECKF(fabs(got[i] - want[i]) <= 0x1p-49, "part %d is %g", i, got[i]);
+}
+
+static void *run_long_chain(void *unused)
+{
+    enum { LINKS = 4001 };
+    struct text text = {0};
+    double x = 3;
+    append(&text, "kernel f(inout scalar x) {\n");
+    for (int i = 0; i < LINKS; i++)
+        append(&text, "x = -x\n");
+    append(&text, "}");
+    CHECK(run_formula(text.chars, (plait_view[]){plait_f64(&x, 1)}, 1) && x == -3);
+    free(text.chars);
+    return unused;
+}
+
+/* Each value needs the one before, and the thread has a quarter of the usual stack. */
+static void check_long_chain(void)
+{
+    pthread_attr_t attributes;
+    pthread_t thread;
+    pthread_attr_init(&attributes);
+    pthread_attr_setstacksize(&attributes, 2 << 20);
+    if (CHECK(pthread_create(&thread, &attributes, run_long_chain, NULL) == 0))
+        pthread_join(thread, NULL);
+    pthread_attr_destroy(&attributes);
+}
+
 static void check_foreign_keywords(void)
 {
     plait_view x = put_pattern(PLAIT_F32, 0, 1), y = put_filled(PLAIT_F32, N, 0);
@@ -221,6 +261,8 @@ void check_kernels(void)
     check_epilogue(0);
     check_lists();
     check_scalars_only();
+    check_division_range();
+    check_long_chain();
     check_foreign_keywords();
     check_largest_kernel();
     free_vectors();
