@@ -9,7 +9,7 @@ enum { N = 20000 };
 static struct mock_control *mock;
 
 /* A whole use of Plait that stops at the first failure, and always cleans up. */
-static plait_status session(void)
+static plait_status use_device(void)
 {
     plait_context *ctx = NULL;
     plait_readback *readback = NULL;
@@ -41,24 +41,24 @@ static plait_status session(void)
 static void test_failed_compile(void)
 {
     setenv("MOCK_NVRTC_PREFIX", "#error a planted fault", 1);
-    FAILS(session(), PLAIT_ERR_DEVICE, "a planted fault");
+    FAILS(use_device(), PLAIT_ERR_DEVICE, "a planted fault");
     unsetenv("MOCK_NVRTC_PREFIX");
-    OK(session());
+    OK(use_device());
 
     /* Now the cache spares it the compiler, but not for another GPU or driver. */
     setenv("MOCK_NVRTC_PREFIX", "#error a planted fault", 1);
-    OK(session());
+    OK(use_device());
     setenv("MOCK_CUDA_VERSION", "13010", 1);
-    FAILS(session(), PLAIT_ERR_DEVICE, "a planted fault");
+    FAILS(use_device(), PLAIT_ERR_DEVICE, "a planted fault");
     unsetenv("MOCK_CUDA_VERSION");
     setenv("MOCK_CUDA_ARCH", "80", 1);
-    FAILS(session(), PLAIT_ERR_DEVICE, "a planted fault");
+    FAILS(use_device(), PLAIT_ERR_DEVICE, "a planted fault");
     unsetenv("MOCK_NVRTC_PREFIX");
 
     setenv("MOCK_CUDA_ARCH", "130", 1); /* newer than NVRTC, so it gets PTX */
-    OK(session());
+    OK(use_device());
     setenv("MOCK_CUDA_ARCH", "20", 1);
-    FAILS(session(), PLAIT_ERR_NO_DEVICE, "sm_20");
+    FAILS(use_device(), PLAIT_ERR_NO_DEVICE, "sm_20");
     unsetenv("MOCK_CUDA_ARCH");
 }
 
@@ -69,7 +69,7 @@ static void test_each_call_failing(void)
     for (long call = 1;; call++) {
         mock->calls = 0;
         mock->fail_at = call;
-        seen[session()]++;
+        seen[use_device()]++;
         if (mock->calls < call)
             break;
     }
