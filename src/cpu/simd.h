@@ -50,6 +50,14 @@ typedef uint32_t pl_bits __attribute__((vector_size(PL_BYTES)));
 #define PL_FUSED(function, a, b, c) function(a, b, c)
 #endif
 
+/* Starts a function in which the compiler may not turn x / (d == 0 ? 1 : d) into a choice of two
+ * quotients, which would raise an exception. GCC never does. */
+#if defined(__clang__) && (defined(__x86_64__) || __clang_major__ >= 16)
+#define PL_NO_NEW_EXCEPTIONS _Pragma("clang fp exceptions(maytrap)")
+#else
+#define PL_NO_NEW_EXCEPTIONS
+#endif
+
 PL_INLINE float pl_fmaf(float a, float b, float c)
 {
     return PL_FUSED(__builtin_fmaf, a, b, c);

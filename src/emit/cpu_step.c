@@ -31,10 +31,11 @@ static void emit_skip(struct pl_text *text, const struct pl_variant *v)
 static void emit_finish(struct pl_text *text, const struct pl_variant *v)
 {
     struct pl_printer printer = printer_for(text, v->ir);
+    bool alone = v->ir->facts.vector_count == 0;
     pl_put(text,
-           "PL_INLINE void %s_finish(const struct pl_piece *p, const struct pl_state *state, "
-           "double *out)\n{\n",
-           v->name);
+           "%s void %s_finish(const struct pl_piece *p, const struct pl_state *state, "
+           "double *out)\n{\n%s",
+           alone ? "PL_APART" : "PL_INLINE", v->name, alone ? "PL_NO_NEW_EXCEPTIONS\n" : "");
     for (int s = 0; s < v->ir->facts.scalar_count; s++) {
         const struct pl_slot *slot = &v->ir->facts.scalars[s];
         for (int lane = 0; slot->writes && lane <= (slot->kind == PL_COMPLEX); lane++)
