@@ -33,6 +33,7 @@ struct gpu_plan {
     struct pl_facts facts;
     struct pl_gpu_shape shape;
     struct gpu_program *program;
+    bool has_run;
 };
 
 /* launch.c: the backend's `run`. */

@@ -158,7 +158,7 @@ plait_status pl_gpu_run(void *device, struct pl_plan *any_plan, const struct pl_
                         bool prepare_only)
 {
     struct gpu *gpu = device;
-    const struct gpu_plan *plan = (const struct gpu_plan *)any_plan;
+    struct gpu_plan *plan = (struct gpu_plan *)any_plan;
     if (call->n == 0 && !plan->shape.two_phases)
         return PLAIT_OK;
     struct gpu_staging staging;
@@ -166,7 +166,7 @@ plait_status pl_gpu_run(void *device, struct pl_plan *any_plan, const struct pl_
     plait_status status = pl_plan_staging(gpu, &plan->facts, call, &staging);
     if (status == PLAIT_OK)
         status = pack(gpu, &plan->facts, call, &staging, &args);
-    if (status != PLAIT_OK || prepare_only)
+    if (status != PLAIT_OK || (prepare_only && (gpu->target.is_cuda || plan->has_run)))
         return status;
 
     struct gpu_launch launch = {.arguments = args.pointers,
@@ -174,7 +174,14 @@ plait_status pl_gpu_run(void *device, struct pl_plan *any_plan, const struct pl_
                                 .params = args.params,
                                 .params_size = args.size};
     struct pl_gpu_header header = plan_grid(gpu, plan, call, &launch);
+    header.batch = prepare_only ? 0 : header.batch;
     memcpy(args.params, &header, sizeof header);
+    plan->has_run = true;
+    if (prepare_only) {
+        /* An OpenCL driver may finish compiling at the first launch, so one with no members. */
+        status = gpu->driver->launch(gpu->device, plan->program, &launch);
+        return status == PLAIT_OK ? gpu->driver->wait(gpu->device) : status;
+    }
     status = pl_stage_in(gpu, &plan->facts, call, &staging);
     if (status == PLAIT_OK)
         status = gpu->driver->launch(gpu->device, plan->program, &launch);
