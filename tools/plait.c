@@ -60,9 +60,10 @@ static int info(void)
         }
     }
     printf("\nWhere this release has been tested:\n"
-           "  AVX2, baseline   real x86-64 CPUs\n"
-           "  NEON             emulation only (qemu)\n"
-           "  OpenCL           PoCL and Oclgrind only, on no real GPU\n");
+           "  AVX2, baseline   on a real x86-64 CPU\n"
+           "  AVX-512, NEON    in emulation only\n"
+           "  OpenCL           on PoCL and Oclgrind only; on no real GPU\n"
+           "  CUDA             compiled by NVRTC, and run by a test driver; on no real GPU\n");
     return result;
 }
 

@@ -94,8 +94,10 @@ struct block *arena_take(size_t bytes, enum place place, size_t misalignment, bo
     else if (place == AT_END)
         b.margin_below += round_up(bytes, 64) - bytes;
 
-    if (!slot->pages || slot->capacity < span(&b))
+    if (slot->capacity < span(&b))
         resize_slot(slot, span(&b) * 5 / 4);
+    if (!slot->pages)
+        give_up("a block has no margins");
     size_t at = b.margin_above ? b.margin_below : slot->capacity - bytes;
     b.data = slot->pages + at;
     b.before = slot->copy + at;
