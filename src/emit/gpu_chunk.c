@@ -59,6 +59,20 @@ static void emit_access(const struct pl_gpu_emitter *e, int x, bool load, bool w
     pl_put(e->text, "}\n");
 }
 
+/* The swizzle for one part of 8 complex numbers. Where the order of the elements does not matter,
+ * it is the one that SIMD shuffles give without crossing the halves of a register. */
+static const char *swizzle(const struct pl_facts *facts, int lane)
+{
+    bool any_order = facts->reduction_count == 0;
+    for (int x = 0; x < facts->vector_count; x++)
+        any_order = any_order && pl_is_complex(facts->vectors[x].type);
+    if (!any_order)
+        return lane ? ".odd" : ".even";
+    if (facts->precision == PLAIT_F64)
+        return lane ? ".s15379dbf" : ".s04268cae";
+    return lane ? ".s139b57df" : ".s028a46ce";
+}
+
 static void emit_step(const struct pl_gpu_emitter *e, struct pl_printer printer, bool whole)
 {
     const struct pl_facts *facts = &e->ir->facts;
@@ -71,8 +85,8 @@ static void emit_step(const struct pl_gpu_emitter *e, struct pl_printer printer,
             continue;
         emit_access(e, x, true, whole);
         if (pl_is_complex(slot->type))
-            pl_put(text, "const %s%d x%dr = p%d.even, x%di = p%d.odd;\n", type, e->shape.width, x,
-                   x, x, x);
+            pl_put(text, "const %s%d x%dr = p%d%s, x%di = p%d%s;\n", type, e->shape.width, x, x,
+                   swizzle(facts, 0), x, x, swizzle(facts, 1));
         else
             pl_put(text, "const %s%d x%dr = p%d;\n", type, e->shape.width, x, x);
     }
@@ -97,10 +111,7 @@ static void emit_step(const struct pl_gpu_emitter *e, struct pl_printer printer,
         if (!facts->vectors[x].writes)
             continue;
         for (int lane = 0; lane <= complex; lane++)
-            pl_put(text, "p%d%s = %s;\n", x,
-                   !complex ? ""
-                   : lane   ? ".odd"
-                            : ".even",
+            pl_put(text, "p%d%s = %s;\n", x, complex ? swizzle(facts, lane) : "",
                    pl_value(&printer, e->ir->stores[x], lane).s);
         emit_access(e, x, false, whole);
     }
