@@ -112,11 +112,6 @@ static void put_build(struct pl_text *text, const struct build *build)
     pl_put(text, ";\n}\n\n");
 }
 
-static bool is_input_scalar(const struct pl_param *param)
-{
-    return !param->is_vector && !param->writes && !param->extent;
-}
-
 /* The elements of a parameter's view, in a shortcut. */
 static struct pl_word length_of(const struct pl_param *param)
 {
@@ -126,7 +121,7 @@ static struct pl_word length_of(const struct pl_param *param)
 static void put_flat_argument(struct pl_text *text, const struct pl_param *param, int type)
 {
     const char *name = param->name;
-    if (!is_input_scalar(param))
+    if (pl_by_pointer(param))
         pl_put(text, "at_%s%s", name, param->is_vector ? ", 1" : "");
     else if (pl_is_complex(type))
         pl_put(text, "(plait_complex%d){pl_scalar_part(p_%s, %d, 0), pl_scalar_part(p_%s, %d, 1)}",
@@ -143,7 +138,7 @@ static void put_all_apart(struct pl_text *text, const struct pl_variant *v)
     for (int i = 0; i < v->formula->param_count; i++) {
         const struct pl_param *p = &params[i];
         pl_put(text, " &&\n    (%s(true",
-               is_input_scalar(p) ? pl_word("p_%s->layout == PLAIT_VALUE || ", p->name).s : "");
+               !pl_by_pointer(p) ? pl_word("p_%s->layout == PLAIT_VALUE || ", p->name).s : "");
         for (int j = 0; j < v->formula->param_count; j++)
             if (params[j].writes && (!p->writes || j < i))
                 pl_put(text, " && pl_are_apart(at_%s, %s * %zu, at_%s, %s * %zu)", p->name,
@@ -163,7 +158,7 @@ static void put_shortcut(struct pl_text *text, const struct build *build)
     pl_put(text, "if (p_%s->type == %d) {\nconst int64_t n = p_%s->length;\nif (!(0",
            params[first->param].name, first->type, params[first->param].name);
     for (int i = 0; i < count; i++) {
-        if (is_input_scalar(&params[i]))
+        if (!pl_by_pointer(&params[i]))
             pl_put(text, " | pl_scalar_doubts(p_%s, %d)", params[i].name, pl_param_type(v, i));
         else
             pl_put(text, " | pl_doubts(p_%s, %d, %s)", params[i].name, pl_param_type(v, i),
@@ -172,8 +167,8 @@ static void put_shortcut(struct pl_text *text, const struct build *build)
     pl_put(text, ")) {\n");
     for (int i = 0; i < count; i++)
         pl_put(text, "%svoid *const at_%s = pl_%sstart(p_%s, %d);\n",
-               is_input_scalar(&params[i]) ? "const " : "", params[i].name,
-               is_input_scalar(&params[i]) ? "scalar_" : "", params[i].name, pl_param_type(v, i));
+               !pl_by_pointer(&params[i]) ? "const " : "", params[i].name,
+               !pl_by_pointer(&params[i]) ? "scalar_" : "", params[i].name, pl_param_type(v, i));
     pl_put(text, "if (PL_LIKELY(");
     put_all_apart(text, v);
     pl_put(text, ")) {\nreturn plait_%s(n", build->name);

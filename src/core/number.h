@@ -57,6 +57,12 @@ static inline uint16_t pl_encode_bf16(float value)
                                                        : pl_round_off(bits, 16));
 }
 
+/* a / b rounded up, for a >= 0 and b > 0. */
+static inline int64_t pl_divide_up(int64_t a, int64_t b)
+{
+    return a / b + (a % b != 0);
+}
+
 /* ldexp with an exponent of any size, as the formula language has it. */
 static inline double pl_ldexp(double x, double e)
 {

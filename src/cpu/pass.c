@@ -1,5 +1,6 @@
 /* The pass over one member: blocks, threads, and a merge whose order depends on the length alone.
  */
+#include "core/number.h"
 #include "cpu/machine.h"
 #include "cpu/program.h"
 #include "cpu/threads.h"
@@ -64,11 +65,6 @@ static void reduce_spans(void *job, int64_t from, int64_t to)
     }
 }
 
-static int64_t divide_up(int64_t a, int64_t b)
-{
-    return (a - 1) / b + 1;
-}
-
 /* Without reductions the direction is free, so vectors that all run backwards are turned round. */
 static void face_forwards(struct pl_piece *member)
 {
@@ -109,7 +105,7 @@ void pl_run_pass(struct pl_piece *member, struct pl_state *states)
     }
     member->beyond_cache |= bytes > (double)pl_machine()->cached_bytes;
     if (facts->reduction_count == 0) {
-        int64_t spans = divide_up(n, GRAIN);
+        int64_t spans = pl_divide_up(n, GRAIN);
         pl_share(pl_threads_for(bytes, spans), spans, update_spans, &pass);
         return;
     }
@@ -117,9 +113,9 @@ void pl_run_pass(struct pl_piece *member, struct pl_state *states)
     struct pl_state span_states[MOST_STATES];
     int most = MOST_STATES / facts->reduction_count;
     most = most < MOST_SPANS ? most : MOST_SPANS;
-    pass.span = divide_up(n, program->block_length * most) * program->block_length;
+    pass.span = pl_divide_up(n, program->block_length * most) * program->block_length;
     pass.states = span_states;
-    int64_t spans = divide_up(n, pass.span);
+    int64_t spans = pl_divide_up(n, pass.span);
     pl_share(pl_threads_for(bytes, spans), spans, reduce_spans, &pass);
     memcpy(states, span_states, (size_t)facts->reduction_count * sizeof *states);
     for (int64_t span = 1; span < spans; span++)

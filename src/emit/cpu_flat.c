@@ -27,11 +27,6 @@ static const char *c_name(int type, bool is_vector)
     }
 }
 
-static bool by_pointer(const struct pl_param *param)
-{
-    return param->is_vector || param->writes || param->extent;
-}
-
 void pl_emit_flat_parameters(struct pl_text *text, const struct pl_variant *v, bool types)
 {
     const struct pl_facts *facts = &v->ir->facts;
@@ -41,8 +36,8 @@ void pl_emit_flat_parameters(struct pl_text *text, const struct pl_variant *v, b
         const struct pl_param *param = &v->formula->params[i];
         pl_put(text, "%s", i > 0 ? ", " : "");
         if (types)
-            pl_put(text, "%s%s %s", by_pointer(param) && !param->writes ? "const " : "",
-                   c_name(pl_param_type(v, i), param->is_vector), by_pointer(param) ? "*" : "");
+            pl_put(text, "%s%s %s", pl_by_pointer(param) && !param->writes ? "const " : "",
+                   c_name(pl_param_type(v, i), param->is_vector), pl_by_pointer(param) ? "*" : "");
         pl_put(text, "p_%s", param->name);
         if (param->is_vector)
             pl_put(text, ", %sinc_%s", integer, param->name);
@@ -55,7 +50,7 @@ static void emit_is_plain(struct pl_text *text, const struct pl_variant *v)
 {
     for (int i = 0; i < v->formula->param_count; i++) {
         const struct pl_param *param = &v->formula->params[i];
-        if (by_pointer(param))
+        if (pl_by_pointer(param))
             pl_put(text, " && p_%s", param->name);
         if (param->is_vector)
             pl_put(text, " && inc_%s == 1", param->name);
@@ -65,8 +60,8 @@ static void emit_is_plain(struct pl_text *text, const struct pl_variant *v)
 static struct pl_word entry_address(const struct pl_variant *v, const struct pl_slot *slot)
 {
     const struct pl_param *param = &v->formula->params[slot->param];
-    return by_pointer(param) ? pl_word("(p_%s + %d)", param->name, slot->entry)
-                             : pl_word("(&p_%s)", param->name);
+    return pl_by_pointer(param) ? pl_word("(p_%s + %d)", param->name, slot->entry)
+                                : pl_word("(&p_%s)", param->name);
 }
 
 /* Declares the piece `p` and the `state`, and returns if the call is to be skipped. */
@@ -124,9 +119,9 @@ static void emit_general(struct pl_text *text, const struct pl_variant *v)
         if (param->is_vector)
             pl_put(text, "{\"%s\", p_%s, inc_%s, %d, %d},\n", param->name, param->name, param->name,
                    (int)plait_type_size(pl_param_type(v, i)), param->writes);
-        else if (by_pointer(param))
+        else if (pl_by_pointer(param))
             pl_put(text, "{\"%s\", p_%s, 0, 0, 0},\n", param->name, param->name);
-        count += by_pointer(param);
+        count += pl_by_pointer(param);
     }
     pl_put(text, "};\nif (!pl_check_flat(\"%s\", %s, arguments, %d)) {\n", v->name,
            has_pass ? "n" : "0", count);

@@ -37,6 +37,12 @@ void pl_emit_cpu(struct pl_text *text, const struct pl_variant *variant);
 /* The flat entry's parameters in parentheses; without `types`, the arguments of a call. */
 void pl_emit_flat_parameters(struct pl_text *text, const struct pl_variant *variant, bool types);
 
+/* Whether the flat entry takes a parameter by pointer: all but a single input scalar. */
+static inline bool pl_by_pointer(const struct pl_param *param)
+{
+    return param->is_vector || param->writes || param->extent;
+}
+
 /* The element type of a parameter or result in the flat entry. */
 int pl_param_type(const struct pl_variant *variant, int param);
 

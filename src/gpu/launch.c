@@ -5,11 +5,6 @@
 
 enum { MOST_ROWS = 65535 };
 
-static int64_t divide_up(int64_t a, int64_t b)
-{
-    return (a + b - 1) / b;
-}
-
 static int64_t clamp(int64_t value, int64_t least, int64_t most)
 {
     return value < least ? least : value > most ? most : value;
@@ -38,10 +33,11 @@ static struct pl_gpu_header plan_grid(const struct gpu *gpu, const struct gpu_pl
      * also pays for the second launch of a reduction. */
     int64_t share = gpu->target.cpu_shape ? (256 << 10) / (plan->facts.bytes + 1) + 1
                                           : (int64_t)shape->width * shape->unroll;
-    int64_t workers = divide_up(call->n, share), groups = enough_groups(gpu, plan);
+    int64_t workers = pl_divide_up(call->n, share), groups = enough_groups(gpu, plan);
     while ((1 << header.shift) < group && (1 << header.shift) < workers)
         header.shift++;
-    int64_t parts = clamp(divide_up(workers, group), 1, clamp(groups / call->batch, 1, INT32_MAX));
+    int64_t parts =
+        clamp(pl_divide_up(workers, group), 1, clamp(groups / call->batch, 1, INT32_MAX));
     if (shape->two_phases) {
         int64_t room = PL_GPU_STATE_BYTES / shape->state_bytes / call->batch;
         parts = call->batch > PL_GPU_COUNTER_BYTES / 4 ? 1 : clamp(parts, 1, room > 0 ? room : 1);
@@ -49,11 +45,11 @@ static struct pl_gpu_header plan_grid(const struct gpu *gpu, const struct gpu_pl
     header.parts = (int32_t)parts;
 
     int64_t teams = group >> header.shift;
-    int64_t rows = clamp(divide_up(call->batch, teams), 1,
+    int64_t rows = clamp(pl_divide_up(call->batch, teams), 1,
                          gpu->target.cpu_shape ? clamp(groups, 1, MOST_ROWS) : MOST_ROWS);
-    header.span = divide_up(call->batch, rows * teams) * teams;
+    header.span = pl_divide_up(call->batch, rows * teams) * teams;
     launch->groups[0] = parts;
-    launch->groups[1] = divide_up(call->batch, header.span);
+    launch->groups[1] = pl_divide_up(call->batch, header.span);
     launch->group_size = group;
     return header;
 }
