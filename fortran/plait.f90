@@ -36,7 +36,7 @@ module plait
     integer(c_int64_t) :: offset = 0, length = 0, inc = 1, count = 1, stride = 0
     type(c_ptr) :: offsets = c_null_ptr
     real(c_double) :: value(2) = 0
-    integer(c_int8_t) :: type = 0, memory = 0, layout = 0, reserved8 = 0
+    integer(c_int8_t) :: type = 0, memory = 0, layout = 0, base = 0
     integer(c_int32_t) :: reserved32 = 0
     integer(c_int64_t) :: reserved(2) = 0
   end type

@@ -6,7 +6,7 @@
 
 static bool is_flat(const struct build *build, const struct pl_formula *kernel)
 {
-    return build->variant.formula == kernel && kernel->max_width == 0;
+    return build->variant.formula == kernel && !build->variant.loops_only;
 }
 
 /* Each parameter's name after `before`. */
@@ -79,8 +79,9 @@ static void put_slots(struct pl_text *text, const char *field, const struct pl_s
                       int count)
 {
     for (int i = 0; i < count; i++)
-        pl_put(text, ".%s[%d] = {%d, %d, %d, %d, %d, %d},\n", field, i, slots[i].param,
-               slots[i].entry, slots[i].type, slots[i].reads, slots[i].writes, slots[i].kind);
+        pl_put(text, ".%s[%d] = {%d, %d, %d, %d, %d, %d, %d, 0, 0},\n", field, i, slots[i].param,
+               slots[i].entry, slots[i].row, slots[i].type, slots[i].reads, slots[i].writes,
+               slots[i].kind);
 }
 
 static void put_build(struct pl_text *text, const struct build *build)
@@ -96,6 +97,7 @@ static void put_build(struct pl_text *text, const struct build *build)
         pl_put(text, ".reductions[%d] = %d,\n", r, f->reductions[r]);
     pl_put(text, ".can_skip = %d, .wide = %d, .precision = %d, .lanes = %d,\n", f->can_skip,
            f->wide, f->precision, f->lanes);
+    pl_put(text, ".early_length = %d,\n", f->early_length);
     pl_put(text, ".reads = %d, .writes = %d, .flops = %d, .bytes = %d\n};\n", f->reads, f->writes,
            f->flops, f->bytes);
     pl_put(text, "PL_DECLARE_ISAS(const struct pl_program, pl_%s);\n\n", name);
@@ -194,7 +196,7 @@ static void put_function(struct pl_text *text, const struct catalog *catalog, in
             put_shortcut(text, &catalog->builds[i]);
     pl_put(text, "}\nreturn pl_run(ctx, &pl_builtins[%d], (const plait_view *const[]){", index);
     put_names(text, kernel, "p_");
-    pl_put(text, "}, false);\n}\n\n");
+    pl_put(text, "}, 0);\n}\n\n");
 
     pl_put(text, "static plait_status %s_on_array(plait_context *ctx, const plait_view *args)\n{\n",
            kernel->name);
@@ -225,10 +227,14 @@ static void put_description(struct pl_text *text, const struct catalog *catalog,
     put_string(text, kernel->doc, kernel->end);
     pl_put(text, ",\n.params = (const struct pl_param[]){\n");
     for (const struct pl_param *p = kernel->params; p < kernel->params + kernel->param_count; p++)
-        pl_put(text, "{\"%s\", %d, %d, %d, %d, %d, %d},\n", p->name, p->is_vector, p->reads,
-               p->writes, p->real_only, p->any_type, p->extent);
-    pl_put(text, "},\n.param_count = %d,\n.max_width = %d,\n.index = %d,\n", kernel->param_count,
-           kernel->max_width, index);
+        pl_put(text, "{\"%s\", %d, %d, %d, %d, %d, %d, %d, %d, %d, %d, %d, %d, %d},\n", p->name,
+               p->is_vector, p->reads, p->writes, p->real_only, p->any_type, p->is_integer,
+               p->is_index, p->adds, p->gathers, p->reread, p->list, p->via, p->extent);
+    const struct pl_outline *o = &kernel->outline;
+    pl_put(text, "},\n.param_count = %d,\n.index = %d,\n", kernel->param_count, index);
+    pl_put(text, ".outline = {%d, %d, {%d, %d}, {%d, %d}, {%d, %d}, {%d, %d}},\n", o->lists,
+           o->around, o->width[0], o->width[1], o->rows[0], o->rows[1], o->sums[0], o->sums[1],
+           o->extremes[0], o->extremes[1]);
     pl_put(text, ".call = %s_on_array,\n", kernel->name);
     pl_put(text, ".ahead = (const struct pl_ahead[]){\n");
     for (const struct build *b = catalog->builds; b < catalog->builds + catalog->build_count; b++) {
@@ -237,8 +243,8 @@ static void put_description(struct pl_text *text, const struct catalog *catalog,
         pl_put(text, "{{{");
         for (int i = 0; i < kernel->param_count; i++)
             pl_put(text, "%d, ", b->signature.types[i]);
-        pl_put(text, "}, %d, %d}, PL_ISA_TABLE(pl_%s)},\n", b->signature.wide, b->signature.width,
-               b->name);
+        pl_put(text, "}, %d, %d, %d, %d, 0, 0}, PL_ISA_TABLE(pl_%s)},\n", b->signature.wide,
+               b->signature.width, b->signature.rows, b->signature.omit, b->name);
     }
     pl_put(text, "{.signature.wide = 0}\n}\n},\n");
 }

@@ -10,7 +10,7 @@ enum { MOST_KERNELS = 512, MOST_BUILDS = 4096 };
 struct build {
     struct pl_variant variant;
     struct pl_signature signature;
-    char name[PL_MAX_NAME + 32];
+    char name[PL_MAX_NAME + 64];
 };
 
 struct catalog {

@@ -55,7 +55,7 @@ static void put_entry(struct pl_text *text, const char *name, const struct pl_fo
         pl_put(text, ", const CFI_cdesc_t *a%d", i);
     pl_put(text, ")\n{\nstruct call call;\nbegin(&call);\n");
     for (int i = 0; i < count_of(kernel); i++) {
-        bool is_list = kernel && kernel->params[i].is_vector && kernel->params[i].extent == PL_LIST;
+        bool is_list = kernel && kernel->params[i].is_vector && kernel->params[i].list;
         pl_put(text, "add_%s(&call, a%d);\n", is_list ? "list" : "argument", i);
     }
     if (kernel) {

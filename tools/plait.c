@@ -93,7 +93,7 @@ static void put_summary(struct pl_text *text, const struct pl_variant *variant,
     const struct pl_facts *facts = &variant->ir->facts;
     printf("%.*s\n\n", (int)(formula->end - formula->doc), formula->doc);
     pl_put(text, "signature: %s", spelling);
-    if (formula->max_width > 0)
+    if (formula->outline.lists)
         pl_put(text, ", for one pass over a part of each list");
     pl_put(text, "\nstreams: %d (%d read, %d written), %d bytes per element\n",
            facts->reads + facts->writes, facts->reads, facts->writes, facts->bytes);
@@ -120,7 +120,7 @@ static bool explain_formula(const struct pl_formula *formula, const struct reque
 
     char name[PL_MAX_NAME + 32];
     snprintf(name, sizeof name, "%s_%s", formula->name, spelling);
-    struct pl_variant variant = {formula, ir, name};
+    struct pl_variant variant = {formula, ir, name, formula->outline.lists};
     struct pl_text text = {0};
     bool all = !request->only_source && !request->only_element;
     if (all) {

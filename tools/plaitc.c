@@ -43,7 +43,8 @@ static bool add_file(const char *path)
 }
 
 /* Why the signature cannot be built, or NULL. */
-static const char *add_build(const struct pl_formula *formula, const char *spelling)
+static const char *add_build(const struct pl_formula *formula, const char *spelling, int omit,
+                             bool loops_only)
 {
     static struct pl_diagnostic error;
     struct build *build = &catalog.builds[catalog.build_count];
@@ -51,18 +52,31 @@ static const char *add_build(const struct pl_formula *formula, const char *spell
         return "too many signatures";
     if (!pl_parse_signature(formula, spelling, &build->signature))
         return "not a signature, such as f32, c64_r, f32_f64 or f64_k3";
+    build->signature.omit = (uint8_t)omit;
     for (const struct build *other = catalog.builds; other < build; other++)
         if (other->variant.formula == formula &&
             memcmp(&other->signature, &build->signature, sizeof build->signature) == 0)
             return "the signature is listed twice";
-    snprintf(build->name, sizeof build->name, "%s_%s", formula->name, spelling);
-    build->variant =
-        (struct pl_variant){formula, pl_lower(formula, &build->signature, &error), build->name};
+    snprintf(build->name, sizeof build->name, omit ? "%s_%s_pass%d" : "%s_%s", formula->name,
+             spelling, omit);
+    build->variant = (struct pl_variant){formula, pl_lower(formula, &build->signature, &error),
+                                         build->name, loops_only || formula->outline.lists};
     catalog.build_count++;
     return build->variant.ir ? pl_cpu_obstacle(build->variant.ir) : error.text;
 }
 
-/* Each line is a kernel's name and its signatures. */
+/* A kernel with statements around its loops needs a build for each pass that leaves some out. */
+static const char *add_builds(const struct pl_formula *formula, const char *spelling,
+                              bool loops_only)
+{
+    const char *why = NULL;
+    for (int omit = 0; omit <= formula->outline.around && !why; omit++)
+        if ((omit & ~formula->outline.around) == 0)
+            why = add_build(formula, spelling, omit, loops_only);
+    return why;
+}
+
+/* Each line is a kernel's name and its signatures, or "[loops]". */
 static bool read_manifest(const char *path)
 {
     struct pl_source source;
@@ -70,14 +84,19 @@ static bool read_manifest(const char *path)
         return false;
     const char *why = NULL;
     char *rest = (char *)source.text;
+    bool loops_only = false;
     for (int row = 1; rest && !why; row++) {
         char *line = strsep(&rest, "\n"), *words;
         line[strcspn(line, "#")] = '\0';
         char *word = strtok_r(line, " \t\r", &words);
+        if (word && strcmp(word, "[loops]") == 0) {
+            loops_only = true;
+            continue;
+        }
         const struct pl_formula *formula = word ? find_kernel(word) : NULL;
         why = word && !formula ? "no formula has this name" : NULL;
         while (formula && !why && (word = strtok_r(NULL, " \t\r", &words)))
-            why = add_build(formula, word);
+            why = add_builds(formula, word, loops_only);
         if (why)
             fprintf(stderr, "%s:%d:%d: '%s': %s\n", path, row, (int)(word - line) + 1, word, why);
     }

@@ -26,7 +26,8 @@ typedef enum plait_status {
     PLAIT_ERR_MEMORY,      /* out of host or device memory */
     PLAIT_ERR_NO_DEVICE,   /* the device, or a library that it needs, is missing */
     PLAIT_ERR_UNSUPPORTED, /* the device cannot do this, or not now (f64; a wait during capture) */
-    PLAIT_ERR_DEVICE       /* the driver failed: a compile, a launch, a lost device */
+    PLAIT_ERR_DEVICE,      /* the driver failed: a compile, a launch, a lost device */
+    PLAIT_ERR_EXCHANGE     /* the all-reduce failed, or the call did on another rank */
 } plait_status;
 
 /* The message of this thread's last failed call: the function, the argument and the cause. */
@@ -88,6 +89,10 @@ PLAIT_API plait_status plait_count_devices(const char *backend, int *count);
  * $PLAIT_THREADS, or else OpenMP's. Results do not depend on it. */
 PLAIT_API plait_status plait_set_threads(int threads);
 
+/* Turns reproducible mode on or off; a context starts as $PLAIT_REPRODUCIBLE says. In this mode the
+ * bits of a reduction depend on the values alone: not on their order, the device or the ranks. */
+PLAIT_API plait_status plait_set_reproducible(plait_context *ctx, int on);
+
 /* ---- Memory ---- */
 
 /* Allocates `length` uninitialised elements on the context's device, aligned to 64 bytes. */
@@ -147,6 +152,25 @@ PLAIT_API void plait_kernel_free(const plait_kernel *kernel);
 PLAIT_API const char *plait_kernel_name(const plait_kernel *kernel);
 PLAIT_API const char *plait_kernel_formula(const plait_kernel *kernel);
 
+/* A parameter or a result, as its formula declares it. */
+typedef struct plait_parameter {
+    const char *name; /* the kernel owns it */
+    int is_vector, reads, writes;
+    int is_real, is_any, is_integer, is_index; /* an index vector is an integer vector too */
+    int is_position;                           /* a result that needs i32 or i64 */
+    int has_k, has_j;                          /* of a list */
+    int extent;                                /* the length of a fixed array, or 0 */
+    int indexed_by;                            /* the number of its index vector, or -1 */
+    int64_t reserved[4];
+} plait_parameter;
+
+/* The number of parameters and results; 0 for NULL. */
+PLAIT_API int plait_kernel_parameter_count(const plait_kernel *kernel);
+
+/* Describes number `index` of them, from 0. */
+PLAIT_API plait_status plait_kernel_parameter(const plait_kernel *kernel, int index,
+                                              plait_parameter *parameter);
+
 /* What a kernel does for each element, derived from its formula. */
 typedef struct plait_cost {
     int64_t reads, writes; /* vectors; their sum is the kernel's streams */
@@ -154,7 +178,8 @@ typedef struct plait_cost {
     int64_t reserved[5];
 } plait_cost;
 
-/* The cost with vectors and scalars of `type`, and lists of `list_count` vectors. */
+/* The cost with vectors and scalars of `type`, and `list_count` values of k and of j. Each vector
+ * counts once, however many passes a list takes. */
 PLAIT_API plait_status plait_kernel_cost(const plait_kernel *kernel, plait_type type,
                                          int64_t list_count, plait_cost *cost);
 
@@ -171,6 +196,8 @@ PLAIT_API plait_status plait_prepare(plait_context *ctx, const plait_kernel *ker
 #ifdef __cplusplus
 }
 #endif
+
+#include <plait/exchange.h>
 
 /* One function for each formula in kernels/, and their flat CPU entries. */
 #include <plait/kernels.h>

@@ -52,7 +52,7 @@ typedef struct plait_view {
     uint8_t type;   /* plait_type */
     uint8_t memory; /* plait_memory */
     uint8_t layout; /* plait_layout */
-    uint8_t reserved8;
+    uint8_t base;   /* of an index vector: the index of a first element, 0 or 1 */
     uint32_t reserved32;
     int64_t reserved[2];
 } plait_view;
@@ -88,7 +88,7 @@ static inline plait_view plait_vector(plait_memory memory, plait_type type, cons
     v.type = (uint8_t)type;
     v.memory = (uint8_t)memory;
     v.layout = PLAIT_SINGLE;
-    v.reserved8 = 0;
+    v.base = 0;
     v.reserved32 = 0;
     return v;
 }
@@ -178,6 +178,13 @@ static inline plait_view plait_reverse(plait_view v)
     return plait_slice(v, v.length > 0 ? v.length - 1 : 0, v.length, -1);
 }
 
+/* An index vector whose indices count from 1. */
+static inline plait_view plait_from_one(plait_view indices)
+{
+    indices.base = 1;
+    return indices;
+}
+
 /* A batch of `count` vectors shaped like `first`, each `stride` elements after the one before. */
 static inline plait_view plait_batch(plait_view first, int64_t count, int64_t stride)
 {
@@ -215,7 +222,7 @@ static inline plait_view plait_offsets(plait_view base, const void *offsets, int
     return base;
 }
 
-/* A list of `count` vectors of one type, for a parameter written `v[k]`. */
+/* A list of `count` vectors of one type, for a parameter written `v[k]`, `v[j]` or `v[j, k]`. */
 static inline plait_view plait_list(const plait_view *views, int64_t count)
 {
     plait_view v = plait_host(PLAIT_F64, views, 0);

@@ -43,34 +43,68 @@ static bool are_all_apart(const struct spans *spans)
 
 static int64_t views_of(const struct pl_binding *b, int param)
 {
-    return b->kernel->params[param].is_vector ? pl_entries(b, param) : 1;
+    return b->kernel->params[param].is_vector ? pl_entries_of(b, param) : 1;
 }
 
-static plait_status bind_lists(struct pl_binding *b)
+static plait_status check_list(const struct pl_binding *b, int param)
 {
-    const char *first = NULL;
-    for (int i = 0; i < b->kernel->param_count; i++) {
-        const struct pl_param *p = &b->kernel->params[i];
+    const plait_view *list = b->args[param];
+    struct pl_operand operand = {list, &(struct pl_name){b->names[param].text, NULL}};
+    if (!list)
+        return pl_null(operand.name->text);
+    if (list->layout != PLAIT_LIST)
+        return pl_refuse(PLAIT_ERR_ARGUMENT, operand, "must be a list: see plait_list");
+    if (list->count < 0 || list->count > PL_MAX_LIST)
+        return pl_refuse(PLAIT_ERR_ARGUMENT, operand, "is a list of %lld", (long long)list->count);
+    return list->count > 0 && !list->data ? pl_null(operand.name->text) : PLAIT_OK;
+}
+
+/* The first list of vectors of each shape gives its count; returns the parameter for [k]. */
+static int count_lists(struct pl_binding *b, int *row_param)
+{
+    int first[4] = {-1, -1, -1, -1};
+    for (int i = b->kernel->param_count - 1; i >= 0; i--) {
         const plait_view *list = b->args[i];
-        struct pl_operand operand = {list, &b->names[i]};
-        b->names[i] = (struct pl_name){p->name, NULL};
-        if (!list)
-            return pl_null(p->name);
-        if (!p->is_vector || p->extent != PL_LIST)
+        if (b->kernel->params[i].is_vector && list && list->layout == PLAIT_LIST &&
+            list->count >= 0 && list->count <= PL_MAX_LIST)
+            first[b->kernel->params[i].list] = i;
+    }
+    b->width = first[PL_K] >= 0 ? b->args[first[PL_K]]->count : 0;
+    *row_param = first[PL_J] >= 0 ? first[PL_J] : first[PL_J | PL_K];
+    if (first[PL_J] >= 0)
+        b->rows = b->args[first[PL_J]]->count;
+    else if (*row_param >= 0 && b->width > 0)
+        b->rows = b->args[*row_param]->count / b->width;
+    return first[PL_K];
+}
+
+plait_status pl_bind_lists(struct pl_binding *b)
+{
+    const struct pl_param *params = b->kernel->params;
+    b->width = b->rows = 0;
+    int row_param = -1, width_param = b->kernel->outline.lists ? count_lists(b, &row_param) : -1;
+    for (int i = 0; i < b->kernel->param_count; i++) {
+        b->names[i] = (struct pl_name){params[i].name, NULL};
+        plait_status status = params[i].is_vector && params[i].list ? check_list(b, i)
+                              : b->args[i]                          ? PLAIT_OK
+                                                                    : pl_null(params[i].name);
+        if (status != PLAIT_OK)
+            return status;
+    }
+    for (int i = 0; i < b->kernel->param_count && width_param >= 0; i++) {
+        if (!params[i].is_vector || !params[i].list)
             continue;
-        if (list->layout != PLAIT_LIST)
-            return pl_refuse(PLAIT_ERR_ARGUMENT, operand, "must be a list: see plait_list");
-        if (list->count < 0 || list->count > INT32_MAX)
-            return pl_refuse(PLAIT_ERR_ARGUMENT, operand, "is a list of %lld",
-                             (long long)list->count);
-        if (list->count > 0 && !list->data)
-            return pl_null(p->name);
-        if (first && list->count != b->list_count)
+        struct pl_operand operand = {b->args[i], &b->names[i]};
+        long long count = b->args[i]->count;
+        int model = params[i].list == PL_J ? row_param : width_param;
+        if (count != pl_entries_of(b, i) && params[i].list == (PL_J | PL_K))
+            return pl_refuse(PLAIT_ERR_ARGUMENT, operand,
+                             "is a list of %lld, not of %lld rows of %lld", count,
+                             (long long)b->rows, (long long)b->width);
+        if (count != pl_entries_of(b, i))
             return pl_refuse(PLAIT_ERR_ARGUMENT, operand, "is a list of %lld, but '%s' of %lld",
-                             (long long)list->count, first, (long long)b->list_count);
-        first = p->name;
-        b->names[i].list = list->data;
-        b->list_count = list->count;
+                             count, params[model].name, (long long)b->args[model]->count);
+        b->names[i].list = b->args[i]->data;
     }
     return PLAIT_OK;
 }
@@ -79,10 +113,12 @@ static plait_status match_vector(struct pl_binding *b, struct examples *seen, in
                                  struct pl_operand operand)
 {
     const plait_view *view = operand.view;
-    if (!seen->length.view)
+    bool has_own_length = b->kernel->params[param].via;
+    if (!seen->length.view && !has_own_length) {
         seen->length = operand;
-    b->n = seen->length.view->length;
-    if (view->length != b->n)
+        b->n = view->length;
+    }
+    if (view->length != b->n && !has_own_length)
         return pl_refuse(PLAIT_ERR_ARGUMENT, operand, "has length %lld, but %s has length %lld",
                          (long long)view->length, pl_label(seen->length).s, (long long)b->n);
 
@@ -95,6 +131,21 @@ static plait_status match_vector(struct pl_binding *b, struct examples *seen, in
                          pl_type_name(view->type), pl_label(model).s,
                          pl_type_name(model.view->type));
     b->signature.types[param] = view->type;
+    return PLAIT_OK;
+}
+
+static plait_status check_type(const struct pl_param *p, struct pl_operand operand)
+{
+    int type = operand.view->type;
+    bool needs_float = !p->is_integer && (p->is_vector || p->reads || p->gathers);
+    if (pl_is_float(type) ? p->is_integer : needs_float)
+        return pl_refuse(PLAIT_ERR_TYPE, operand, "has type %s, where %s is needed",
+                         pl_type_name(type), needs_float ? "a floating type" : "i32 or i64");
+    if (p->real_only && pl_is_complex(type))
+        return pl_refuse(PLAIT_ERR_TYPE, operand, "is complex, but must be real");
+    if (operand.view->base && !p->is_index)
+        return pl_refuse(PLAIT_ERR_ARGUMENT, operand,
+                         "is from plait_from_one, but is no index vector");
     return PLAIT_OK;
 }
 
@@ -114,12 +165,11 @@ static plait_status bind_operand(struct pl_binding *b, struct examples *seen, st
         if (status != PLAIT_OK)
             return status;
     }
-    if ((p->is_vector || p->reads) && !pl_is_float(view->type))
-        return pl_refuse(PLAIT_ERR_TYPE, operand, "has type %s, where a floating type is needed",
-                         pl_type_name(view->type));
-    if (p->real_only && pl_is_complex(view->type))
-        return pl_refuse(PLAIT_ERR_TYPE, operand, "is complex, but must be real");
-    if ((p->is_vector || p->writes) && pl_part_type(view->type) == PLAIT_F64)
+    plait_status status = check_type(p, operand);
+    if (status != PLAIT_OK)
+        return status;
+    bool sets_precision = p->is_vector ? !p->is_index : p->writes && pl_is_float(view->type);
+    if (sets_precision && pl_precision(view->type) == PLAIT_F64)
         b->signature.wide = PLAIT_F64;
 
     if (pl_is_batch(view)) {
@@ -132,7 +182,7 @@ static plait_status bind_operand(struct pl_binding *b, struct examples *seen, st
     }
     if (p->is_vector)
         return match_vector(b, seen, param, operand);
-    if (p->reads)
+    if (p->reads || p->gathers)
         b->signature.types[param] = pl_is_complex(view->type) ? PLAIT_C64 : PLAIT_F64;
     return PLAIT_OK;
 }
@@ -148,7 +198,7 @@ static plait_status check_count(const struct pl_binding *b, int param, struct pl
                              "is an unbatched output in a batch of %lld", (long long)b->batch);
         return PLAIT_OK;
     }
-    int64_t entries = pl_entries(b, param), all;
+    int64_t entries = pl_entries_of(b, param), all;
     int64_t length = view->layout == PLAIT_VALUE ? 1 : view->length;
     bool one_each = !pl_is_batch(view) && !__builtin_mul_overflow(entries, b->batch, &all) &&
                     length == all && view->layout != PLAIT_VALUE;
@@ -163,15 +213,16 @@ static plait_status check_count(const struct pl_binding *b, int param, struct pl
                      p->writes ? "" : ", or for all");
 }
 
-/* Whether an output may be the very same view as another operand. Lists run a few members at a
- * time, so there the order of loads and stores is fixed only within one member. */
+/* Whether an output may be the very same view as another operand. An input that a later pass over
+ * a list reads again would have changed by then. */
 static bool may_alias(const struct pl_binding *b, int output, int64_t member, int other,
                       int64_t other_member)
 {
     const struct pl_param *p = &b->kernel->params[output], *q = &b->kernel->params[other];
-    if (q->writes || p->is_vector != q->is_vector || p->extent != q->extent)
+    if (q->writes || p->is_vector != q->is_vector || p->extent != q->extent || p->via || q->via ||
+        q->is_index)
         return false;
-    return b->kernel->max_width == 0 || (p->extent == PL_LIST && member == other_member);
+    return p->list == q->list && member == other_member && !q->reread;
 }
 
 static plait_status check_overlap(const struct pl_binding *b, int param, int64_t member)
@@ -199,8 +250,17 @@ static void count_scalar_batch(struct pl_binding *b)
     int param = 0;
     while (!b->kernel->params[param].writes)
         param++;
-    int64_t length = b->args[param]->length, entries = pl_entries(b, param);
+    int64_t length = b->args[param]->length, entries = pl_entries_of(b, param);
     b->batch = length % entries == 0 ? length / entries : 1;
+}
+
+/* A type for a list with no members. */
+static uint8_t stand_in_type(const struct pl_binding *b, const struct examples *seen, int param)
+{
+    const struct pl_param *p = &b->kernel->params[param];
+    return p->is_integer                     ? PLAIT_I32
+           : seen->type.view && !p->any_type ? seen->type.view->type
+                                             : PLAIT_F32;
 }
 
 plait_status pl_bind_call(struct pl_binding *b)
@@ -210,23 +270,26 @@ plait_status pl_bind_call(struct pl_binding *b)
     struct spans spans;
     spans.complete = true;
     spans.outputs = spans.inputs = 0;
-    b->n = b->list_count = 0;
+    b->n = 0;
     b->batch = 1;
     b->signature = (struct pl_signature){.wide = PLAIT_F32};
 
-    plait_status status = bind_lists(b);
+    plait_status status = pl_bind_lists(b);
     if (status != PLAIT_OK)
         return status;
     for (int i = 0; i < kernel->param_count; i++)
         for (int64_t k = 0, count = views_of(b, i); status == PLAIT_OK && k < count; k++)
             status = bind_operand(b, &seen, &spans, i, pl_operand(b, i, k));
-    if (status == PLAIT_OK && !seen.length.view && !seen.batch.view && kernel->max_width == 0)
+    if (status == PLAIT_OK && !seen.length.view && !seen.batch.view && !kernel->outline.lists)
         count_scalar_batch(b);
+    for (int i = 0; i < kernel->param_count && kernel->outline.lists; i++)
+        if (kernel->params[i].is_vector && views_of(b, i) == 0)
+            b->signature.types[i] = stand_in_type(b, &seen, i);
     for (int i = 0; i < kernel->param_count; i++)
         if (!kernel->params[i].is_vector || b->batch > 1)
             for (int64_t k = 0; status == PLAIT_OK && k < views_of(b, i); k++)
                 status = check_count(b, i, pl_operand(b, i, k));
-    if (status != PLAIT_OK || are_all_apart(&spans))
+    if (status != PLAIT_OK || b->options & PL_UNCHECKED_OVERLAP || are_all_apart(&spans))
         return status;
     for (int i = 0; i < kernel->param_count; i++)
         if (kernel->params[i].writes)
@@ -242,6 +305,8 @@ plait_status pl_check_results(const struct pl_binding *b, const struct pl_facts 
         struct pl_operand operand = pl_operand(b, slot->param, 0);
         int type = operand.view->type;
         const char *need = NULL;
+        if (!slot->writes)
+            continue;
         if (slot->kind == PL_INDEX &&
             (pl_is_float(type) || (type == PLAIT_I32 && b->n > INT32_MAX)))
             need = b->n > INT32_MAX ? "a position in this many elements needs i64"

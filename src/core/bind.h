@@ -9,22 +9,31 @@ struct pl_binding {
     const plait_kernel *kernel;
     const plait_view *const *args;
 
-    /* Found by pl_bind_call. The signature's width is left at 0. */
-    int64_t n, batch, list_count;
+    int options; /* of pl_run */
+
+    /* Found by pl_bind_call. Of the signature it sets the types and the precision. */
+    int64_t n, batch;
+    int64_t width, rows; /* the counts of k and of j */
     struct pl_signature signature;
     struct pl_name names[PL_MAX_PARAMS];
 };
+
+/* The first step of pl_bind_call: it sets the names and the counts of the lists. It finds as much
+ * of those as it can even if it fails. */
+plait_status pl_bind_lists(struct pl_binding *binding);
 
 plait_status pl_bind_call(struct pl_binding *binding);
 
 /* Checks the types of the results against what a plan gives. */
 plait_status pl_check_results(const struct pl_binding *binding, const struct pl_facts *facts);
 
-/* The entries that a scalar parameter has for each batch member. */
-static inline int64_t pl_entries(const struct pl_binding *binding, int param)
+/* Checks that every index is in range. It runs a kernel, and waits for it. */
+plait_status pl_check_indices(const struct pl_binding *binding);
+
+/* The vectors of a parameter, or its scalars for each batch member. */
+static inline int64_t pl_entries_of(const struct pl_binding *binding, int param)
 {
-    int extent = binding->kernel->params[param].extent;
-    return extent == PL_LIST ? binding->list_count : extent ? extent : 1;
+    return pl_entries(&binding->kernel->params[param], binding->width, binding->rows);
 }
 
 /* A parameter's view, or for a list of vectors that of one member. */

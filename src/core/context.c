@@ -1,6 +1,8 @@
 /* Opening and closing devices. */
 #include "core/context.h"
 #include "core/error.h"
+#include "core/exchange.h"
+#include "core/settings.h"
 
 #include <limits.h>
 #include <stdlib.h>
@@ -14,16 +16,39 @@ static const struct pl_backend *find_backend(const char *name, size_t size)
     return NULL;
 }
 
+void pl_review_context(plait_context *ctx)
+{
+    ctx->is_plain =
+        ctx->backend == &pl_cpu_backend && !ctx->reproducible && !ctx->ranks && !pl_detour;
+}
+
+plait_status pl_reserve(struct pl_buffer *buffer, size_t size)
+{
+    if (size <= buffer->capacity)
+        return PLAIT_OK;
+    size = size > 2 * buffer->capacity ? size : 2 * buffer->capacity;
+    void *data = realloc(buffer->data, size);
+    if (!data)
+        return pl_out_of_memory();
+    *buffer = (struct pl_buffer){data, size};
+    return PLAIT_OK;
+}
+
 static plait_status open_context(const struct pl_backend *backend, int index, void *queue,
                                  plait_context **out)
 {
     if (!out)
         return pl_null("ctx");
+    plait_status status = pl_check_settings();
+    if (status != PLAIT_OK)
+        return status;
     plait_context *ctx = calloc(1, sizeof *ctx + (size_t)pl_builtin_count * sizeof(void *));
     if (!ctx)
         return pl_out_of_memory();
     ctx->backend = backend;
-    plait_status status = backend->open(index, queue, &ctx->device);
+    ctx->reproducible = pl_starts_reproducible;
+    pl_review_context(ctx);
+    status = backend->open(index, queue, &ctx->device);
     if (status == PLAIT_OK)
         *out = ctx;
     else
@@ -63,6 +88,15 @@ plait_status plait_set_queue(plait_context *ctx, void *queue)
                      "set_queue");
 }
 
+plait_status plait_set_reproducible(plait_context *ctx, int on)
+{
+    if (!ctx)
+        return pl_blame(pl_null("ctx"), "set_reproducible");
+    ctx->reproducible = on;
+    pl_review_context(ctx);
+    return PLAIT_OK;
+}
+
 plait_status plait_wait(plait_context *ctx)
 {
     return pl_return(ctx ? ctx->backend->wait(ctx->device) : pl_null("ctx"), "wait");
@@ -72,6 +106,8 @@ void plait_close(plait_context *ctx)
 {
     if (!ctx)
         return;
+    pl_leave_ranks(ctx);
+    free(ctx->index_results.data);
     while (ctx->readbacks)
         plait_readback_free(ctx->readbacks);
     while (ctx->kernels)

@@ -3,15 +3,26 @@
 #ifndef PLAIT_CORE_DEVICE_H
 #define PLAIT_CORE_DEVICE_H
 
-#include "formula/ir.h"
+#include "formula/state.h"
 
 #include <plait/plait.h>
 
 #include <string.h>
 
-/* One pass of a kernel, by slot. Lists and arrays are already taken apart. */
+/* How much of a kernel a call runs. Across ranks it stops before the epilogue, and goes on later.
+ */
+enum pl_stage {
+    PL_WHOLE,
+    PL_LOCAL, /* the pass: waits, and sets `states`; initial ones for a member that is skipped */
+    PL_FINISH /* the epilogue on `states`, with the n of all ranks; `vectors` are not set */
+};
+
+/* One pass of a kernel, by slot. Lists and arrays are already taken apart. A vector with `via` has
+ * a length of its own, and its offset is that of index 0. */
 struct pl_call {
     int64_t n, batch; /* batch > 0 */
+    enum pl_stage stage;
+    struct pl_state *states; /* in host memory: pl_state_count of them for each member */
     const plait_view *vectors[PL_MAX_SLOTS];
     plait_view scalars[PL_MAX_SLOTS]; /* immediates, or views with one element to a member */
 };
@@ -21,6 +32,13 @@ struct pl_plan {
     const struct pl_facts *facts; /* set by the back end */
     struct pl_signature signature;
     struct pl_plan *next;
+};
+
+/* The passes of a call with lists, in order. */
+struct pl_passes {
+    int64_t count;
+    bool revisits; /* a later pass may read what an earlier one only wrote */
+    struct pl_plan *(*get)(const struct pl_passes *passes, int64_t number, struct pl_call *call);
 };
 
 struct pl_backend {
@@ -54,6 +72,8 @@ struct pl_backend {
     /* With `prepare_only`, compiles and allocates for the call, and runs nothing. */
     plait_status (*run)(void *device, struct pl_plan *plan, const struct pl_call *call,
                         bool prepare_only);
+    /* May be NULL. Runs several passes over long vectors, with less traffic than one by one. */
+    plait_status (*run_passes)(void *device, const struct pl_passes *passes, bool prepare_only);
 };
 
 extern const struct pl_backend pl_cpu_backend, pl_opencl_backend, pl_cuda_backend;

@@ -33,7 +33,7 @@ const char *plait_status_name(plait_status status)
     static const char *const names[] = {
         "PLAIT_OK",          "PLAIT_ERR_ARGUMENT", "PLAIT_ERR_TYPE",      "PLAIT_ERR_OVERLAP",
         "PLAIT_ERR_FORMULA", "PLAIT_ERR_MEMORY",   "PLAIT_ERR_NO_DEVICE", "PLAIT_ERR_UNSUPPORTED",
-        "PLAIT_ERR_DEVICE"};
+        "PLAIT_ERR_DEVICE",  "PLAIT_ERR_EXCHANGE"};
     return (unsigned)status < sizeof names / sizeof *names ? names[status] : "unknown";
 }
 

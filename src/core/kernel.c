@@ -1,10 +1,11 @@
-/* Kernels: the catalog, formulas compiled at run time, their costs and their plans. */
+/* Kernels: the catalog, formulas compiled at run time, and their plans. */
 #include "core/context.h"
 #include "core/error.h"
+#include "core/exchange.h"
 
 #include <stdlib.h>
 
-static plait_status report(const struct pl_diagnostic *error, plait_status mistyped)
+plait_status pl_report(const struct pl_diagnostic *error, plait_status mistyped)
 {
     plait_status status = error->kind == PL_NO_MEMORY  ? PLAIT_ERR_MEMORY
                           : error->kind == PL_MISTYPED ? mistyped
@@ -12,7 +13,7 @@ static plait_status report(const struct pl_diagnostic *error, plait_status misty
     return pl_fail(status, "%s", error->text);
 }
 
-static struct pl_formula *parse(const plait_kernel *kernel, struct pl_diagnostic *error)
+struct pl_formula *pl_parse_kernel(const plait_kernel *kernel, struct pl_diagnostic *error)
 {
     return pl_parse((struct pl_source){kernel->file, kernel->text, strlen(kernel->text)}, true,
                     error);
@@ -22,11 +23,12 @@ plait_status pl_kernel_ir(const plait_kernel *kernel, const struct pl_signature 
                           struct pl_ir **ir)
 {
     struct pl_diagnostic error;
-    struct pl_formula *formula = kernel->formula ? kernel->formula : parse(kernel, &error);
+    struct pl_formula *formula =
+        kernel->formula ? kernel->formula : pl_parse_kernel(kernel, &error);
     *ir = formula ? pl_lower(formula, signature, &error) : NULL;
     if (!kernel->formula)
         pl_formula_free(formula);
-    return *ir ? PLAIT_OK : report(&error, PLAIT_ERR_TYPE);
+    return *ir ? PLAIT_OK : pl_report(&error, PLAIT_ERR_TYPE);
 }
 
 const plait_kernel *plait_builtin(int index)
@@ -66,17 +68,17 @@ plait_status plait_compile(plait_context *ctx, const char *formula, const char *
     kernel->file = memcpy((char *)(kernel + 1) + text_size, file, file_size);
 
     struct pl_diagnostic error;
-    kernel->formula = parse(kernel, &error);
+    kernel->formula = pl_parse_kernel(kernel, &error);
     if (!kernel->formula || !pl_validate(kernel->formula, &error)) {
         pl_formula_free(kernel->formula);
         free(kernel);
-        return report(&error,
-                      PLAIT_ERR_FORMULA); /* it starts with the place, as a compiler's does */
+        return pl_report(&error,
+                         PLAIT_ERR_FORMULA); /* it starts with the place, as a compiler's does */
     }
     kernel->name = kernel->formula->name;
     kernel->params = kernel->formula->params;
     kernel->param_count = kernel->formula->param_count;
-    kernel->max_width = kernel->formula->max_width;
+    kernel->outline = kernel->formula->outline;
     kernel->owner = ctx;
     kernel->next = ctx->kernels;
     *out = ctx->kernels = kernel;
@@ -92,60 +94,10 @@ void plait_kernel_free(const plait_kernel *kernel)
         link = &(*link)->next;
     plait_kernel *own = *link;
     *link = own->next;
+    pl_forget_kernel(own->owner, own);
     pl_drop_plans(own->owner, own->plans);
     pl_formula_free(own->formula);
     free(own);
-}
-
-const char *plait_kernel_name(const plait_kernel *kernel)
-{
-    return kernel ? kernel->name : NULL;
-}
-
-const char *plait_kernel_formula(const plait_kernel *kernel)
-{
-    return kernel ? kernel->text : NULL;
-}
-
-/* Adds the cost of `passes` passes with `width` members of each list. */
-static plait_status add_cost(const plait_kernel *kernel, int type, int width, int64_t passes,
-                             plait_cost *cost)
-{
-    struct pl_signature signature =
-        pl_uniform_signature(kernel->params, kernel->param_count, type, width);
-    struct pl_ir *ir;
-    plait_status status = pl_kernel_ir(kernel, &signature, &ir);
-    if (ir) {
-        cost->reads += passes * ir->facts.reads;
-        cost->writes += passes * ir->facts.writes;
-        cost->flops += passes * ir->facts.flops;
-    }
-    free(ir);
-    return status;
-}
-
-static plait_status find_cost(const plait_kernel *kernel, int type, int64_t count, plait_cost *out)
-{
-    if (!kernel || !out)
-        return pl_null(kernel ? "cost" : "kernel");
-    if (!pl_is_float(type))
-        return pl_fail(PLAIT_ERR_TYPE, "argument 'type' is not a floating type");
-    int width = kernel->max_width;
-    if (width > 0 && (count < 0 || count > INT32_MAX))
-        return pl_fail(PLAIT_ERR_ARGUMENT, "argument 'list_count' is %lld", (long long)count);
-    plait_cost cost = {0};
-    plait_status status = add_cost(kernel, type, width, width ? count / width : 1, &cost);
-    if (status == PLAIT_OK && width > 0 && count % width != 0)
-        status = add_cost(kernel, type, (int)(count % width), 1, &cost);
-    if (status == PLAIT_OK)
-        *out = cost;
-    return status;
-}
-
-plait_status plait_kernel_cost(const plait_kernel *kernel, plait_type type, int64_t list_count,
-                               plait_cost *cost)
-{
-    return pl_return(find_cost(kernel, (int)type, list_count, cost), "kernel_cost");
 }
 
 plait_status pl_find_plan(plait_context *ctx, const plait_kernel *kernel,

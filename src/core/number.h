@@ -2,7 +2,7 @@
 #ifndef PLAIT_CORE_NUMBER_H
 #define PLAIT_CORE_NUMBER_H
 
-#include "formula/formula.h"
+#include "formula/ir.h"
 
 #include <math.h>
 #include <string.h>
@@ -67,6 +67,16 @@ static inline int64_t pl_divide_up(int64_t a, int64_t b)
 static inline double pl_ldexp(double x, double e)
 {
     return ldexp(x, e > 9999 ? 9999 : e > -9999 ? (int)e : -9999);
+}
+
+/* Function number `function` of PL_MATH_FUNCTIONS; one of a single argument ignores b. */
+static inline double pl_math(int function, double a, double b)
+{
+#define PL_MATH_ADDRESS(name) (void (*)(void)) name,
+    static void (*const functions[])(void) = {PL_MATH_FUNCTIONS(PL_MATH_ADDRESS)};
+    if (function < PL_MATH_atan2)
+        return ((double (*)(double))functions[function])(a);
+    return ((double (*)(double, double))functions[function])(a, b);
 }
 
 /* Reads a floating element as (re, im). */

@@ -1,81 +1,51 @@
-/* A call flows straight down: check, plan, launch. Lists are launched a few members at a time. */
-#include "core/bind.h"
-#include "core/error.h"
+/* A call flows straight down: check, plan, launch. */
+#include "core/exchange.h"
+#include "core/job.h"
+#include "core/settings.h"
 
-/* One entry of a scalar argument, as a view with one element to a member. */
-static void take_entry(const struct pl_binding *b, int param, int64_t entry, plait_view *out)
+#include <time.h>
+
+static plait_status run(struct pl_job *job)
 {
-    const plait_view *view = b->args[param];
-    int64_t entries = pl_entries(b, param);
-    *out = *view;
-    if (view->layout == PLAIT_VALUE)
-        return;
-    if (view->layout == PLAIT_SINGLE && view->length != entries) {
-        out->layout = PLAIT_STRIDED;
-        out->count = b->batch;
-        out->stride = entries * view->inc;
-    }
-    out->offset += entry * view->inc;
-    out->length = 1;
+    const struct pl_binding *b = &job->binding;
+    if (b->ctx->ranks && !(b->options & PL_OWN_CALL) && pl_reduces(&b->kernel->outline))
+        return pl_run_across(job);
+    plait_status status = pl_plan_job(job);
+    return status == PLAIT_OK ? pl_run_job(job) : status;
 }
 
-static plait_status launch(const struct pl_binding *b, struct pl_plan *plan, int64_t first,
-                           bool prepare_only)
+static double now(void)
 {
-    const struct pl_facts *facts = plan->facts;
-    struct pl_call call;
-    call.n = b->n;
-    call.batch = b->batch;
-    for (int x = 0; x < facts->vector_count; x++)
-        call.vectors[x] =
-            pl_operand(b, facts->vectors[x].param, first + facts->vectors[x].entry).view;
-    for (int s = 0; s < facts->scalar_count; s++) {
-        const struct pl_slot *slot = &facts->scalars[s];
-        bool listed = b->kernel->params[slot->param].extent == PL_LIST;
-        take_entry(b, slot->param, slot->entry + (listed ? first : 0), &call.scalars[s]);
-    }
-    return b->ctx->backend->run(b->ctx->device, plan, &call, prepare_only);
+    struct timespec time;
+    clock_gettime(CLOCK_MONOTONIC, &time);
+    return (double)time.tv_sec + 1e-9 * (double)time.tv_nsec;
 }
 
-static plait_status plan_width(struct pl_binding *b, int64_t width, struct pl_plan **plan)
+PL_APART plait_status run_traced(struct pl_job *job)
 {
-    b->signature.width = (uint8_t)width;
-    plait_status status = pl_find_plan(b->ctx, b->kernel, &b->signature, plan);
-    return status == PLAIT_OK ? pl_check_results(b, (*plan)->facts) : status;
-}
-
-static plait_status run(struct pl_binding *b, bool prepare_only)
-{
-    if (!b->ctx)
-        return pl_null("ctx");
-    if (b->kernel->owner && b->kernel->owner != b->ctx)
-        return pl_fail(PLAIT_ERR_ARGUMENT, "argument 'kernel' was compiled for another context");
-    plait_status status = pl_bind_call(b);
-    int64_t count = b->list_count, width = b->kernel->max_width;
-    if (status != PLAIT_OK || (width > 0 && count == 0))
-        return status;
-
-    /* Every plan is made before the first launch, so that a failure changes nothing. */
-    int64_t whole_passes = width > 0 ? count / width : 1, rest = width > 0 ? count % width : 0;
-    struct pl_plan *whole = NULL, *last = NULL;
-    if (whole_passes > 0)
-        status = plan_width(b, width, &whole);
-    if (status == PLAIT_OK && rest > 0)
-        status = plan_width(b, rest, &last);
-    for (int64_t pass = 0; pass < whole_passes + (rest > 0); pass++)
-        if (status == PLAIT_OK && b->batch > 0)
-            status = launch(b, pass < whole_passes ? whole : last, pass * width, prepare_only);
+    plait_context *ctx = job->binding.ctx;
+    double start = now();
+    plait_status status = run(job);
+    if (status == PLAIT_OK)
+        status = ctx->backend->wait(ctx->device);
+    if (status == PLAIT_OK)
+        pl_trace(job->binding.kernel->name, now() - start, pl_job_bytes(job));
     return status;
 }
 
 plait_status pl_run(plait_context *ctx, const plait_kernel *kernel, const plait_view *const *args,
-                    bool prepare_only)
+                    int options)
 {
-    struct pl_binding binding; /* large, and pl_bind_call sets what is used of the rest */
-    binding.ctx = ctx;
-    binding.kernel = kernel;
-    binding.args = args;
-    return pl_return(run(&binding, prepare_only), kernel->name);
+    if (!ctx)
+        return pl_blame(pl_null("ctx"), kernel->name);
+    struct pl_job job; /* large, and pl_plan_job sets what is used of the rest */
+    job.binding.ctx = ctx;
+    job.binding.kernel = kernel;
+    job.binding.args = args;
+    job.binding.options = options;
+    bool traced = pl_tracing && !(options & (PL_PREPARE_ONLY | PL_OWN_CALL));
+    plait_status status = traced ? run_traced(&job) : run(&job);
+    return options & PL_OWN_CALL ? status : pl_return(status, kernel->name);
 }
 
 static plait_status run_array(plait_context *ctx, const plait_kernel *kernel,
@@ -93,7 +63,7 @@ static plait_status run_array(plait_context *ctx, const plait_kernel *kernel,
     const plait_view *pointers[PL_MAX_PARAMS];
     for (int i = 0; i < count; i++)
         pointers[i] = &args[i];
-    return pl_run(ctx, kernel, pointers, prepare_only);
+    return pl_run(ctx, kernel, pointers, prepare_only ? PL_PREPARE_ONLY : 0);
 }
 
 plait_status plait_run(plait_context *ctx, const plait_kernel *kernel, const plait_view *args,

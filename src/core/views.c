@@ -121,7 +121,7 @@ plait_status pl_check_view(plait_context *ctx, struct pl_operand operand, bool w
                       view->layout == PLAIT_LIST ? "a list" : "an immediate",
                       host_too ? "a view of memory" : "a vector");
     if (view->layout < PLAIT_SINGLE || view->layout > PLAIT_LIST || view->memory < PLAIT_HOST ||
-        view->memory > PLAIT_CL_MEM || view->reserved8 || view->reserved32 || view->reserved[0] ||
+        view->memory > PLAIT_CL_MEM || view->base > 1 || view->reserved32 || view->reserved[0] ||
         view->reserved[1])
         return REFUSE("is not a view: build it with the functions of <plait/view.h>");
     if (plait_type_size(view->type) == 0)

@@ -2,17 +2,11 @@
  */
 #include "core/error.h"
 #include "cpu/catalog.h"
+#include "cpu/plan.h"
 #include "cpu/threads.h"
-#include "cpu/tiles.h"
 
 #include <stdlib.h>
 #include <sys/mman.h>
-
-struct cpu_plan {
-    struct pl_plan plan;
-    const struct pl_program *ahead; /* or NULL */
-    struct pl_tiles *tiles;         /* NULL if `ahead` does every call */
-};
 
 static plait_status count_devices(int *count)
 {
@@ -30,9 +24,10 @@ static plait_status open_device(int index, void *queue, void **device)
         status = pl_check_threads();
     if (status != PLAIT_OK)
         return status;
-    plait_info *info = malloc(sizeof *info);
-    if (!info)
+    struct cpu_device *cpu = calloc(1, sizeof *cpu);
+    if (!cpu)
         return pl_out_of_memory();
+    plait_info *info = &cpu->info;
     *info = (plait_info){.backend = "cpu",
                          .name = pl_machine()->name,
                          .isa = pl_isa_name(pl_isa),
@@ -41,13 +36,19 @@ static plait_status open_device(int index, void *queue, void **device)
                          .memory = PLAIT_HOST,
                          .max_alloc_bytes = INT64_MAX};
     memcpy(info->cache_bytes, pl_machine()->cache_bytes, sizeof info->cache_bytes);
-    *device = info;
+    *device = cpu;
     return PLAIT_OK;
+}
+
+static void close_device(void *device)
+{
+    free(((struct cpu_device *)device)->sweep);
+    free(device);
 }
 
 static const plait_info *get_info(void *device)
 {
-    plait_info *info = device;
+    plait_info *info = &((struct cpu_device *)device)->info;
     info->units = pl_thread_limit();
     return info;
 }
@@ -125,15 +126,24 @@ static void drop_plan(void *device, struct pl_plan *plan)
     free(plan);
 }
 
+/* Compiled loops serve reproducible mode too, if they do not reduce and the CPU has an FMA. */
+static const struct pl_program *find_ahead(const plait_kernel *kernel,
+                                           struct pl_signature signature)
+{
+    signature.reproducible &= pl_isa == PL_BASELINE || pl_reduces(&kernel->outline);
+    for (const struct pl_ahead *ahead = kernel->ahead; ahead && ahead->signature.wide; ahead++)
+        if (memcmp(&ahead->signature, &signature, sizeof signature) == 0)
+            return ahead->programs[pl_isa];
+    return NULL;
+}
+
 static plait_status make_plan(void *device, const plait_kernel *kernel,
                               const struct pl_signature *signature, struct pl_plan **out)
 {
     struct cpu_plan *plan = calloc(1, sizeof *plan);
     if (!plan)
         return pl_out_of_memory();
-    for (const struct pl_ahead *ahead = kernel->ahead; ahead && ahead->signature.wide; ahead++)
-        if (memcmp(&ahead->signature, signature, sizeof *signature) == 0)
-            plan->ahead = ahead->programs[pl_isa];
+    plan->ahead = find_ahead(kernel, *signature);
 
     plait_status status = PLAIT_OK;
     if (!plan->ahead || (plan->ahead->contiguous && !plan->ahead->strided)) {
@@ -151,17 +161,12 @@ static plait_status make_plan(void *device, const plait_kernel *kernel,
     return PLAIT_OK;
 }
 
-static plait_status run(void *device, struct pl_plan *any_plan, const struct pl_call *call,
+static plait_status run(void *device, struct pl_plan *plan, const struct pl_call *call,
                         bool prepare_only)
 {
     (void)device;
-    const struct cpu_plan *plan = (const struct cpu_plan *)any_plan;
-    const struct pl_program *program = plan->ahead ? plan->ahead : &plan->tiles->program;
-    for (int x = 0; x < program->facts->vector_count; x++)
-        if (call->vectors[x]->inc != 1 && !program->strided)
-            program = &plan->tiles->program;
     if (!prepare_only)
-        pl_run_call(program, call);
+        pl_run_call(pl_choose_program(plan, call), call);
     return PLAIT_OK;
 }
 
@@ -169,7 +174,7 @@ const struct pl_backend pl_cpu_backend = {
     .name = "cpu",
     .count = count_devices,
     .open = open_device,
-    .close = free,
+    .close = close_device,
     .info = get_info,
     .set_queue = set_queue,
     .wait = wait_for,
@@ -184,4 +189,5 @@ const struct pl_backend pl_cpu_backend = {
     .plan = make_plan,
     .drop = drop_plan,
     .run = run,
+    .run_passes = pl_sweep,
 };

@@ -17,7 +17,7 @@ struct pl_ahead {
 
 PL_INLINE bool pl_is_cpu(const plait_context *ctx)
 {
-    return ctx && ctx->backend == &pl_cpu_backend;
+    return ctx && ctx->is_plain;
 }
 
 /* As pl_doubts, for an input scalar: an immediate as complex as `type`, or one element of it. */

@@ -8,20 +8,31 @@
 enum {
     MOST_SPANS = 256,
     MOST_STATES = 1024,
-    GRAIN = 1024 /* elements: threads without reductions meet at multiples of it */
+    SHARED_BLOCK = 2048, /* elements: what the passes over a list share of it stays in L2 */
+    GRAIN = 1024         /* elements: threads without reductions meet at multiples of it */
 };
 
 /* A member is cut into spans of whole blocks. A thread takes whole spans. */
 struct pass {
-    const struct pl_piece *member;
-    void (*loop)(const struct pl_piece *, struct pl_state *);
-    int64_t span;            /* elements */
+    const struct pl_piece *members; /* the same member in each pass */
+    int count;
+    int state_count;         /* of all passes */
+    int64_t block, span;     /* elements */
     struct pl_state *states; /* of each span */
 };
 
-static void run_piece(const struct pass *pass, int64_t first, int64_t end, struct pl_state *states)
+static void run_loop(const struct pl_piece *piece, struct pl_state *states)
 {
-    const struct pl_piece *member = pass->member;
+    const struct pl_program *program = piece->program;
+    bool strided = false;
+    for (int x = 0; x < program->facts->vector_count; x++)
+        strided |= piece->inc[x] != 1;
+    (strided ? program->strided : program->contiguous)(piece, states);
+}
+
+static void run_piece(const struct pl_piece *member, int64_t first, int64_t end,
+                      struct pl_state *states)
+{
     const struct pl_facts *facts = member->program->facts;
     struct pl_piece piece;
     pl_whole_piece(&piece, member->program, member->scalars, member->total);
@@ -29,40 +40,75 @@ static void run_piece(const struct pass *pass, int64_t first, int64_t end, struc
     piece.n = (end < member->n ? end : member->n) - first;
     piece.beyond_cache = member->beyond_cache;
     for (int x = 0; x < facts->vector_count; x++) {
-        int64_t size = (int64_t)plait_type_size(facts->vectors[x].type);
+        int64_t size = facts->vectors[x].via ? 0 : (int64_t)plait_type_size(facts->vectors[x].type);
         piece.data[x] = member->data[x] + first * member->inc[x] * size;
         piece.inc[x] = member->inc[x];
     }
-    pass->loop(&piece, states);
-}
-
-static void merge(const struct pl_facts *facts, struct pl_state *into, const struct pl_state *from)
-{
-    for (int r = 0; r < facts->reduction_count; r++)
-        pl_state_merge(facts->reductions[r], &into[r], &from[r]);
+    run_loop(&piece, states);
 }
 
 static void update_spans(void *job, int64_t from, int64_t to)
 {
     const struct pass *pass = job;
-    run_piece(pass, from * pass->span, to * pass->span, NULL);
+    run_piece(pass->members, from * pass->span, to * pass->span, NULL);
 }
 
-static void reduce_spans(void *job, int64_t from, int64_t to)
+/* The first block of a span sets its states, and the others are merged into them. */
+static void run_block(const struct pass *pass, int64_t first, bool merge, struct pl_state *sum)
+{
+    for (const struct pl_piece *member = pass->members; member < pass->members + pass->count;
+         member++) {
+        struct pl_state states[PL_MAX_REDUCTIONS * PL_BINNED_STATES];
+        run_piece(member, first, first + pass->block, merge ? states : sum);
+        if (merge)
+            pl_merge_states(member->program->facts, sum, states);
+        sum += pl_state_count(member->program->facts);
+    }
+}
+
+static void run_spans(void *job, int64_t from, int64_t to)
 {
     const struct pass *pass = job;
-    const struct pl_program *program = pass->member->program;
-    int count = program->facts->reduction_count;
-    int64_t block = program->block_length;
     for (int64_t span = from; span < to; span++) {
-        struct pl_state *sum = pass->states + span * count, states[PL_MAX_REDUCTIONS];
-        int64_t first = span * pass->span, end = first + pass->span;
-        run_piece(pass, first, first + block, sum);
-        for (first += block; first < end && first < pass->member->n; first += block) {
-            run_piece(pass, first, first + block, states);
-            merge(program->facts, sum, states);
-        }
+        int64_t start = span * pass->span, end = start + pass->span;
+        for (int64_t first = start; first < end && first < pass->members->n; first += pass->block)
+            run_block(pass, first, first > start, pass->states + span * pass->state_count);
     }
+}
+
+/* Elements that are written through an index may repeat, so they have one thread. */
+static void run_blocks(struct pass *pass, int room, double bytes, struct pl_state *states)
+{
+    bool scatters = false;
+    for (int i = 0; i < pass->count; i++) {
+        pass->state_count += pl_state_count(pass->members[i].program->facts);
+        scatters |= pass->members[i].program->facts->scatters;
+    }
+    int most = pass->state_count > room / MOST_SPANS ? room / pass->state_count : MOST_SPANS;
+    pass->span = pl_divide_up(pass->members->n, pass->block * most) * pass->block;
+    int64_t spans = pl_divide_up(pass->members->n, pass->span);
+    pl_share(scatters ? 1 : pl_threads_for(bytes, spans), spans, run_spans, pass);
+
+    memcpy(states, pass->states, (size_t)pass->state_count * sizeof *states);
+    for (int i = 0, at = 0; i < pass->count; i++) {
+        const struct pl_facts *facts = pass->members[i].program->facts;
+        for (int64_t span = 1; span < spans && facts->reduction_count > 0; span++)
+            pl_merge_states(facts, states + at, pass->states + span * pass->state_count + at);
+        at += pl_state_count(facts);
+    }
+}
+
+void pl_run_pieces(struct pl_piece *members, int count, struct pl_state *states,
+                   struct pl_state *room)
+{
+    struct pass pass = {members, count, .block = SHARED_BLOCK, .states = room};
+    double bytes = 0;
+    for (int i = 0; i < count; i++) {
+        const struct pl_program *program = members[i].program;
+        pass.block = program->block_length < pass.block ? program->block_length : pass.block;
+        bytes += (double)members->n * program->facts->bytes;
+    }
+    run_blocks(&pass, PL_ROOM_STATES, bytes, states);
 }
 
 /* Without reductions the direction is free, so vectors that all run backwards are turned round. */
@@ -70,7 +116,7 @@ static void face_forwards(struct pl_piece *member)
 {
     const struct pl_facts *facts = member->program->facts;
     for (int x = 0; x < facts->vector_count; x++)
-        if (member->inc[x] >= 0)
+        if (member->inc[x] >= 0 || facts->vectors[x].via)
             return;
     for (int x = 0; x < facts->vector_count; x++) {
         int64_t size = (int64_t)plait_type_size(facts->vectors[x].type);
@@ -85,39 +131,26 @@ void pl_run_pass(struct pl_piece *member, struct pl_state *states)
     const struct pl_facts *facts = program->facts;
     int64_t n = member->n;
     if (n == 0) {
-        for (int r = 0; r < facts->reduction_count; r++)
-            states[r] = pl_state_init(facts->reductions[r]);
+        pl_init_states(facts, states);
         return;
     }
     if (facts->reduction_count == 0 && n > 1)
         face_forwards(member);
-    struct pass pass = {member, program->contiguous, GRAIN, NULL};
-    for (int x = 0; x < facts->vector_count; x++) {
-        member->inc[x] = n > 1 ? member->inc[x] : 1;
-        if (member->inc[x] != 1)
-            pass.loop = program->strided;
-    }
+    for (int x = 0; x < facts->vector_count && n == 1; x++)
+        member->inc[x] = facts->vectors[x].via ? member->inc[x] : 1;
 
     double bytes = (double)n * facts->bytes;
     if (n <= program->block_length && (facts->reduction_count > 0 || bytes <= PL_DIRECT_BYTES)) {
-        pass.loop(member, states);
+        run_loop(member, states);
         return;
     }
     member->beyond_cache |= bytes > (double)pl_machine()->cached_bytes;
-    if (facts->reduction_count == 0) {
-        int64_t spans = pl_divide_up(n, GRAIN);
-        pl_share(pl_threads_for(bytes, spans), spans, update_spans, &pass);
+    struct pl_state room[MOST_STATES];
+    struct pass pass = {member, 1, .block = program->block_length, .span = GRAIN, .states = room};
+    if (facts->reduction_count > 0) {
+        run_blocks(&pass, MOST_STATES, bytes, states);
         return;
     }
-
-    struct pl_state span_states[MOST_STATES];
-    int most = MOST_STATES / facts->reduction_count;
-    most = most < MOST_SPANS ? most : MOST_SPANS;
-    pass.span = pl_divide_up(n, program->block_length * most) * program->block_length;
-    pass.states = span_states;
-    int64_t spans = pl_divide_up(n, pass.span);
-    pl_share(pl_threads_for(bytes, spans), spans, reduce_spans, &pass);
-    memcpy(states, span_states, (size_t)facts->reduction_count * sizeof *states);
-    for (int64_t span = 1; span < spans; span++)
-        merge(facts, states, span_states + span * facts->reduction_count);
+    int64_t spans = pl_divide_up(n, GRAIN);
+    pl_share(facts->scatters ? 1 : pl_threads_for(bytes, spans), spans, update_spans, &pass);
 }

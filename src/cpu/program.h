@@ -35,6 +35,19 @@ struct pl_program {
 /* The pass over a whole member: blocks, threads and the merge. */
 void pl_run_pass(struct pl_piece *member, struct pl_state *states);
 
+/* Several passes over one member, a piece of each in turn. `states` has those of one pass after
+ * another's, and `room` holds PL_ROOM_STATES. */
+enum { PL_ROOM_STATES = 16384 };
+void pl_run_pieces(struct pl_piece *members, int count, struct pl_state *states,
+                   struct pl_state *room);
+
+/* The steps of a call for member m. pl_begin_member loads `scalars` and sets up the piece, and is
+ * false if the member is skipped. pl_end_member does what the call's stage asks with the states. */
+bool pl_begin_member(const struct pl_program *program, const struct pl_call *call, int64_t m,
+                     double *scalars, struct pl_piece *member);
+void pl_end_member(const struct pl_call *call, int64_t m, const struct pl_piece *member,
+                   const struct pl_state *states);
+
 /* Runs a call on `program`, which has the loop for its increments. */
 void pl_run_call(const struct pl_program *program, const struct pl_call *call);
 

@@ -98,6 +98,14 @@ static inline VECTOR TYPED(pl_ldexp)(VECTOR v, VECTOR e)
     return (VECTOR){EACH (SCALE, 0)};
 }
 
+/* Function number `function` of PL_MATH_FUNCTIONS; one of a single argument ignores b. */
+static inline VECTOR TYPED(pl_math)(int function, VECTOR a, VECTOR b)
+{
+    for (int i = 0; i < LANES; i++)
+        a[i] = (REAL)pl_math(function, a[i], b[i]);
+    return a;
+}
+
 /* ---- Sums ---- */
 
 /* The first `count` lanes of a, and the rest of b. */
@@ -151,15 +159,16 @@ PL_INLINE struct pl_state TYPED(pl_fold_norm)(VECTOR v, int copies, int bin)
 
 /* ---- Positions ---- */
 
-/* For each lane, its largest value and where that was first seen. */
+/* For each lane, its largest value, where that was first seen, and another value from there. */
 typedef struct {
     VECTOR value;
     MASK at;
+    VECTOR carry;
 } TYPED(pl_best);
 
 PL_INLINE TYPED(pl_best) TYPED(pl_no_best)(void)
 {
-    return (TYPED(pl_best)){TYPED(pl_splat)(-INFINITY), {0}};
+    return (TYPED(pl_best)){TYPED(pl_splat)(-INFINITY), {0}, {0}};
 }
 
 PL_INLINE MASK TYPED(pl_positions)(int lanes)
@@ -177,11 +186,24 @@ PL_INLINE void TYPED(pl_argmax)(TYPED(pl_best) * best, VECTOR v, MASK here, int 
     best->value = TYPED(pl_max)(v, best->value);
 }
 
+/* Comes before pl_argmax on the same values, where a value is carried. The first element's is kept
+ * whatever its size, at a position of -1 so that it wins the ties among infinities. */
+PL_INLINE void TYPED(pl_carry)(TYPED(pl_best) * best, VECTOR v, VECTOR carry, int count, bool first)
+{
+    v = TYPED(pl_first_lanes)(count, v, best->value);
+    best->carry = TYPED(pl_select)((MASK)(v > best->value), carry, best->carry);
+    if (first) {
+        best->carry[0] = carry[0];
+        best->at[0] = -1;
+    }
+}
+
 PL_INLINE TYPED(pl_best) TYPED(pl_better)(TYPED(pl_best) a, TYPED(pl_best) b)
 {
     MASK wins = (MASK)(b.value > a.value) | ((MASK)(b.value == a.value) & (MASK)(b.at < a.at));
     return (TYPED(pl_best)){TYPED(pl_max)(b.value, a.value),
-                            (MASK)TYPED(pl_select)(wins, (VECTOR)b.at, (VECTOR)a.at)};
+                            (MASK)TYPED(pl_select)(wins, (VECTOR)b.at, (VECTOR)a.at),
+                            TYPED(pl_select)(wins, b.carry, a.carry)};
 }
 
 /* The largest of the first lanes of all elements, in every lane. No lane is a NaN. */
@@ -206,6 +228,38 @@ PL_INLINE struct pl_state TYPED(pl_fold_best)(TYPED(pl_best) best, int lanes, in
     VECTOR early = TYPED(pl_or_zero)((MASK)(best.value == top), (VECTOR)(one - best.at));
     MASK at = one - (MASK)TYPED(pl_largest)(early, lanes);
     return (struct pl_state){{top[0], 0, 0}, first + at[0]};
+}
+
+PL_INLINE struct pl_state TYPED(pl_fold_carry)(TYPED(pl_best) best, int lanes, int64_t first)
+{
+    struct pl_state state = TYPED(pl_fold_best)(best, lanes, first);
+    for (int i = 0; i < LANES; i += lanes)
+        if (best.value[i] == state.sum[0] && first + best.at[i] == state.at)
+            state.sum[1] = best.carry[i];
+    state.at = state.at < 0 ? 0 : state.at;
+    return state;
+}
+
+/* ---- Largest values ---- */
+
+/* Takes in the first `count` lanes of v. A NaN sets all bits of its lane, and they stay. */
+PL_INLINE VECTOR TYPED(pl_largest_step)(VECTOR largest, VECTOR v, int count)
+{
+    v = TYPED(pl_first_lanes)(count, v, largest);
+    return (VECTOR)((MASK)TYPED(pl_max)(v, largest) |
+                    (MASK)(v != v)); // NOLINT(misc-redundant-expression)
+}
+
+PL_INLINE struct pl_state TYPED(pl_fold_largest)(VECTOR v)
+{
+    if (LANES > 8)
+        v = TYPED(pl_largest_step)(v, SHUFFLE(v, v, FLIP, 8), LANES);
+    if (LANES > 4)
+        v = TYPED(pl_largest_step)(v, SHUFFLE(v, v, FLIP, 4), LANES);
+    if (LANES > 2)
+        v = TYPED(pl_largest_step)(v, SHUFFLE(v, v, FLIP, 2), LANES);
+    v = TYPED(pl_largest_step)(v, SHUFFLE(v, v, FLIP, 1), LANES);
+    return (struct pl_state){{v[0], 0, 0}, 0};
 }
 
 #undef LANES

@@ -17,6 +17,9 @@ const char *pl_cpu_obstacle(const struct pl_ir *ir)
 {
     if (pl_has_reduction(&ir->facts, PL_NORM) && ir->facts.writes > 0)
         return "a norm that leaves its range is summed again, which a pass that stores cannot be";
+    for (int x = 0; x < ir->facts.vector_count; x++)
+        if (!pl_is_float(ir->facts.vectors[x].type))
+            return "integer and index vectors have no compiled loops";
     return NULL;
 }
 
@@ -108,7 +111,7 @@ static void peel(struct pl_text *text, const struct pl_variant *v, int ways)
     pl_put(text, "if (i > 0) {\n%s_step(&f, &a%d, 0, pl_part(i, %s_STEP), pl_mode(p, 0));\n",
            v->name, last, v->name);
     for (int r = 0; r < facts->reduction_count; r++)
-        if (facts->reductions[r] != PL_ARGMAX)
+        if (pl_adds(facts->reductions[r]))
             pl_put(text, "a%d.r%d = pl_rotate_%s(a%d.r%d, i * %d);\n", last, r,
                    pl_suffix(facts->wide), last, r, facts->lanes);
     if (pl_has_reduction(facts, PL_ARGMAX)) {
@@ -260,11 +263,11 @@ static void emit_pass(struct pl_text *text, const struct pl_variant *v)
     const struct pl_facts *facts = &v->ir->facts;
     int ways = pl_ways(facts);
     emit_in_range(text, v);
-    emit_short(text, v);
     emit_long(text, v, ways);
     emit_entry(text, v, "contiguous", "long");
-    if (v->formula->max_width > 0)
+    if (v->loops_only)
         return;
+    emit_short(text, v);
     ways = facts->reduction_count > 0 ? ways : 1;
     open_loop(text, v, "gathered", ways);
     single_steps(text, v, "gather", ways);
@@ -277,7 +280,7 @@ void pl_emit_cpu(struct pl_text *text, const struct pl_variant *v)
 {
     const struct pl_facts *facts = &v->ir->facts;
     const char *name = v->name;
-    bool flat = v->formula->max_width == 0, has_pass = facts->vector_count > 0;
+    bool flat = !v->loops_only, has_pass = facts->vector_count > 0;
     pl_put(text, "/* ---- %s ---- */\n\nextern const struct pl_facts pl_%s_facts;\n\nenum {\n",
            name, name);
     pl_put(text, "%s_SCALARS = %d,\n%s_REDUCTIONS = %d,\n", name, facts->scalar_count, name,

@@ -122,7 +122,10 @@ static void emit_operation(struct pl_text *text, const struct pl_ir *ir, const s
 {
     const char *name = operations[node->op], *suffix = pl_suffix(node->precision);
     const int16_t *args = node->args;
-    if (node->op == PL_RE && is_symmetric(ir, args[0])) {
+    if (node->op == PL_MATH) {
+        pl_put(text, "pl_math_%s(PL_MATH_%s, v%d, v%d)", suffix, pl_math_name(node->index), args[0],
+               args[args[1] != PL_NONE]);
+    } else if (node->op == PL_RE && is_symmetric(ir, args[0])) {
         pl_put(text, "v%d", args[0]);
     } else if (node->op == PL_SELECT && (is_zero(ir, args[1]) || is_zero(ir, args[2]))) {
         bool first = is_zero(ir, args[1]);
@@ -188,7 +191,15 @@ static void emit_accumulate(struct pl_text *text, const struct pl_ir *ir, int r)
 {
     const char *wide = pl_suffix(ir->facts.wide);
     int a = ir->terms[r][0], b = ir->terms[r][1], lanes = ir->facts.lanes;
+    if (ir->facts.reductions[r] == PL_LARGEST) {
+        pl_put(text, "a->r%d = pl_largest_step_%s(a->r%d, v%d, count * %d);\n", r, wide, r, a,
+               lanes);
+        return;
+    }
     if (ir->facts.reductions[r] == PL_ARGMAX) {
+        if (b != PL_NONE)
+            pl_put(text, "pl_carry_%s(&a->r%d, v%d, v%d, count * %d, mode & PL_FIRST);\n", wide, r,
+                   a, b, lanes);
         pl_put(text, "pl_argmax_%s(&a->r%d, v%d, f->here, count * %d, mode & PL_FIRST);\n", wide, r,
                a, lanes);
         return;
@@ -247,7 +258,9 @@ static void emit_sums(struct pl_text *text, const struct pl_variant *v)
     for (int r = 0; r < facts->reduction_count; r++)
         pl_put(text, "a.r%d = pl_%s_%s(%s);\n", r,
                facts->reductions[r] == PL_ARGMAX ? "no_best" : "splat", wide,
-               facts->reductions[r] == PL_ARGMAX ? "" : "0");
+               facts->reductions[r] == PL_ARGMAX ? ""
+               : pl_adds(facts->reductions[r])   ? "0"
+                                                 : "-INFINITY");
 
     pl_put(
         text,
@@ -256,6 +269,9 @@ static void emit_sums(struct pl_text *text, const struct pl_variant *v)
     for (int r = 0; r < facts->reduction_count; r++) {
         if (facts->reductions[r] == PL_ARGMAX)
             pl_put(text, "a->r%d = pl_better_%s(a->r%d, b->r%d);\n", r, wide, r, r);
+        else if (facts->reductions[r] == PL_LARGEST)
+            pl_put(text, "a->r%d = pl_largest_step_%s(a->r%d, b->r%d, %s_STEP * %d);\n", r, wide, r,
+                   r, name, facts->lanes);
         else
             pl_put(text, "a->r%d += b->r%d;\n", r, r);
     }
@@ -267,7 +283,10 @@ static void emit_sums(struct pl_text *text, const struct pl_variant *v)
     for (int r = 0; r < facts->reduction_count; r++) {
         pl_put(text, "state[%d] = ", r);
         if (facts->reductions[r] == PL_ARGMAX)
-            pl_put(text, "pl_fold_best_%s(a->r%d, %d, p->first);\n", wide, r, facts->lanes);
+            pl_put(text, "pl_fold_%s_%s(a->r%d, %d, p->first);\n",
+                   v->ir->terms[r][1] == PL_NONE ? "best" : "carry", wide, r, facts->lanes);
+        else if (facts->reductions[r] == PL_LARGEST)
+            pl_put(text, "pl_fold_largest_%s(a->r%d);\n", wide, r);
         else if (facts->reductions[r] == PL_SUM)
             pl_put(text, "pl_fold_sum_%s(a->r%d, %d);\n", wide, r, facts->lanes);
         else
@@ -286,5 +305,6 @@ void pl_emit_cpu_steps(struct pl_text *text, const struct pl_variant *variant)
     emit_frame(text, variant);
     emit_sums(text, variant);
     emit_step(text, variant, false);
-    emit_step(text, variant, true);
+    if (!variant->loops_only)
+        emit_step(text, variant, true);
 }

@@ -6,8 +6,10 @@
 static struct pl_word slot_name(const struct pl_formula *formula, const struct pl_slot *slot)
 {
     const struct pl_param *param = &formula->params[slot->param];
-    return param->extent ? pl_word("p%d_%s", slot->entry, param->name)
-                         : pl_word("p_%s", param->name);
+    if (param->list & PL_J)
+        return pl_word("p%d_%d_%s", slot->row, slot->entry, param->name);
+    return param->extent || param->list ? pl_word("p%d_%s", slot->entry, param->name)
+                                        : pl_word("p_%s", param->name);
 }
 
 static bool is_pair(const struct pl_slot *slot)
@@ -55,7 +57,8 @@ static void slot_parameters(struct parameters *list, const struct pl_variant *va
     const struct pl_facts *facts = &variant->ir->facts;
     for (int i = 0; i < (is_vector ? facts->vector_count : facts->scalar_count); i++) {
         const struct pl_slot *slot = &(is_vector ? facts->vectors : facts->scalars)[i];
-        if (slot->param != param || (!is_vector && !slot->reads && !with_results))
+        if (slot->param != param || variant->formula->params[param].is_index ||
+            (!is_vector && !slot->reads && !with_results))
             continue;
         const char *type = pl_c_type(is_vector ? pl_precision(slot->type) : facts->wide);
         struct pl_word spelled = pl_word("%s%s %s", is_pair(slot) && !slot->writes ? "const " : "",
@@ -80,7 +83,8 @@ static void open_function(struct pl_printer *printer, const struct pl_variant *v
         if (ir->facts.reductions[r] == PL_ARGMAX)
             parameter(&list, finish ? "const int64_t *" : "int64_t *", pl_word("at%d", r).s, "");
     }
-    if (!finish && uses(ir, PL_POSITION))
+    if (!finish &&
+        (pl_has_reduction(&ir->facts, PL_ARGMAX) || pl_has_reduction(&ir->facts, PL_LARGEST)))
         parameter(&list, "int64_t ", "i", "");
     if (uses(ir, PL_LENGTH) || (finish && uses(ir, PL_POSITION)))
         parameter(&list, "int64_t ", "n", "");
@@ -100,8 +104,9 @@ static void store(struct pl_printer *printer, const struct pl_slot *slots, const
             for (int lane = 0; slots[i].writes && lane <= is_pair(&slots[i]); lane++) {
                 struct pl_word value = pl_value(printer, values[i], lane);
                 if (storing)
-                    pl_put(printer->text, "%s[%d] = %s;\n",
-                           slot_name(printer->context, &slots[i]).s, lane, value.s);
+                    pl_put(printer->text, "%s[%d] %s %s;\n",
+                           slot_name(printer->context, &slots[i]).s, lane,
+                           slots[i].adds ? "+=" : "=", value.s);
             }
         }
     }
@@ -111,10 +116,15 @@ static void store(struct pl_printer *printer, const struct pl_slot *slots, const
 static void accumulate(struct pl_printer *printer, int r)
 {
     int kind = printer->ir->facts.reductions[r];
-    if (kind == PL_ARGMAX) {
-        struct pl_word v = pl_value(printer, printer->ir->terms[r][0], 0);
-        pl_put(printer->text, "if (i == 0 || %s > state%d[0]) {\nstate%d[0] = %s;\n*at%d = i;\n}\n",
-               v.s, r, r, v.s, r);
+    if (!pl_adds(kind)) {
+        const int16_t *terms = printer->ir->terms[r];
+        struct pl_word v = pl_value(printer, terms[0], 0);
+        struct pl_word carried =
+            terms[1] == PL_NONE ? pl_word("0") : pl_value(printer, terms[1], 0);
+        pl_put(printer->text, "if (i == 0 || %s > state%d[0]%s) {\n", v.s, r,
+               kind == PL_LARGEST ? pl_word(" || %s != %s", v.s, v.s).s : "");
+        pl_put(printer->text, "state%d[0] = %s;\nstate%d[1] = %s;\n%s}\n", r, v.s, r, carried.s,
+               kind == PL_ARGMAX ? pl_word("*at%d = i;\n", r).s : "");
         return;
     }
     for (int lane = 0; lane < pl_term_lanes(printer->ir, r); lane++)

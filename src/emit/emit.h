@@ -24,6 +24,7 @@ struct pl_variant {
     const struct pl_formula *formula;
     const struct pl_ir *ir;
     const char *name; /* "axpy_f32" */
+    bool loops_only;  /* just the contiguous loop, and no flat entry. Always so with lists */
 };
 
 /* ---- C with vector extensions: one text for every ISA, over cpu/simd.h and cpu/program.h ---- */
@@ -31,7 +32,7 @@ struct pl_variant {
 /* Why the variant has to run on the tile evaluator, or NULL if it can be compiled. */
 const char *pl_cpu_obstacle(const struct pl_ir *ir);
 
-/* The loops, their `struct pl_program`, and the flat entry if the formula has no lists. */
+/* The loops, their `struct pl_program`, and the flat entry. */
 void pl_emit_cpu(struct pl_text *text, const struct pl_variant *variant);
 
 /* The flat entry's parameters in parentheses; without `types`, the arguments of a call. */

@@ -64,7 +64,7 @@ static struct pl_word variable(const struct pl_ir *ir, int node, int lane)
     return pl_word("v%d%s", node, ir->nodes[node].kind != PL_COMPLEX ? "" : lane ? "i" : "r");
 }
 
-/* $0 to $2 are the arguments, $f is the suffix of a maths function and $p the prefix of fma. */
+/* $0 to $2 are the arguments, $m is a maths function, $f its suffix and $p the prefix of fma. */
 static const char *const patterns[PL_OP_COUNT] = {
     [PL_SPLAT] = "$0",
     [PL_CONVERT] = "$0",
@@ -74,6 +74,7 @@ static const char *const patterns[PL_OP_COUNT] = {
     [PL_SQRT] = "sqrt$f($0)",
     [PL_FLOOR] = "floor$f($0)",
     [PL_LOGB] = "logb$f($0)",
+    [PL_MATH] = "$m$f($0)",
     [PL_ADD] = "$0 + $1",
     [PL_SUB] = "$0 - $1",
     [PL_MUL] = "$0 * $1",
@@ -94,6 +95,8 @@ static const char *const patterns[PL_OP_COUNT] = {
 /* Where OpenCL's vectors differ. $t is the type of a lane and $w their number; true is -1. */
 static const char *pattern(const struct pl_printer *printer, const struct pl_node *node)
 {
+    if (node->op == PL_MATH && node->args[1] != PL_NONE)
+        return "$m$f($0, $1)";
     if (printer->width == 0 || node->phase != PL_PASS)
         return patterns[node->op];
     switch (node->op) {
@@ -134,6 +137,8 @@ static void print_expression(const struct pl_printer *printer, const struct pl_n
             pl_put(printer->text, "%c", *p);
         else if (*++p == 'f')
             pl_put(printer->text, "%s", suffix(printer, node->precision));
+        else if (*p == 'm')
+            pl_put(printer->text, "%s", pl_math_name(node->index));
         else if (*p == 't')
             pl_put(printer->text, "%s", lane_type(printer, node));
         else if (*p == 'w')

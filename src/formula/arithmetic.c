@@ -123,3 +123,32 @@ int pl_choose(struct pl_builder *b, int condition, int x, int y)
         match(b, &x, &y);
     return pl_op3(b, PL_SELECT, condition, x, y);
 }
+
+int pl_exponential(struct pl_builder *b, int x)
+{
+    int size = pl_function(b, PL_MATH_exp, pl_re(b, x), PL_NONE);
+    if (!pl_complex(b, x))
+        return size;
+    /* On the real axis the imaginary part stays zero, even if the size is infinite. */
+    int angle = pl_im(b, x), on_axis = pl_op2(b, PL_EQ, angle, pl_constant(b, 0));
+    int re = pl_op2(b, PL_MUL, size, pl_function(b, PL_MATH_cos, angle, PL_NONE));
+    int im = pl_op2(b, PL_MUL, size, pl_function(b, PL_MATH_sin, angle, PL_NONE));
+    return pl_op2(b, PL_PAIR, re, pl_op3(b, PL_SELECT, on_axis, angle, im));
+}
+
+int pl_logarithm(struct pl_builder *b, int x)
+{
+    if (!pl_complex(b, x))
+        return pl_function(b, PL_MATH_log, x, PL_NONE);
+    int re = pl_re(b, x), angle = pl_function(b, PL_MATH_atan2, pl_im(b, x), re);
+    return pl_op2(b, PL_PAIR, pl_function(b, PL_MATH_log, pl_abs(b, x), PL_NONE), angle);
+}
+
+int pl_clamp_to_integer(struct pl_builder *b, int x, int type)
+{
+    int most = pl_constant(b, type == PLAIT_I32 ? 0x1p31 - 1 : 0x1p63 - 1024);
+    int least = pl_op1(b, PL_NEG, pl_constant(b, type == PLAIT_I32 ? 0x1p31 : 0x1p63));
+    int is_number = pl_op2(b, PL_EQ, x, x);
+    x = pl_op3(b, PL_SELECT, is_number, x, pl_constant(b, 0));
+    return pl_op2(b, PL_MIN, pl_op2(b, PL_MAX, x, least), most);
+}

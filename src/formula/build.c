@@ -87,13 +87,10 @@ static int fold(struct pl_builder *b, enum pl_op op, int x, int y, int z)
     }
 }
 
-int pl_op3(struct pl_builder *b, enum pl_op op, int x, int y, int z)
+static int operation(struct pl_builder *b, enum pl_op op, int index, int x, int y, int z)
 {
-    int folded = fold(b, op, x, y, z);
-    if (folded != PL_NONE)
-        return folded;
-
-    struct pl_node node = {.op = (uint8_t)op, .args = {(int16_t)x, (int16_t)y, (int16_t)z}};
+    struct pl_node node = {
+        .op = (uint8_t)op, .args = {(int16_t)x, (int16_t)y, (int16_t)z}, .index = (uint8_t)index};
     bool complex = op == PL_CONJ || op == PL_PAIR;
     for (int i = 0; i < 3 && node.args[i] != PL_NONE; i++) {
         const struct pl_node *arg = pl_at(b, node.args[i]);
@@ -108,4 +105,15 @@ int pl_op3(struct pl_builder *b, enum pl_op op, int x, int y, int z)
     for (int i = 0; i < 3 && node.args[i] != PL_NONE && node.phase == PL_PASS; i++)
         node.args[i] = (int16_t)pl_in_pass(b, node.args[i], b->precision);
     return intern(b, node);
+}
+
+int pl_op3(struct pl_builder *b, enum pl_op op, int x, int y, int z)
+{
+    int folded = fold(b, op, x, y, z);
+    return folded != PL_NONE ? folded : operation(b, op, 0, x, y, z);
+}
+
+int pl_function(struct pl_builder *b, enum pl_math function, int x, int y)
+{
+    return operation(b, PL_MATH, (int)function, x, y, PL_NONE);
 }

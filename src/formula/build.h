@@ -40,6 +40,9 @@ int pl_in_pass(struct pl_builder *b, int value, int precision);
 /* A lane-by-lane operation. Its arguments are brought to one phase and precision. */
 int pl_op3(struct pl_builder *b, enum pl_op op, int x, int y, int z);
 
+/* A real function of x, or of x and y. */
+int pl_function(struct pl_builder *b, enum pl_math function, int x, int y);
+
 static inline int pl_op2(struct pl_builder *b, enum pl_op op, int x, int y)
 {
     return pl_op3(b, op, x, y, PL_NONE);
@@ -66,6 +69,10 @@ int pl_multiply(struct pl_builder *b, int x, int y, int addend);
 int pl_divide(struct pl_builder *b, int x, int y);
 int pl_equal(struct pl_builder *b, int x, int y);
 int pl_choose(struct pl_builder *b, int condition, int x, int y);
+int pl_exponential(struct pl_builder *b, int x);
+int pl_logarithm(struct pl_builder *b, int x);
+/* The nearest value that truncates to an i32 or i64; 0 for NaN. */
+int pl_clamp_to_integer(struct pl_builder *b, int x, int type);
 
 /* ---- reduce.c: reductions, and how their states are finished ---- */
 
@@ -74,8 +81,11 @@ int pl_sum(struct pl_builder *b, int x, int y);
 int pl_sum_abs1(struct pl_builder *b, int x);
 int pl_sum_abs2(struct pl_builder *b, int x);
 int pl_norm(struct pl_builder *b, int x);
-int pl_argmax(struct pl_builder *b, int x);
-int pl_argmin(struct pl_builder *b, int x);
+int pl_maximum(struct pl_builder *b, int x);
+int pl_minimum(struct pl_builder *b, int x);
+/* The position of the extreme; or, if `carried` is not PL_NONE, that value there. */
+int pl_argmax(struct pl_builder *b, int x, int carried);
+int pl_argmin(struct pl_builder *b, int x, int carried);
 
 /* ---- facts.c ---- */
 

@@ -42,10 +42,11 @@ static void prune(struct pl_ir *ir)
         struct pl_node *node = &ir->nodes[i];
         for (int a = 0; a < 3 && map[i] != DEAD; a++)
             keep(map, &node->args[a]);
-        if (map[i] != DEAD && reads_state(node)) {
-            reduction_map[node->index] = 1;
-            keep(map, &ir->terms[node->index][0]);
-            keep(map, &ir->terms[node->index][1]);
+        int r = map[i] != DEAD && reads_state(node) ? node->index : PL_NONE;
+        for (; r != PL_NONE; r = ir->facts.first_nan[r] - 1) {
+            reduction_map[r] = 1;
+            keep(map, &ir->terms[r][0]);
+            keep(map, &ir->terms[r][1]);
         }
     }
 
@@ -54,6 +55,7 @@ static void prune(struct pl_ir *ir)
         if (!reduction_map[r])
             continue;
         ir->facts.reductions[count] = ir->facts.reductions[r];
+        ir->facts.first_nan[count] = ir->facts.first_nan[r];
         ir->terms[count][0] = ir->terms[r][0];
         ir->terms[count][1] = ir->terms[r][1];
         reduction_map[r] = count++;
@@ -77,6 +79,8 @@ static void prune(struct pl_ir *ir)
     for (int r = 0; r < ir->facts.reduction_count; r++) {
         renumber(map, &ir->terms[r][0]);
         renumber(map, &ir->terms[r][1]);
+        if (ir->facts.first_nan[r])
+            ir->facts.first_nan[r] = (uint8_t)(1 + reduction_map[ir->facts.first_nan[r] - 1]);
     }
 }
 
@@ -92,7 +96,41 @@ static int node_flops(const struct pl_ir *ir, int i)
         return 1; /* the sum of a value's two lanes */
     if (node->op == PL_FMA)
         return 2 * parts(ir, i);
-    return node->op == PL_SQRT || (node->op >= PL_ADD && node->op <= PL_DIV) ? parts(ir, i) : 0;
+    return node->op == PL_SQRT || node->op == PL_MATH || (node->op >= PL_ADD && node->op <= PL_DIV)
+               ? parts(ir, i)
+               : 0;
+}
+
+static bool needs_length_early(const struct pl_ir *ir)
+{
+    bool needs[PL_MAX_NODES];
+    for (int i = 0; i < ir->node_count; i++) {
+        const struct pl_node *node = &ir->nodes[i];
+        needs[i] = node->op == PL_LENGTH;
+        for (int a = 0; a < 3 && node->args[a] != PL_NONE; a++)
+            needs[i] |= needs[node->args[a]];
+        if (needs[i] && (node->phase == PL_PASS || i == ir->skip))
+            return true;
+    }
+    return false;
+}
+
+static void count_streams(struct pl_facts *facts)
+{
+    for (int v = 0; v < facts->vector_count; v++) {
+        const struct pl_slot *slot = &facts->vectors[v];
+        if (slot->via && (slot->reads || slot->writes))
+            facts->vectors[slot->via - 1].reads = true;
+        facts->scatters |= slot->via && slot->writes;
+    }
+    for (int v = 0; v < facts->vector_count; v++) {
+        const struct pl_slot *slot = &facts->vectors[v];
+        int reads = slot->reads || slot->adds;
+        facts->reads += reads;
+        facts->writes += slot->writes;
+        facts->flops += slot->adds * (1 + pl_is_complex(slot->type));
+        facts->bytes += (reads + slot->writes) * (int)plait_type_size(slot->type);
+    }
 }
 
 void pl_finish_ir(struct pl_ir *ir)
@@ -106,6 +144,8 @@ void pl_finish_ir(struct pl_ir *ir)
         const struct pl_node *node = &ir->nodes[i];
         if (node->op == PL_LOAD)
             facts->vectors[node->index].reads = true;
+        if (node->op == PL_SCALAR)
+            facts->scalars[node->index].reads = true;
         if (node->phase != PL_PASS)
             continue;
         facts->flops += node_flops(ir, i);
@@ -117,13 +157,9 @@ void pl_finish_ir(struct pl_ir *ir)
     for (int r = 0; r < facts->reduction_count; r++) {
         int a = ir->terms[r][0], b = ir->terms[r][1];
         int lanes = parts(ir, a) > parts(ir, b) ? parts(ir, a) : parts(ir, b);
-        if (facts->reductions[r] != PL_ARGMAX)
+        if (pl_adds(facts->reductions[r]))
             facts->flops += lanes * (facts->reductions[r] == PL_NORM || b != PL_NONE ? 2 : 1);
     }
-    for (int v = 0; v < facts->vector_count; v++) {
-        const struct pl_slot *slot = &facts->vectors[v];
-        facts->reads += slot->reads;
-        facts->writes += slot->writes;
-        facts->bytes += (slot->reads + slot->writes) * (int)plait_type_size(slot->type);
-    }
+    count_streams(facts);
+    facts->early_length = needs_length_early(ir);
 }

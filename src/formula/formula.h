@@ -8,30 +8,74 @@
 
 enum {
     PL_MAX_TEXT = 1 << 20,
+    PL_MAX_KERNELS = 1024,
     PL_MAX_NAME = 63,
     PL_MAX_DEPTH = 200,
     PL_MAX_PARAMS = 32,
     PL_MAX_SLOTS = 64,
     PL_MAX_REDUCTIONS = 32,
     PL_MAX_NODES = 4096,
-    PL_MAX_WIDTH = 4, /* list members in one pass */
-    PL_LIST = -1      /* the extent of a parameter written v[k] */
+    PL_MAX_LIST = 1 << 24,
+    PL_MAX_WIDTH = 8, /* members of a list in one pass */
+    PL_CPU_WIDTH = 4  /* the same, for SIMD registers */
 };
+
+/* The list indices of a parameter, as bits. */
+enum { PL_K = 1, PL_J = 2 };
 
 /* A parameter or a result. */
 struct pl_param {
     const char *name;
     bool is_vector, reads, writes, real_only, any_type;
-    int extent; /* 0, the length of a fixed array, or PL_LIST */
+    bool is_integer, is_index; /* an index vector is an integer vector too */
+    bool adds;                 /* it is indexed, and only ever added to */
+    bool gathers;              /* a result that one pass over a list may leave for the next */
+    bool reread;               /* the same entry may be read in several passes */
+    uint8_t list;              /* PL_K, PL_J, both or 0 */
+    uint8_t via;               /* 1 + the parameter that indexes it, or 0 */
+    int extent;                /* the length of a fixed array, or 0 */
 };
+
+/* The vectors or scalars of a parameter, for these counts of k and j. */
+static inline int64_t pl_entries(const struct pl_param *p, int64_t width, int64_t rows)
+{
+    return p->extent ? p->extent : (p->list & PL_K ? width : 1) * (p->list & PL_J ? rows : 1);
+}
+
+/* The place in a parameter of entry k of row j, where a row has `width` entries. */
+static inline int64_t pl_entry(const struct pl_param *p, int64_t width, int64_t k, int64_t j)
+{
+    return !(p->list & PL_J) ? (p->list || p->extent ? k : 0) : p->list & PL_K ? j * width + k : j;
+}
+
+/* The statements around a loop, as bits. */
+enum { PL_BEFORE_K = 1, PL_AFTER_K = 2, PL_BEFORE_J = 4, PL_AFTER_J = 8 };
 
 /* What a call decides about a kernel's code. Compared and hashed as bytes. */
 struct pl_signature {
     /* A vector's storage type; PLAIT_F64 or PLAIT_C64 for a scalar that is read; 0 for a result. */
     uint8_t types[PL_MAX_PARAMS];
-    uint8_t wide;  /* PLAIT_F32 or PLAIT_F64: the precision of scalars and reductions */
-    uint8_t width; /* members of each list, or 0 */
+    uint8_t wide;        /* PLAIT_F32 or PLAIT_F64: the precision of scalars and reductions */
+    uint8_t width, rows; /* the values of k and of j in this pass */
+    uint8_t omit;        /* the statements around the loops that belong to other passes */
+    bool reproducible;
+    bool across; /* a position is sought across ranks, so the first element may not be first */
 };
+
+/* What calls need to know of a formula's loops and reductions, whatever the types. */
+struct pl_outline {
+    uint8_t lists;  /* PL_K, with PL_J or not; or 0 */
+    uint8_t around; /* the statements that there are around the loops */
+    /* The most values of k and of j in a pass: [0] on the CPU, and [1] on a GPU. */
+    uint8_t width[2], rows[2];
+    /* Reductions as written: [0] after the loop or with none, and [1] all others. */
+    uint16_t sums[2], extremes[2];
+};
+
+static inline bool pl_reduces(const struct pl_outline *outline)
+{
+    return outline->sums[0] || outline->sums[1] || outline->extremes[0] || outline->extremes[1];
+}
 
 struct pl_diagnostic {
     enum { PL_MALFORMED, PL_MISTYPED, PL_NO_MEMORY } kind;
@@ -53,8 +97,9 @@ struct pl_formula {
     struct pl_param params[PL_MAX_PARAMS];
     const char *places[PL_MAX_PARAMS]; /* where each parameter is declared */
     int param_count;
-    int max_width; /* list members that fit in one pass, or 0 if there is no list */
+    struct pl_outline outline;
     struct pl_statement *body;
+    int let_count;
     struct pl_block *blocks; /* the memory of the tree */
 };
 
@@ -82,17 +127,17 @@ static inline int pl_part_type(int type)
     return pl_is_complex(type) ? type - (PLAIT_C16 - PLAIT_F16) : type;
 }
 
-/* The precision in which a floating type computes: PLAIT_F32 or PLAIT_F64. */
+/* The precision in which a type computes: PLAIT_F32 or PLAIT_F64. */
 static inline int pl_precision(int type)
 {
-    return pl_part_type(type) == PLAIT_F64 ? PLAIT_F64 : PLAIT_F32;
+    return pl_part_type(type) == PLAIT_F64 || type >= PLAIT_I32 ? PLAIT_F64 : PLAIT_F32;
 }
 
 const char *pl_type_name(int type);
 
-/* The signature with vectors and scalars of `type`, but for those that must be real. */
-struct pl_signature pl_uniform_signature(const struct pl_param *params, int count, int type,
-                                         int width);
+/* The signature with vectors and scalars of `type`, but for those that must be real or are i32,
+ * and with the widest pass of the CPU. */
+struct pl_signature pl_uniform_signature(const struct pl_formula *formula, int type);
 
 /* Reads a spelling such as "f32", "c64_r", "f32_f64" or "f64_k3" (see kernels/manifest). */
 bool pl_parse_signature(const struct pl_formula *formula, const char *spelling,

@@ -27,6 +27,7 @@ enum pl_op {
     PL_SQRT,
     PL_FLOOR,
     PL_LOGB,
+    PL_MATH, /* function `index` of pl_math, of a or of a and b; they are real */
     PL_ADD,
     PL_SUB,
     PL_MUL,
@@ -45,6 +46,21 @@ enum pl_op {
     PL_OP_COUNT
 };
 
+/* Functions that C, OpenCL and CUDA all have under these names. Those from atan2 take two. */
+#define PL_MATH_FUNCTIONS(F)                                                                     \
+    F(exp)                                                                                       \
+    F(log) F(sin) F(cos) F(tan) F(asin) F(acos) F(atan) F(sinh) F(cosh) F(tanh) F(log2) F(log10) \
+        F(log1p) F(expm1) F(erf) F(atan2) F(pow)
+#define PL_MATH_ENUMERATOR(name) PL_MATH_##name,
+enum pl_math { PL_MATH_FUNCTIONS(PL_MATH_ENUMERATOR) PL_MATH_COUNT };
+
+static inline const char *pl_math_name(int function)
+{
+#define PL_MATH_NAME(name) #name,
+    static const char *const names[] = {PL_MATH_FUNCTIONS(PL_MATH_NAME)};
+    return names[function];
+}
+
 /* A node of the pass has all its arguments in the pass, unless it is a PL_SPLAT. */
 enum pl_phase { PL_PROLOGUE, PL_PASS, PL_EPILOGUE };
 
@@ -62,17 +78,26 @@ struct pl_node {
 
 /* What a reduction leaves in its state (see state.h). */
 enum pl_reduce {
-    PL_SUM,   /* sum[0] and sum[1]: of each lane of a, or of a * b */
-    PL_NORM,  /* sum[0..2]: of the squares of the middling, the small and the big lanes of a */
-    PL_ARGMAX /* sum[0] and `at`: the largest a and its first position */
+    PL_SUM,  /* sum[0] and sum[1]: of each lane of a, or of a * b */
+    PL_NORM, /* sum[0..2]: of the squares of the middling, the small and the big lanes of a */
+    /* sum[0] and `at`: the largest a and its first position. If there is a b, sum[1] is b there,
+     * even where every a is -inf. */
+    PL_ARGMAX,
+    PL_LARGEST /* sum[0]: the largest a, a zero of either sign; or NaN if any a is */
 };
 
-/* One vector or one scalar: arrays and lists have a slot for each entry. */
+/* One vector or one scalar: arrays and lists have a slot for each entry. An integer vector loads as
+ * f64, and what is stored in it is in range and only has to be truncated. An index vector has no
+ * PL_LOAD. */
 struct pl_slot {
-    uint8_t param, entry;
-    uint8_t type; /* as in the signature */
+    uint8_t param, entry, row; /* row: the value of j in the pass */
+    uint8_t type;              /* as in the signature */
     bool reads, writes;
     uint8_t kind; /* pl_kind of what is written to a scalar */
+    /* If not 0, element i of the pass is the vector's element number index[i], where `index` is
+     * vector slot via - 1. Indices arrive checked. */
+    uint8_t via;
+    bool adds; /* with `via`: the stored value is added to the element; f32 or f64 parts only */
 };
 
 /* All that is needed to call a kernel, derived from its IR. */
@@ -80,10 +105,14 @@ struct pl_facts {
     int vector_count, scalar_count, reduction_count;
     struct pl_slot vectors[PL_MAX_SLOTS], scalars[PL_MAX_SLOTS];
     uint8_t reductions[PL_MAX_REDUCTIONS]; /* pl_reduce */
+    uint8_t first_nan[PL_MAX_REDUCTIONS];  /* across ranks: 1 + the reduction that finds its NaN */
     bool can_skip;
-    int wide;      /* the precision of the prologue, the reductions and the epilogue */
-    int precision; /* the widest in the pass */
-    int lanes;     /* for each element of the pass: 2 if anything there is complex, else 1 */
+    bool reproducible; /* sums and norms are binned (binned.h), and every FMA is a true one */
+    bool scatters;     /* a vector is written through an index */
+    bool early_length; /* n is needed before the epilogue */
+    int wide;          /* the precision of the prologue, the reductions and the epilogue */
+    int precision;     /* the widest in the pass */
+    int lanes;         /* for each element of the pass: 2 if anything there is complex, else 1 */
     int reads, writes, flops, bytes; /* for each element */
 };
 
@@ -100,12 +129,21 @@ struct pl_ir {
 struct pl_ir *pl_lower(const struct pl_formula *formula, const struct pl_signature *signature,
                        struct pl_diagnostic *error);
 
+/* The same for some types that suit the formula. */
+struct pl_ir *pl_lower_sample(const struct pl_formula *formula, struct pl_diagnostic *error);
+
 static inline bool pl_has_reduction(const struct pl_facts *facts, enum pl_reduce kind)
 {
     for (int r = 0; r < facts->reduction_count; r++)
         if (facts->reductions[r] == kind)
             return true;
     return false;
+}
+
+/* Whether a reduction adds its terms, or chooses one. */
+static inline bool pl_adds(int kind)
+{
+    return kind == PL_SUM || kind == PL_NORM;
 }
 
 /* The type that holds a scalar slot with no conversion. */

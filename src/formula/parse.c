@@ -14,6 +14,8 @@ struct parser {
     struct pl_token token;
     const char *previous_end;
     struct pl_formula *first, *formula;
+    struct pl_token indices[PL_MAX_PARAMS]; /* of the parameters that an index vector leads to */
+    int kernel_count;
     int depth;    /* of recursion */
     int brackets; /* open around the token; within them a line end means nothing */
 };
@@ -80,8 +82,8 @@ static bool continues(struct parser *p, const char *const *texts)
 static bool is_name(struct pl_token token)
 {
     return token.kind == TOKEN_NAME &&
-           !is_one_of(token, WORDS("kernel", "in", "out", "inout", "scalar", "real", "any", "let",
-                                   "skip", "if", "and", "or", "not"));
+           !is_one_of(token, WORDS("kernel", "in", "out", "inout", "scalar", "index", "real", "any",
+                                   "integer", "let", "skip", "if", "and", "or", "not"));
 }
 
 static struct pl_token new_name(struct parser *p)
@@ -102,7 +104,7 @@ static struct pl_expr *node(struct parser *p, enum pl_expr_kind kind, struct pl_
                             struct pl_expr *a, struct pl_expr *b, struct pl_expr *c)
 {
     struct pl_expr *e = allocate(p, sizeof *e);
-    *e = (struct pl_expr){kind, token, {a, b, c}, 1};
+    *e = (struct pl_expr){kind, token, {a, b, c}, 1, -1, -1};
     for (int i = 0; i < 3; i++)
         if (e->args[i] && e->args[i]->height >= e->height)
             e->height = e->args[i]->height + 1;
@@ -127,16 +129,18 @@ static struct pl_expr *bracketed(struct parser *p)
     return e;
 }
 
-/* reference = name [ "[" expression "]" ] */
+/* reference = name [ "[" expression [ "," expression ] "]" ] */
 static struct pl_expr *reference(struct parser *p, struct pl_token name)
 {
-    struct pl_expr *index = NULL;
+    struct pl_expr *first = NULL, *second = NULL;
     if (continues(p, WORDS("["))) {
         advance(p);
-        index = bracketed(p);
+        first = bracketed(p);
+        if (accept(p, ","))
+            second = bracketed(p);
         expect(p, "]");
     }
-    return node(p, EXPR_NAME, name, index, NULL, NULL);
+    return node(p, EXPR_NAME, name, first, second, NULL);
 }
 
 /* primary = number | "(" expression ")" | name "(" [ expression { "," expression } ] ")"
@@ -239,13 +243,37 @@ static struct pl_statement *statement(struct parser *p)
     return s;
 }
 
-/* declarator = { "real" | "any" } name [ "[" ( "k" | number ) "]" ] */
+/* shape = "k" | "j" [ "," "k" ] | number | name */
+static void shape(struct parser *p, struct pl_param *param)
+{
+    double size = p->token.number;
+    if (accept(p, "j")) {
+        param->list = accept(p, ",") ? PL_J | PL_K : PL_J;
+        if (param->list != PL_J)
+            expect(p, "k");
+    } else if (accept(p, "k")) {
+        param->list = PL_K;
+    } else if (param->is_vector && is_name(p->token)) {
+        p->indices[p->formula->param_count] = advance(p);
+    } else if (!param->is_vector && size >= 1 && size <= PL_MAX_SLOTS && size == (int)size) {
+        param->extent = (int)size;
+        advance(p);
+    } else {
+        expected(p, "",
+                 param->is_vector ? "'k', 'j' or an index vector"
+                                  : "'k', 'j' or a length from 1 to 64 operands");
+    }
+}
+
+/* declarator = { "real" | "any" | "integer" } name [ "[" shape "]" ] */
 static void declarator(struct parser *p, struct pl_param param)
 {
     struct pl_formula *f = p->formula;
-    for (;;) {
+    while (!param.is_index) {
         if (param.is_vector && accept(p, "any"))
             param.any_type = true;
+        else if (param.is_vector && accept(p, "integer"))
+            param.is_integer = param.any_type = true;
         else if (accept(p, "real"))
             param.real_only = true;
         else
@@ -257,59 +285,49 @@ static void declarator(struct parser *p, struct pl_param param)
             REJECT(p, name.at, "'%s' is declared twice", f->params[i].name);
     if (f->param_count == PL_MAX_PARAMS)
         REJECT(p, name.at, "more than %d parameters and results", PL_MAX_PARAMS);
+    if (param.is_index && is_one_of(name, WORDS("j", "k")))
+        REJECT(p, name.at, "'j' and 'k' count the members of lists, and cannot be index vectors");
     param.name = copy_name(p, name);
 
-    if (accept(p, "[")) {
-        double size = p->token.number;
-        if (pl_token_is(p->token, "k"))
-            param.extent = PL_LIST;
-        else if (!param.is_vector && size >= 1 && size <= PL_MAX_SLOTS && size == (int)size)
-            param.extent = (int)size;
-        else
-            expected(p, "", param.is_vector ? "'k'" : "'k' or a length from 1 to 64 operands");
-        advance(p);
+    p->indices[f->param_count].at = NULL;
+    if (!param.is_index && accept(p, "[")) {
+        shape(p, &param);
         expect(p, "]");
     }
     f->places[f->param_count] = name.at;
     f->params[f->param_count++] = param;
 }
 
-/* parameter = ( "in" | "out" | "inout" | "scalar" | "inout" "scalar" ) declarator */
+/* parameter = ( "in" | "out" | "inout" | "scalar" | "inout" "scalar" ) declarator | "index" name */
 static void parameter(struct parser *p)
 {
-    if (!is_one_of(p->token, WORDS("in", "out", "inout", "scalar")))
-        expected(p, "", "'in', 'out', 'inout' or 'scalar'");
+    if (!is_one_of(p->token, WORDS("in", "out", "inout", "scalar", "index")))
+        expected(p, "", "'in', 'out', 'inout', 'scalar' or 'index'");
     struct pl_token role = advance(p);
     bool inout = pl_token_is(role, "inout"), out = pl_token_is(role, "out");
     bool scalar = pl_token_is(role, "scalar") || (inout && accept(p, "scalar"));
-    declarator(p, (struct pl_param){.is_vector = !scalar, .reads = !out, .writes = out || inout});
+    bool index = pl_token_is(role, "index");
+    declarator(p, (struct pl_param){.is_vector = !scalar,
+                                    .reads = !out,
+                                    .writes = out || inout,
+                                    .any_type = index,
+                                    .is_integer = index,
+                                    .is_index = index});
 }
 
-/* Checks the parameters as a whole, and finds how many list members fit in a pass. */
-static void settle_parameters(struct parser *p, const char *at)
+/* An index vector may be declared after the vectors that it leads to. */
+static void find_index_vectors(struct parser *p)
 {
     struct pl_formula *f = p->formula;
-    int fixed = 0, lists = 0, vector_lists = 0, outputs = 0;
     for (int i = 0; i < f->param_count; i++) {
-        const struct pl_param *param = &f->params[i];
-        lists += param->extent == PL_LIST;
-        vector_lists += param->extent == PL_LIST && param->is_vector;
-        fixed += param->extent == PL_LIST ? 0 : param->extent ? param->extent : 1;
-        outputs += param->writes;
-        if (fixed + lists > PL_MAX_SLOTS)
-            REJECT(p, f->places[i], "more than %d operands", PL_MAX_SLOTS);
+        struct pl_token name = p->indices[i];
+        for (int other = 0; other < f->param_count && name.at; other++)
+            if (f->params[other].is_index && pl_token_is(name, f->params[other].name))
+                f->params[i].via = (uint8_t)(1 + other);
+        if (name.at && !f->params[i].via)
+            REJECT(p, name.at, "expected 'k', 'j' or an index vector, but there is no 'index %.*s'",
+                   name.size, name.at);
     }
-    if (outputs == 0)
-        REJECT(p, at, "the kernel '%s' has no output and no result", f->name);
-    for (int i = 0; i < f->param_count && lists > 0; i++) {
-        const struct pl_param *param = &f->params[i];
-        if (param->extent == PL_LIST && vector_lists == 0)
-            REJECT(p, f->places[i], "the list '%s' needs a list of vectors beside it", param->name);
-        if (param->extent != PL_LIST && param->writes && !param->is_vector)
-            REJECT(p, f->places[i], "in a kernel with lists, '%s' must be a list too", param->name);
-    }
-    int fit = lists ? (PL_MAX_SLOTS - fixed) / lists : 0;
-    f->max_width = fit < PL_MAX_WIDTH ? fit : PL_MAX_WIDTH;
 }
 
 /* The start of the comment lines directly above `begin`, and not before `floor`. */
@@ -341,6 +359,8 @@ static void kernel(struct parser *p)
 
     expect(p, "kernel");
     struct pl_token name = new_name(p);
+    if (++p->kernel_count > PL_MAX_KERNELS)
+        REJECT(p, name.at, "more than %d kernels", PL_MAX_KERNELS);
     for (const struct pl_formula *other = p->first; other != f; other = other->next)
         if (pl_token_is(name, other->name))
             REJECT(p, name.at, "the kernel '%s' is defined twice", other->name);
@@ -360,6 +380,8 @@ static void kernel(struct parser *p)
         expect(p, ")");
     }
 
+    find_index_vectors(p);
+
     expect(p, "{");
     for (struct pl_statement **link = &f->body; !accept(p, "}");) {
         if (!accept(p, ";")) {
@@ -368,7 +390,7 @@ static void kernel(struct parser *p)
         }
     }
     f->end = p->previous_end;
-    settle_parameters(p, name.at);
+    pl_outline(&p->reporter, f, name.at);
 }
 
 /* source = kernel { kernel } */

@@ -5,7 +5,7 @@
 static int reduction(struct pl_builder *b, enum pl_reduce kind, int x, int y)
 {
     struct pl_ir *ir = b->ir;
-    if (ir->facts.vector_count == 0)
+    if (ir->facts.vector_count == 0 && !b->formula->outline.lists)
         PL_REJECT(b, PL_MALFORMED, "a reduction needs a kernel with vectors");
     x = pl_in_pass(b, x, b->signature->wide);
     y = y == PL_NONE ? y : pl_in_pass(b, y, b->signature->wide);
@@ -90,15 +90,43 @@ int pl_norm(struct pl_builder *b, int x)
     return times(b, pl_op1(b, PL_SQRT, total), unscale);
 }
 
-int pl_argmax(struct pl_builder *b, int x)
+/* Adding zero gives every zero one sign, whichever came first. */
+int pl_maximum(struct pl_builder *b, int x)
 {
-    return pl_leaf(b, (struct pl_node){.op = PL_POSITION,
-                                       .phase = PL_EPILOGUE,
-                                       .kind = PL_INDEX,
-                                       .index = (uint8_t)reduction(b, PL_ARGMAX, x, PL_NONE)});
+    int largest = state(b, reduction(b, PL_LARGEST, x, PL_NONE), 0);
+    return pl_op2(b, PL_ADD, largest, pl_constant(b, 0));
 }
 
-int pl_argmin(struct pl_builder *b, int x)
+int pl_minimum(struct pl_builder *b, int x)
 {
-    return pl_argmax(b, pl_op1(b, PL_NEG, x));
+    int largest = state(b, reduction(b, PL_LARGEST, pl_op1(b, PL_NEG, x), PL_NONE), 0);
+    return pl_op2(b, PL_SUB, pl_constant(b, 0), largest);
+}
+
+/* A NaN wins in the first place of the whole vector, and a rank cannot know if that is its own. So
+ * it seeks the largest number and the first NaN apart, and the merge of all ranks decides. */
+static int argmax_across(struct pl_builder *b, int x, int carried)
+{
+    int is_number = pl_op2(b, PL_EQ, x, x), zero = pl_constant(b, 0), one = pl_constant(b, 1);
+    int lowest = pl_op1(b, PL_NEG, pl_constant(b, INFINITY));
+    int r = reduction(b, PL_ARGMAX, pl_op3(b, PL_SELECT, is_number, x, lowest), carried);
+    int nan = reduction(b, PL_ARGMAX, pl_op3(b, PL_SELECT, is_number, zero, one), carried);
+    b->ir->facts.first_nan[r] = (uint8_t)(1 + nan);
+    return r;
+}
+
+int pl_argmax(struct pl_builder *b, int x, int carried)
+{
+    int r =
+        b->signature->across ? argmax_across(b, x, carried) : reduction(b, PL_ARGMAX, x, carried);
+    if (carried != PL_NONE)
+        return state(b, r, 1);
+    return pl_leaf(
+        b, (struct pl_node){
+               .op = PL_POSITION, .phase = PL_EPILOGUE, .kind = PL_INDEX, .index = (uint8_t)r});
+}
+
+int pl_argmin(struct pl_builder *b, int x, int carried)
+{
+    return pl_argmax(b, pl_op1(b, PL_NEG, x), carried);
 }

@@ -12,21 +12,42 @@ struct pl_state {
     int64_t at;
 };
 
+/* A position that loses every tie. */
+#define PL_NOWHERE INT64_MAX
+
 static inline struct pl_state pl_state_init(int kind)
 {
-    return (struct pl_state){{kind == PL_ARGMAX ? -INFINITY : 0, 0, 0}, 0};
+    return (struct pl_state){{pl_adds(kind) ? 0 : -INFINITY, 0, 0}, pl_adds(kind) ? 0 : PL_NOWHERE};
 }
 
 static inline void pl_state_merge(int kind, struct pl_state *into, const struct pl_state *from)
 {
-    if (kind != PL_ARGMAX) {
+    if (pl_adds(kind)) {
         for (int i = 0; i < 3; i++)
             into->sum[i] += from->sum[i];
-    } else if (from->sum[0] > into->sum[0] ||
+    } else if (isgreater(from->sum[0], into->sum[0]) || isnan(from->sum[0]) ||
                (from->sum[0] == into->sum[0] && from->at < into->at)) {
         *into = *from;
     }
 }
+
+/* In reproducible mode each reduction takes the room of this many states. A sum keeps a
+ * `struct pl_bins` for each of its two lanes there, a norm one, and the others a plain state. */
+enum { PL_BINNED_STATES = 4 };
+
+/* The room, in states, of all reductions of one member. */
+static inline int pl_state_count(const struct pl_facts *facts)
+{
+    return facts->reduction_count * (facts->reproducible ? PL_BINNED_STATES : 1);
+}
+
+/* These three work on all reductions of one member, in either mode. */
+void pl_init_states(const struct pl_facts *facts, struct pl_state *states);
+void pl_merge_states(const struct pl_facts *facts, struct pl_state *into,
+                     const struct pl_state *from);
+/* The plain states that an epilogue takes: `states` itself, or else `room`, filled. */
+const struct pl_state *pl_plain_states(const struct pl_facts *facts, const struct pl_state *states,
+                                       struct pl_state *room);
 
 /* A norm keeps three sums of squares (Blue's method): of plain values, of small ones times `up`,
  * and of big ones divided by it. Each stays in range for 2^48 elements. */

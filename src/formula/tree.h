@@ -37,14 +37,31 @@ enum pl_expr_kind { EXPR_NUMBER, EXPR_NAME, EXPR_CALL, EXPR_UNARY, EXPR_BINARY, 
 struct pl_expr {
     enum pl_expr_kind kind;
     struct pl_token token;
-    struct pl_expr *args[3]; /* a name's first is its index, or NULL */
+    struct pl_expr *args[3]; /* a name's are its indices */
     int height;
+    int param, let; /* the number of the one that a name stands for, or -1 */
 };
+
+/* Where a statement stands to the loops. Without lists all are in the last section. */
+enum pl_section { BEFORE_K, BEFORE_J, IN_J, AFTER_J, AFTER_K };
 
 struct pl_statement {
     enum { STATEMENT_LET, STATEMENT_ASSIGN, STATEMENT_SKIP } kind;
     struct pl_expr *target, *value;
     struct pl_statement *next;
+    enum pl_section section;
+    int lists;          /* PL_K and PL_J, as it uses them */
+    bool reads_outputs; /* itself, or through a `let` */
 };
+
+/* Whether the statement is `target += e` or `target -= e`. */
+static inline bool pl_accumulates(const struct pl_statement *s)
+{
+    return s->kind == STATEMENT_ASSIGN && s->value->args[0] == s->target &&
+           (*s->value->token.at == '+' || *s->value->token.at == '-');
+}
+
+/* Ties names to what they stand for, finds the loops, and fills in the formula's outline. */
+void pl_outline(struct pl_reporter *reporter, struct pl_formula *formula, const char *at);
 
 #endif

@@ -45,7 +45,7 @@ static void check_builtin(const plait_kernel *kernel, const char *spelling)
     if (!CHECKF(parsed, "%s", error.text))
         return;
     /* Only a kernel with lists takes a width, and a real one takes no complex type. */
-    bool applies = (parsed->max_width > 0 || !strstr(spelling, "_k")) &&
+    bool applies = (parsed->outline.lists || !strstr(spelling, "_k")) &&
                    (spelling[0] != 'c' || !parsed->params[0].real_only);
     if (applies &&
         CHECKF(pl_parse_signature(parsed, spelling, &signature), "%s %s", name, spelling)) {

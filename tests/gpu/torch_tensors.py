@@ -27,7 +27,7 @@ class View(ctypes.Structure):
         ("type", ctypes.c_uint8),
         ("memory", ctypes.c_uint8),
         ("layout", ctypes.c_uint8),
-        ("reserved8", ctypes.c_uint8),
+        ("base", ctypes.c_uint8),
         ("reserved32", ctypes.c_uint32),
         ("reserved", ctypes.c_int64 * 2),
     )

@@ -1,0 +1,126 @@
+/* What a kernel tells of itself: its name, text, parameters and cost. */
+#include "core/context.h"
+
+#include <stdlib.h>
+
+const char *plait_kernel_name(const plait_kernel *kernel)
+{
+    return kernel ? kernel->name : NULL;
+}
+
+const char *plait_kernel_formula(const plait_kernel *kernel)
+{
+    return kernel ? kernel->text : NULL;
+}
+
+int plait_kernel_parameter_count(const plait_kernel *kernel)
+{
+    return kernel ? kernel->param_count : 0;
+}
+
+static plait_status find_if_position(const plait_kernel *kernel, int index, int *is_position)
+{
+    struct pl_diagnostic error;
+    struct pl_formula *formula = pl_parse_kernel(kernel, &error);
+    struct pl_ir *ir = formula ? pl_lower_sample(formula, &error) : NULL;
+    pl_formula_free(formula);
+    if (!ir)
+        return pl_report(&error, PLAIT_ERR_TYPE);
+    for (int s = 0; s < ir->facts.scalar_count; s++)
+        *is_position |=
+            ir->facts.scalars[s].param == index && ir->facts.scalars[s].kind == PL_INDEX;
+    free(ir);
+    return PLAIT_OK;
+}
+
+static plait_status describe(const plait_kernel *kernel, int index, plait_parameter *out)
+{
+    if (!kernel || !out)
+        return pl_null(kernel ? "parameter" : "kernel");
+    if (index < 0 || index >= kernel->param_count)
+        return pl_fail(PLAIT_ERR_ARGUMENT, "argument 'index' is %d, but %s has %d parameters",
+                       index, kernel->name, kernel->param_count);
+    const struct pl_param *p = &kernel->params[index];
+    plait_parameter found = {.name = p->name,
+                             .is_vector = p->is_vector,
+                             .reads = p->reads,
+                             .writes = p->writes,
+                             .is_real = p->real_only,
+                             .is_any = p->any_type && !p->is_integer,
+                             .is_integer = p->is_integer,
+                             .is_index = p->is_index,
+                             .has_k = (p->list & PL_K) != 0,
+                             .has_j = (p->list & PL_J) != 0,
+                             .extent = p->extent,
+                             .indexed_by = p->via - 1};
+    plait_status status =
+        p->is_vector || p->reads ? PLAIT_OK : find_if_position(kernel, index, &found.is_position);
+    if (status == PLAIT_OK)
+        *out = found;
+    return status;
+}
+
+plait_status plait_kernel_parameter(const plait_kernel *kernel, int index,
+                                    plait_parameter *parameter)
+{
+    return pl_return(describe(kernel, index, parameter), "kernel_parameter");
+}
+
+/* Adds `times` the flops of a pass with these counts of k and j; and its streams, if each list of
+ * that pass stands for `count` members. */
+static bool add_cost(const struct pl_formula *formula, int type, int width, int rows, int64_t times,
+                     int64_t count, plait_cost *cost, struct pl_diagnostic *error)
+{
+    struct pl_signature signature = pl_uniform_signature(formula, type);
+    signature.width = (uint8_t)width;
+    signature.rows = (uint8_t)rows;
+    struct pl_ir *ir = pl_lower(formula, &signature, error);
+    if (!ir)
+        return false;
+    cost->flops += times * ir->facts.flops;
+    for (int x = 0; x < ir->facts.vector_count && count >= 0; x++) {
+        const struct pl_slot *slot = &ir->facts.vectors[x];
+        int64_t vectors = pl_entries(&formula->params[slot->param], count, count);
+        cost->reads += vectors * (slot->reads || slot->adds);
+        cost->writes += vectors * slot->writes;
+    }
+    free(ir);
+    return true;
+}
+
+/* The flops are those of no members, plus what each k adds, plus what each (j, k) adds to that. */
+static bool add_list_cost(const struct pl_formula *formula, int type, int64_t count,
+                          plait_cost *cost, struct pl_diagnostic *error)
+{
+    int64_t pairs = formula->outline.lists & PL_J ? count * count : 0;
+    return (count == 1 || add_cost(formula, type, 0, 0, 1 - count, count ? -1 : 0, cost, error)) &&
+           (count == 0 ||
+            add_cost(formula, type, 1, 0, count - pairs, pairs ? -1 : count, cost, error)) &&
+           (pairs == 0 || add_cost(formula, type, 1, 1, pairs, count, cost, error));
+}
+
+static plait_status find_cost(const plait_kernel *kernel, int type, int64_t count, plait_cost *out)
+{
+    if (!kernel || !out)
+        return pl_null(kernel ? "cost" : "kernel");
+    if (!pl_is_float(type))
+        return pl_fail(PLAIT_ERR_TYPE, "argument 'type' is not a floating type");
+    if (kernel->outline.lists && (count < 0 || count > PL_MAX_LIST))
+        return pl_fail(PLAIT_ERR_ARGUMENT, "argument 'list_count' is %lld", (long long)count);
+    plait_cost cost = {0};
+    struct pl_diagnostic error;
+    struct pl_formula *formula = pl_parse_kernel(kernel, &error);
+    bool found =
+        formula && (kernel->outline.lists ? add_list_cost(formula, type, count, &cost, &error)
+                                          : add_cost(formula, type, 0, 0, 1, 0, &cost, &error));
+    pl_formula_free(formula);
+    if (found)
+        *out = cost;
+    return found ? PLAIT_OK : pl_report(&error, PLAIT_ERR_TYPE);
+}
+
+plait_status plait_kernel_cost(const plait_kernel *kernel, plait_type type, int64_t list_count,
+                               plait_cost *cost)
+{
+    return pl_return(find_cost(kernel, (int)type, list_count, cost), "kernel_cost");
+}
