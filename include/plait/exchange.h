@@ -37,6 +37,9 @@ typedef struct plait_exchange {
  * reduces is collective: it makes one exchange. NULL makes calls local again. Copies the struct. */
 PLAIT_API plait_status plait_set_exchange(plait_context *ctx, const plait_exchange *exchange);
 
+/* For a layer that sets an exchange: makes `cause` this thread's last error, and gives `status`. */
+PLAIT_API plait_status plait_set_error(plait_status status, const char *cause);
+
 /* The split form. After plait_reduce_defer, calls that reduce run their pass and keep their results
  * back. plait_reduce_begin starts one exchange for them all, and plait_reduce_end waits for it and
  * stores the results. Until then, their scalars and results must be left alone; and between begin

@@ -23,6 +23,11 @@ plait_status pl_blame(plait_status status, const char *name)
     return pl_fail(status, "plait_%s: %s", name, message);
 }
 
+plait_status plait_set_error(plait_status status, const char *cause)
+{
+    return pl_fail(status, "%s", cause ? cause : "");
+}
+
 const char *plait_last_error(void)
 {
     return message;
