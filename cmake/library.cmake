@@ -33,9 +33,11 @@ plait_objects(plait_compiler ${sources})
 
 # The fixed parts of a GPU kernel are kept as source files, and built in as strings.
 set(strings "/* Generated from src/emit. */\n")
-foreach(name gpu_prelude gpu_kernel)
-  set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS src/emit/${name}.cl)
-  file(READ src/emit/${name}.cl bytes HEX)
+foreach(path emit/gpu_prelude.cl emit/gpu_bins.cl emit/gpu_state.cl emit/gpu_kernel.cl
+             formula/binned.h)
+  get_filename_component(name ${path} NAME_WE)
+  set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS src/${path})
+  file(READ src/${path} bytes HEX)
   string(REGEX REPLACE "(..)" "0x\\1," bytes ${bytes})
   string(APPEND strings "static const char ${name}[] = {${bytes} 0};\n")
 endforeach()

@@ -3,7 +3,7 @@
 #ifndef PLAIT_EMIT_EMIT_H
 #define PLAIT_EMIT_EMIT_H
 
-#include "formula/ir.h"
+#include "emit/abi.h"
 
 /* Text that grows. Start it zeroed, and free `data`. */
 struct pl_text {
@@ -57,17 +57,22 @@ struct pl_gpu_target {
     bool is_cuda;
     bool cpu_shape; /* groups of one work-item, each with a contiguous chunk */
     bool has_f64;
+    int argument_bytes; /* the most that a kernel takes; 0 for no limit */
 };
 
 enum { PL_GPU_GROUP = 256 }; /* the most work-items in a group */
 
 /* What the launch planner needs to know about a generated kernel. */
 struct pl_gpu_shape {
-    int width;       /* elements in a step, which a work-item loads at once */
-    int unroll;      /* steps in flight */
-    int group;       /* the most work-items in a group */
-    int state_bytes; /* of all reductions */
-    bool two_phases; /* the epilogue waits until all groups of a member are done */
+    int width;  /* elements in a step, which a work-item loads at once */
+    int unroll; /* steps in flight */
+    int group;  /* the most work-items in a group */
+    struct pl_gpu_state state;
+    bool two_phases;       /* the epilogue waits until all groups of a member are done */
+    bool serial;           /* one work-item takes all of a member, in order */
+    bool swaps_64;         /* it needs a compare-and-swap of 64 bits */
+    bool slots_in_scratch; /* as there would be too many bytes of arguments */
+    int argument_bytes;
 };
 
 struct pl_gpu_shape pl_gpu_shape(const struct pl_ir *ir, struct pl_gpu_target target);

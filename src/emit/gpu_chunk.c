@@ -1,5 +1,6 @@
 /* The pass in the CPU shape of OpenCL: a work-item takes a contiguous chunk, in OpenCL's vector
- * types. A step that is strided or cut short goes through a private array, so there is one body. */
+ * types. A step that is strided, indexed or cut short goes through a private array, so there is
+ * one body. */
 #include "emit/gpu.h"
 
 static int lanes_of(const struct pl_gpu_emitter *e, const struct pl_slot *slot)
@@ -10,11 +11,14 @@ static int lanes_of(const struct pl_gpu_emitter *e, const struct pl_slot *slot)
 /* Copies the elements of a step between a vector and its private array. */
 static void emit_copy(const struct pl_gpu_emitter *e, int x, bool load)
 {
-    int parts = 1 + pl_is_complex(e->ir->facts.vectors[x].type);
-    struct pl_word own = pl_word("t%d[j]", x);
-    struct pl_word memory = pl_word("x%d[(i + j / %d) * x%d_inc + j %% %d]", x, parts, x, parts);
-    pl_put(e->text, "ROLLED for (int j = 0; j < count * %d; j++) {\n%s = %s;\n}\n", parts,
-           load ? own.s : memory.s, load ? memory.s : own.s);
+    const struct pl_slot *slot = &e->ir->facts.vectors[x];
+    int parts = 1 + pl_is_complex(slot->type);
+    struct pl_word own = pl_word("t%d[j]", x), element = pl_word("(i + j / %d)", parts);
+    if (slot->via)
+        element = pl_word("x%d[%s * x%d_inc]", slot->via - 1, element.s, slot->via - 1);
+    struct pl_word memory = pl_word("x%d[%s * x%d_inc + j %% %d]", x, element.s, x, parts);
+    pl_put(e->text, "ROLLED for (int j = 0; j < count * %d; j++) {\n%s %s %s;\n}\n", parts,
+           load ? own.s : memory.s, !load && slot->adds ? "+=" : "=", load ? memory.s : own.s);
 }
 
 /* Sets p3, the whole step of a vector in its computing type, from `pointer`; or the reverse. */
@@ -35,6 +39,11 @@ static void emit_move(const struct pl_gpu_emitter *e, int x, const char *space, 
                "const uint%d b = as_uint%d(p%d);\nvstore%d(convert_ushort%d((p%d != p%d ? "
                "b | 0x400000U : b + 0x7FFFU + (b >> 16 & 1U)) >> 16), 0, %s);\n",
                n, n, x, n, n, x, x, pointer);
+    else if (part >= PLAIT_I32 && load)
+        pl_put(e->text, "p%d = convert_double%d(vload%d(0, %s));\n", x, n, n, pointer);
+    else if (part >= PLAIT_I32)
+        pl_put(e->text, "vstore%d(convert_%s%d(p%d), 0, %s);\n", n,
+               part == PLAIT_I32 ? "int" : "long", n, x, pointer);
     else if (load)
         pl_put(e->text, "p%d = vload%d(0, %s);\n", x, n, pointer);
     else
@@ -45,7 +54,7 @@ static void emit_access(const struct pl_gpu_emitter *e, int x, bool load, bool w
 {
     const struct pl_slot *slot = &e->ir->facts.vectors[x];
     pl_put(e->text, "{\n");
-    if (whole) {
+    if (whole && !slot->via) {
         emit_move(e, x, "GLOBAL", pl_word("x%d + i * %d", x, 1 + pl_is_complex(slot->type)).s,
                   load);
     } else {
@@ -80,8 +89,9 @@ static void emit_step(const struct pl_gpu_emitter *e, struct pl_printer printer,
     for (int x = 0; x < facts->vector_count; x++) {
         const struct pl_slot *slot = &facts->vectors[x];
         const char *type = pl_c_type(pl_precision(slot->type));
-        pl_put(text, "%s%d p%d;\n", type, lanes_of(e, slot), x);
-        if (!slot->reads)
+        if (e->loads[x] || slot->writes)
+            pl_put(text, "%s%d p%d;\n", type, lanes_of(e, slot), x);
+        if (!e->loads[x])
             continue;
         emit_access(e, x, true, whole);
         if (pl_is_complex(slot->type))
@@ -90,22 +100,9 @@ static void emit_step(const struct pl_gpu_emitter *e, struct pl_printer printer,
         else
             pl_put(text, "const %s%d x%dr = p%d;\n", type, e->shape.width, x, x);
     }
-    for (int r = 0; r < facts->reduction_count; r++) {
-        if (facts->reductions[r] != PL_ARGMAX) {
-            pl_emit_gpu_sum(e, &printer, r, "lanes_t", whole ? NULL : "inside");
-            continue;
-        }
-        struct pl_word v = pl_value(&printer, e->ir->terms[r][0], 0);
-        int w = e->word[r];
-        pl_put(
-            text,
-            "lanes_t bid%d = %s;\nif (i == 0 && bid%d.s0 != bid%d.s0) {\nbid%d.s0 = INFINITY;\n}\n"
-            "const mask_t wins%d = (bid%d > best%d)%s;\n",
-            w, v.s, w, w, w, w, w, w, whole ? "" : " & inside");
-        pl_put(text,
-               "at%d = wins%d ? (mask_t)(i - start) : at%d;\nbest%d = wins%d ? bid%d : best%d;\n",
-               w, w, w, w, w, w, w);
-    }
+    pl_emit_terms(e, &printer,
+                  (struct pl_gpu_place){"lane + (mask_t)(i != 0) == 0", "(mask_t)(i - start)",
+                                        whole ? NULL : "inside"});
     for (int x = 0; x < facts->vector_count; x++) {
         bool complex = pl_is_complex(facts->vectors[x].type);
         if (!facts->vectors[x].writes)
@@ -117,58 +114,43 @@ static void emit_step(const struct pl_gpu_emitter *e, struct pl_printer printer,
     }
 }
 
-/* Merges the lanes of the accumulators into the state, in order. */
-static void emit_flush(const struct pl_gpu_emitter *e)
-{
-    for (int w = 0; w < e->sums; w++) {
-        pl_put(e->text, "state->sum[%d] += 0", w);
-        for (int lane = 0; lane < e->shape.width; lane++)
-            pl_put(e->text, " + (total_t)sum%d.s%x", w, (unsigned)lane);
-        pl_put(e->text, ";\n");
-    }
-    for (int w = 0; w < e->positions; w++)
-        for (int lane = 0; lane < e->shape.width; lane++)
-            pl_put(e->text, "offer(state, %d, best%d.s%x, start + at%d.s%x + %d);\n", w, w,
-                   (unsigned)lane, w, (unsigned)lane, lane);
-}
-
 void pl_emit_chunk_pass(const struct pl_gpu_emitter *e)
 {
     const struct pl_facts *facts = &e->ir->facts;
     struct pl_text *text = e->text;
     int width = e->shape.width;
-    bool adds_f32 = e->sums > 0 && facts->wide == PLAIT_F32;
+    bool short_runs = (pl_has_reduction(facts, PL_SUM) || pl_has_reduction(facts, PL_NORM)) &&
+                      (facts->wide == PLAIT_F32 || facts->reproducible);
     struct pl_printer printer = pl_gpu_printer(e);
     printer.width = width;
     pl_emit_vector_pointers(e);
     pl_print_invariants(&printer);
-    pl_put(text, "typedef %s%d lanes_t;\ntypedef %s%d mask_t;\nconst bool contiguous = true",
-           pl_c_type(facts->wide), width, pl_mask_type(facts->wide), width);
+    pl_emit_pass_start(e);
+    pl_put(text, "#define POSITION(count) (start + count + j)\nconst mask_t lane = (mask_t)(0");
+    for (int lane = 1; lane < width; lane++)
+        pl_put(text, ", %d", lane);
+    pl_put(text, ");\nconst bool contiguous = true");
     for (int x = 0; x < facts->vector_count; x++)
-        pl_put(text, " && member->x%d_inc == 1", x);
+        if (!facts->vectors[x].via && !e->indexes[x])
+            pl_put(text, " && member->x%d_inc == 1", x);
     pl_put(
         text,
         ";\nconst int64_t n = member->n;\n"
         "const int64_t share = workers == 1 ? n : ((n + workers - 1) / workers + 63) / 64 * 64;\n"
         "const int64_t end = min(n, (worker + 1) * share);\n"
-        "/* Runs of 128 terms keep an f32 sum accurate. */\n"
+        "/* Runs of 128 terms keep f32 sums accurate, and slices in range. */\n"
         "for (int64_t i = worker * share; i < end;) {\n"
         "const int64_t start = i, stop = min(end, start + %d * PL_WIDTH);\n",
-        adds_f32 ? 128 : 1 << 16);
-    for (int w = 0; w < e->sums; w++)
-        pl_put(text, "lanes_t sum%d = 0;\n", w);
-    for (int w = 0; w < e->positions; w++)
-        pl_put(text, "lanes_t best%d = -INFINITY;\nmask_t at%d = 0;\n", w, w);
-    pl_put(text, "ROLLED for (; contiguous && i + PL_WIDTH <= stop; i += PL_WIDTH) {\n");
+        short_runs ? 128 : 1 << 16);
+    pl_emit_run_start(e);
+    pl_put(text, "ROLLED for (; contiguous && i + PL_WIDTH <= stop; i += PL_WIDTH) {\n"
+                 "const int count = PL_WIDTH;\n");
     emit_step(e, printer, true);
     pl_put(text, "}\nROLLED for (; i < stop; i += PL_WIDTH) {\n"
                  "const int count = (int)min(stop - i, (int64_t)PL_WIDTH);\n"
-                 "const mask_t inside = (mask_t)(0");
-    for (int lane = 1; lane < width; lane++)
-        pl_put(text, ", %d", lane);
-    pl_put(text, ") < (mask_t)count;\n");
+                 "const mask_t inside = lane < (mask_t)count;\n");
     emit_step(e, printer, false);
     pl_put(text, "}\n");
-    emit_flush(e);
+    pl_emit_run_end(e);
     pl_put(text, "}\n");
 }

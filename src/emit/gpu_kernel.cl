@@ -10,9 +10,9 @@ FUNCTION void merge_team(state_t *state, int team, LOCAL state_t *shared)
     state_t other;
 #if PL_CUDA
     for (int step = (team < WARP ? team : WARP) / 2; step > 0; step /= 2) {
-        EACH_POSITION((other.at[w] = __shfl_xor_sync(0xFFFFFFFF, state->at[w], step),
-                       other.best[w] = __shfl_xor_sync(0xFFFFFFFF, state->best[w], step)));
-        EACH_SUM(other.sum[w] = __shfl_xor_sync(0xFFFFFFFF, state->sum[w], step));
+        EACH_BIN_WORD(WORD(&other) = __shfl_xor_sync(0xFFFFFFFF, WORD(state), step));
+        EACH_POSITION(other.at[w] = __shfl_xor_sync(0xFFFFFFFF, state->at[w], step));
+        EACH_VALUE(other.value[w] = __shfl_xor_sync(0xFFFFFFFF, state->value[w], step));
         merge(state, &other);
     }
 #endif
@@ -46,8 +46,10 @@ FUNCTION void merge_parts(state_t *state, GLOBAL const volatile state_t *parts, 
             const int part = i + u * ITEMS;
             init(&other[u]);
             if (part < count) {
-                EACH_POSITION((other[u].at[w] = parts[part].at[w], other[u].best[w] = parts[part].best[w]));
-                EACH_SUM(other[u].sum[w] = parts[part].sum[w]);
+                EACH_BIN_WORD(WORD(&other[u]) =
+                                  ((GLOBAL const volatile int64_t *)&parts[part])[b * BIN_WORDS + w]);
+                EACH_POSITION(other[u].at[w] = parts[part].at[w]);
+                EACH_VALUE(other[u].value[w] = parts[part].value[w]);
             }
         }
         UNROLL for (int u = 0; u < AT_ONCE; u++) merge(state, &other[u]);
@@ -70,7 +72,7 @@ FUNCTION bool is_last(unsigned *counter, int parts)
 #endif
 #endif
 
-KERNEL PL_NAME(PL_POINTERS, GLOBAL char *scratch, const params_t params)
+KERNEL PL_NAME(PL_POINTERS GLOBAL char *scratch, GLOBAL state_t *unfinished, const params_t params)
 {
     const int team = 1 << params.shift, lane = ITEM & (team - 1);
     const int64_t begin = ROW * params.span;
@@ -89,14 +91,16 @@ KERNEL PL_NAME(PL_POINTERS, GLOBAL char *scratch, const params_t params)
         }
         state_t state;
         init(&state);
-        if (active && params.phase == 0)
+        if (active && (params.steps & PASS))
             pass(&member, (int64_t)PART * team + lane, (int64_t)params.parts * team, &state);
 
 #if PL_TWO_PHASES
-        GLOBAL state_t *parts = (GLOBAL state_t *)(scratch + PL_COUNTER_BYTES);
-        bool complete = params.parts == 1 || params.phase == 1;
+        GLOBAL state_t *parts = (GLOBAL state_t *)(scratch + PL_COUNTER_BYTES + PL_SLOT_BYTES);
+        bool complete = params.parts == 1 || (params.steps & MERGE);
+        if (active && (params.steps & IMPORT))
+            state = unfinished[m];
 #if !PL_CUDA
-        if (params.phase == 1)
+        if (params.steps & MERGE)
             merge_parts(&state, parts + m * params.parts, params.parts);
 #endif
         merge_team(&state, team, shared);
@@ -109,7 +113,9 @@ KERNEL PL_NAME(PL_POINTERS, GLOBAL char *scratch, const params_t params)
             complete = true;
         }
 #endif
-        if (complete && active && lane == 0) {
+        if (complete && lane == 0 && m < end && (params.steps & EXPORT)) {
+            unfinished[m] = state;
+        } else if (complete && lane == 0 && active) {
             PL_FINISH(member, state, m);
         }
 #endif

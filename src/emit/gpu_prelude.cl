@@ -2,10 +2,12 @@
 
 #if PL_CUDA
 #define int64_t long long
+typedef unsigned short ushort;
 #define GLOBAL
 #define LOCAL
 #define SHARED __shared__
 #define FUNCTION static __device__ __forceinline__
+#define OUTLINED static __device__ __attribute__((noinline))
 #define KERNEL extern "C" __global__ void __launch_bounds__(PL_GROUP, PL_RESIDENT)
 #define ALIGNED(bytes) alignas(bytes)
 #define ITEM ((int)threadIdx.x)
@@ -16,6 +18,8 @@
 #define WARP 32
 #define as_float __uint_as_float
 #define as_uint __float_as_uint
+#define as_int (int)__float_as_uint
+#define as_long __double_as_longlong
 #define as_double __longlong_as_double
 #ifndef INFINITY
 #define INFINITY as_float(0x7F800000)
@@ -30,6 +34,7 @@
 #define LOCAL __local
 #define SHARED __local
 #define FUNCTION static inline __attribute__((always_inline))
+#define OUTLINED static __attribute__((noinline))
 #if PL_CPU_SHAPE
 #define KERNEL __kernel __attribute__((reqd_work_group_size(1, 1, 1))) void
 #else
@@ -44,6 +49,19 @@
 #define WARP 1
 #endif
 
+/* A pass computes in OpenCL's vectors in the CPU shape, and in scalars in the GPU shape. */
+#if PL_CPU_SHAPE
+#define PL_LANES PL_WIDTH
+#define ALL all
+#else
+#define PL_LANES 1
+#define ALL
+#endif
+
+#define PL_BINS_FUNCTION FUNCTION
+#define UNROLL _Pragma("unroll")
+#define ROLLED _Pragma("unroll 1")
+
 /* CUDA cannot tell where a pointer from a table leads, and would use slower, generic loads. */
 #if defined(__CUDA_ARCH__)
 #define ASSUME_GLOBAL(p) __builtin_assume(__isGlobal(p))
@@ -55,6 +73,7 @@
 
 enum { F16 = 1, BF16, F32, F64, C16, CBF16, C32, C64, I32, I64 };
 enum { SINGLE = 1, STRIDED, POINTERS, OFFSETS, VALUE };
+enum { PASS = 1, MERGE = 2, IMPORT = 4, EXPORT = 8 };
 
 typedef struct {
     int64_t offset, stride, inc, layout;
@@ -66,14 +85,23 @@ typedef struct {
 } scalar_t;
 
 typedef struct {
-    int64_t n, batch, span;
-    int parts;
-    short shift, phase;
 #if PL_VECTORS
     vector_t vectors[PL_VECTORS];
 #endif
 #if PL_SCALARS
     scalar_t scalars[PL_SCALARS];
+#endif
+} slots_t;
+
+typedef struct {
+    int64_t n, batch, span;
+    int parts;
+    short shift, steps;
+#if PL_SLOTS_IN_SCRATCH
+#define SLOTS (*(GLOBAL const slots_t *)(scratch + PL_COUNTER_BYTES))
+#else
+#define SLOTS params.slots
+    slots_t slots;
 #endif
 } params_t;
 
@@ -91,7 +119,7 @@ FUNCTION GLOBAL char *locate(GLOBAL char *data, GLOBAL char *table, int layout, 
 
 /* ---- Storage types ---- */
 
-FUNCTION float from_f16(unsigned short h)
+FUNCTION float from_f16(ushort h)
 {
 #if defined(__CUDA_ARCH__)
     float value;
@@ -104,9 +132,9 @@ FUNCTION float from_f16(unsigned short h)
 #endif
 }
 
-FUNCTION unsigned short to_f16(float value)
+FUNCTION ushort to_f16(float value)
 {
-    unsigned short h;
+    ushort h;
 #if defined(__CUDA_ARCH__)
     asm("cvt.rn.f16.f32 %0, %1;" : "=h"(h) : "f"(value));
 #elif PL_CUDA
@@ -117,15 +145,15 @@ FUNCTION unsigned short to_f16(float value)
     return h;
 }
 
-FUNCTION float from_bf16(unsigned short h)
+FUNCTION float from_bf16(ushort h)
 {
     return as_float((unsigned)h << 16);
 }
 
-FUNCTION unsigned short to_bf16(float value)
+FUNCTION ushort to_bf16(float value)
 {
 #if defined(__CUDA_ARCH__) && __CUDA_ARCH__ >= 800
-    unsigned short h;
+    ushort h;
     asm("cvt.rn.bf16.f32 %0, %1;" : "=h"(h) : "f"(value));
     return h;
 #else
@@ -136,6 +164,10 @@ FUNCTION unsigned short to_bf16(float value)
 
 #define from_f32(value) (value)
 #define from_f64(value) (value)
+#define from_i32(value) (double)(value)
+#define from_i64(value) (double)(value)
+#define to_i32(value) (int)(value)
+#define to_i64(value) (int64_t)(value)
 #define to_f32(value) (value)
 #define to_f64(value) (value)
 
@@ -158,7 +190,7 @@ FUNCTION wide_t load_scalar(GLOBAL char *data, GLOBAL char *table, scalar_t s, i
 #endif
     if (type == F32)
         return ((GLOBAL const float *)p)[part];
-    const unsigned short h = ((GLOBAL const unsigned short *)p)[part];
+    const ushort h = ((GLOBAL const ushort *)p)[part];
     return type == F16 ? from_f16(h) : from_bf16(h);
 }
 
@@ -171,7 +203,7 @@ FUNCTION void store_part(GLOBAL char *p, int type, int part, wide_t value)
     if (type == F32)
         ((GLOBAL float *)p)[part] = (float)value;
     if (type < F32)
-        ((GLOBAL unsigned short *)p)[part] = type == F16 ? to_f16((float)value) : to_bf16((float)value);
+        ((GLOBAL ushort *)p)[part] = type == F16 ? to_f16((float)value) : to_bf16((float)value);
 }
 
 FUNCTION void store_scalar(GLOBAL char *data, GLOBAL char *table, scalar_t s, int64_t m, wide_t re,
@@ -193,67 +225,43 @@ FUNCTION void store_position(GLOBAL char *data, GLOBAL char *table, scalar_t s, 
         *(GLOBAL int64_t *)p = at;
 }
 
-/* ---- The states of all reductions: sums, and largest values with their positions ---- */
+/* ---- Scatters ---- */
 
-typedef struct {
-#if PL_POSITIONS
-    int64_t at[PL_POSITIONS];
-    total_t best[PL_POSITIONS];
-#endif
-#if PL_SUMS
-    total_t sum[PL_SUMS];
-#endif
-#if !PL_POSITIONS && !PL_SUMS
-    int64_t nothing;
-#endif
-} state_t;
-
-#define UNROLL _Pragma("unroll")
-#define ROLLED _Pragma("unroll 1")
-
-/* Does `action` for each word of a state. */
-#if PL_POSITIONS
-#define EACH_POSITION(action) UNROLL for (int w = 0; w < PL_POSITIONS; w++) action
-#else
-#define EACH_POSITION(action)
-#endif
-#if PL_SUMS
-#define EACH_SUM(action) UNROLL for (int w = 0; w < PL_SUMS; w++) action
-#else
-#define EACH_SUM(action)
-#endif
-
-FUNCTION void init(state_t *s)
-{
-    EACH_POSITION((s->at[w] = 0, s->best[w] = -INFINITY));
-    EACH_SUM(s->sum[w] = 0);
-}
-
-#if PL_POSITIONS
-FUNCTION void offer(state_t *s, int w, total_t value, int64_t at)
-{
-    if (value > s->best[w] || (value == s->best[w] && at < s->at[w])) {
-        s->best[w] = value;
-        s->at[w] = at;
+/* Stores both parts of a complex element at once, so that a repeated index cannot mix two. */
+#define STORE_PAIR(T, p, re, im)                                                                   \
+    if ((size_t)&p % (2 * sizeof(T)) == 0) {                                                       \
+        T##2 pair;                                                                                 \
+        pair.x = re, pair.y = im;                                                                  \
+        *(GLOBAL T##2 *)&p = pair;                                                                 \
+    } else {                                                                                       \
+        (&p)[0] = re, (&p)[1] = im;                                                                \
     }
+
+#if PL_SERIAL
+#define add_f32(p, value) (*(p) += value)
+#define add_f64(p, value) (*(p) += value)
+#elif PL_CUDA
+#define add_f32 atomicAdd
+#define add_f64 atomicAdd
+#else
+/* The first swap is a guess, as a plain load would race with the others. */
+#define ADD_BY_SWAP(T, Bits, swap)                                                                 \
+    Bits old, seen = 0;                                                                            \
+    do {                                                                                           \
+        old = seen;                                                                                \
+        seen = swap((volatile GLOBAL Bits *)p, old, as_##Bits(as_##T(old) + value));               \
+    } while (seen != old)
+
+FUNCTION void add_f32(GLOBAL float *p, float value)
+{
+    ADD_BY_SWAP(float, uint, atomic_cmpxchg);
+}
+
+#if PL_ADDS_F64
+#pragma OPENCL EXTENSION cl_khr_int64_base_atomics : enable
+FUNCTION void add_f64(GLOBAL double *p, double value)
+{
+    ADD_BY_SWAP(double, ulong, atom_cmpxchg);
 }
 #endif
-
-FUNCTION void merge(state_t *s, const state_t *other)
-{
-    EACH_POSITION(offer(s, w, other->best[w], other->at[w]));
-    EACH_SUM(s->sum[w] += other->sum[w]);
-}
-
-/* A step of a norm: the square of v goes to the middle, the small or the big sum. T is the type of
- * v, so that this serves OpenCL's vectors too. */
-#define ADD_SQUARE(T, v, middle, small, big)                                                       \
-    {                                                                                              \
-        const T size = fabs(v);                                                                    \
-        const T low = (size < PL_NORM_SMALL ? size : (T)0) * PL_NORM_UP;                           \
-        const T high = (size > PL_NORM_BIG ? size : (T)0) * PL_NORM_DOWN;                          \
-        const T plain = size < PL_NORM_SMALL || size > PL_NORM_BIG ? (T)0 : size;                  \
-        middle = fma(plain, plain, middle);                                                        \
-        small = fma(low, low, small);                                                              \
-        big = fma(high, high, big);                                                                \
-    }
+#endif

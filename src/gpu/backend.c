@@ -13,8 +13,8 @@ static plait_status add_lane(struct gpu *gpu, void *queue)
     if (!lane)
         return pl_out_of_memory();
     *lane = (struct gpu_lane){.queue = queue, .next = gpu->lanes};
-    plait_status status = gpu->driver->alloc(gpu->device, PL_GPU_COUNTER_BYTES + PL_GPU_STATE_BYTES,
-                                             true, &lane->scratch);
+    plait_status status =
+        gpu->driver->alloc(gpu->device, PL_GPU_SCRATCH_BYTES, true, &lane->scratch);
     if (status == PLAIT_OK)
         gpu->lanes = lane;
     else
@@ -22,10 +22,10 @@ static plait_status add_lane(struct gpu *gpu, void *queue)
     return status;
 }
 
-static void drop_newest_lane(struct gpu *gpu)
+static void drop_lane(struct gpu *gpu, struct gpu_lane **link)
 {
-    struct gpu_lane *lane = gpu->lanes;
-    gpu->lanes = lane->next;
+    struct gpu_lane *lane = *link;
+    *link = lane->next;
     gpu->driver->free(gpu->device, lane->scratch);
     if (lane->staging)
         gpu->driver->free(gpu->device, lane->staging);
@@ -40,7 +40,7 @@ static void close_device(void *device)
         if (gpu->mailbox.host)
             gpu->driver->mailbox_free(gpu->device, &gpu->mailbox);
         while (gpu->lanes)
-            drop_newest_lane(gpu);
+            drop_lane(gpu, &gpu->lanes);
         gpu->driver->close(gpu->device);
     }
     free(gpu->staging);
@@ -56,7 +56,8 @@ static plait_status choose_target(struct gpu *gpu)
     gpu->target = (struct pl_gpu_target){
         .is_cuda = is_cuda,
         .cpu_shape = !is_cuda && (forced ? *shape == 'c' : gpu->device->is_cpu),
-        .has_f64 = gpu->device->info.has_f64};
+        .has_f64 = gpu->device->info.has_f64,
+        .argument_bytes = gpu->device->argument_bytes};
     return PLAIT_OK;
 }
 
@@ -71,7 +72,6 @@ static plait_status open_device(const struct gpu_driver *driver, int index, void
         status = choose_target(gpu);
     if (status == PLAIT_OK)
         status = add_lane(gpu, gpu->device->info.native_queue);
-    gpu->lane = gpu->lanes;
     if (status == PLAIT_OK && gpu->target.is_cuda)
         status = driver->mailbox_create(gpu->device, GPU_MAPPED_BYTES, &gpu->mailbox);
     if (status == PLAIT_OK) {
@@ -89,20 +89,39 @@ static const plait_info *get_info(void *device)
     return &((struct gpu *)device)->device->info;
 }
 
+/* Frees the memory of queues that were not used for long, but none that a graph may hold. Freeing
+ * may wait for the device, which a capture forbids. */
+static void trim_lanes(struct gpu *gpu)
+{
+    int count = 0;
+    for (struct gpu_lane **link = &gpu->lanes; *link;) {
+        if (++count > GPU_MAX_LANES && !(*link)->in_graph && !gpu->driver->capturing(gpu->device))
+            drop_lane(gpu, link);
+        else
+            link = &(*link)->next;
+    }
+}
+
 static plait_status set_queue(void *device, void *queue)
 {
     struct gpu *gpu = device;
-    struct gpu_lane *known = gpu->lanes;
-    while (known && known->queue != queue)
-        known = known->next;
+    struct gpu_lane **link = &gpu->lanes;
+    while (*link && (*link)->queue != queue)
+        link = &(*link)->next;
+    struct gpu_lane *known = *link;
     plait_status status = known ? PLAIT_OK : add_lane(gpu, queue);
     if (status != PLAIT_OK)
         return status;
     status = gpu->driver->set_queue(gpu->device, queue);
-    if (status == PLAIT_OK)
-        gpu->lane = known ? known : gpu->lanes;
-    else if (!known)
-        drop_newest_lane(gpu);
+    if (status != PLAIT_OK && !known) {
+        drop_lane(gpu, &gpu->lanes);
+    } else if (!known) {
+        trim_lanes(gpu);
+    } else if (status == PLAIT_OK) {
+        *link = known->next;
+        known->next = gpu->lanes;
+        gpu->lanes = known;
+    }
     return status;
 }
 
@@ -197,17 +216,43 @@ static plait_status collect(void *device, void *box, bool wait, const void **con
     return status;
 }
 
+static plait_status check_support(const struct gpu *gpu, const struct pl_facts *facts,
+                                  const struct pl_gpu_shape *shape)
+{
+    const struct gpu_device *device = gpu->device;
+    const char *name = device->info.name;
+    if (facts->reproducible && (!device->info.has_f64 || device->inexact))
+        return pl_fail(PLAIT_ERR_UNSUPPORTED,
+                       "reproducible mode needs %s, which the device '%s' lacks",
+                       device->info.has_f64 ? device->inexact : "f64", name);
+    if ((facts->wide == PLAIT_F64 || facts->precision == PLAIT_F64) && !device->info.has_f64)
+        return pl_fail(PLAIT_ERR_UNSUPPORTED,
+                       "an argument computes in f64, but the device '%s' has no f64", name);
+    if (shape->swaps_64 && !device->swaps_64)
+        return pl_fail(PLAIT_ERR_UNSUPPORTED,
+                       "adding to an f64 vector through an index needs cl_khr_int64_base_atomics, "
+                       "which the device '%s' lacks",
+                       name);
+    if (shape->argument_bytes > device->argument_bytes)
+        return pl_fail(PLAIT_ERR_UNSUPPORTED,
+                       "a pass over %d vectors needs %d bytes of kernel arguments, but the device "
+                       "'%s' takes %d",
+                       facts->vector_count, shape->argument_bytes, name, device->argument_bytes);
+    return PLAIT_OK;
+}
+
 static plait_status make_plan(void *device, const plait_kernel *kernel,
                               const struct pl_signature *signature, struct pl_plan **out)
 {
     struct gpu *gpu = device;
-    if (signature->wide == PLAIT_F64 && !gpu->target.has_f64)
-        return pl_fail(PLAIT_ERR_UNSUPPORTED, "an argument is f64, but the device '%s' has no f64",
-                       gpu->device->info.name);
     struct pl_ir *ir = NULL;
     struct pl_text source = {0};
     struct gpu_plan *plan = NULL;
     plait_status status = pl_kernel_ir(kernel, signature, &ir);
+    if (status != PLAIT_OK)
+        goto done;
+    struct pl_gpu_shape shape = pl_gpu_shape(ir, gpu->target);
+    status = check_support(gpu, &ir->facts, &shape);
     if (status != PLAIT_OK)
         goto done;
     pl_emit_gpu(&source, kernel->name, ir, gpu->target);
@@ -222,7 +267,7 @@ static plait_status make_plan(void *device, const plait_kernel *kernel,
     if (status != PLAIT_OK)
         goto done;
     plan->facts = ir->facts;
-    plan->shape = pl_gpu_shape(ir, gpu->target);
+    plan->shape = shape;
     plan->plan.facts = &plan->facts;
     *out = &plan->plan;
     plan = NULL;

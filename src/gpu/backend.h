@@ -3,7 +3,6 @@
 #define PLAIT_GPU_BACKEND_H
 
 #include "core/device.h"
-#include "emit/abi.h"
 #include "emit/emit.h"
 #include "gpu/driver.h"
 
@@ -13,17 +12,18 @@ struct gpu_lane {
     void *scratch; /* never moves, as a graph may hold its address */
     void *staging; /* for scalars and results in host memory */
     size_t staging_size;
+    bool in_graph; /* a captured launch uses the scratch memory */
     struct gpu_lane *next;
 };
 
-enum { GPU_MAPPED_BYTES = 4096 };
+enum { GPU_MAPPED_BYTES = 4096, GPU_MAX_LANES = 64 };
 
 struct gpu {
     const struct gpu_driver *driver;
     struct gpu_device *device;
     struct pl_gpu_target target;
-    struct gpu_lane *lanes, *lane; /* of every queue so far, and of the current one */
-    char *staging;                 /* the host's copy of a lane's */
+    struct gpu_lane *lanes; /* the current queue's, then the others from the last used */
+    char *staging;          /* the host's copy of a lane's */
     size_t staging_size;
     struct gpu_mailbox mailbox; /* where a kernel can write a few results with no copy */
 };
@@ -40,7 +40,11 @@ struct gpu_plan {
 plait_status pl_gpu_run(void *device, struct pl_plan *plan, const struct pl_call *call,
                         bool prepare_only);
 
-/* staging.c: the scalars in host memory that cannot travel as immediates. */
+/* states.c: copies a call's unfinished states `out` of a kernel's layout, or into it. */
+void pl_move_states(const struct gpu *gpu, const struct gpu_plan *plan, const struct pl_call *call,
+                    char *staged, bool out);
+
+/* staging.c: unfinished states, then the scalars in host memory that cannot be immediates. */
 
 struct gpu_staging {
     size_t size;                  /* 0 if there are none */
@@ -51,12 +55,12 @@ struct gpu_staging {
 };
 
 /* Lays out the call's scalars, and finds the memory for them. */
-plait_status pl_plan_staging(struct gpu *gpu, const struct pl_facts *facts,
+plait_status pl_plan_staging(struct gpu *gpu, const struct gpu_plan *plan,
                              const struct pl_call *call, struct gpu_staging *staging);
 /* Before the launch, and after it. */
-plait_status pl_stage_in(struct gpu *gpu, const struct pl_facts *facts, const struct pl_call *call,
+plait_status pl_stage_in(struct gpu *gpu, const struct gpu_plan *plan, const struct pl_call *call,
                          const struct gpu_staging *staging);
-plait_status pl_stage_out(struct gpu *gpu, const struct pl_facts *facts, const struct pl_call *call,
+plait_status pl_stage_out(struct gpu *gpu, const struct gpu_plan *plan, const struct pl_call *call,
                           const struct gpu_staging *staging);
 
 #endif

@@ -75,14 +75,13 @@ plait_status pl_cuda_count(int *count)
 static plait_status describe(struct cuda_device *device)
 {
     struct gpu_device *base = &device->base;
-    int major = 0, minor = 0, shared = 0, l2 = 0, version = 0;
+    int major = 0, minor = 0, l2 = 0, version = 0;
     const struct {
         unsigned what;
         int *value;
     } attributes[] = {
         {CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR, &major},
         {CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MINOR, &minor},
-        {CU_DEVICE_ATTRIBUTE_MAX_SHARED_MEMORY_PER_BLOCK, &shared},
         {CU_DEVICE_ATTRIBUTE_L2_CACHE_SIZE, &l2},
         {CU_DEVICE_ATTRIBUTE_MAX_THREADS_PER_BLOCK, &base->max_group},
         {CU_DEVICE_ATTRIBUTE_MULTIPROCESSOR_COUNT, &base->info.units},
@@ -112,7 +111,8 @@ static plait_status describe(struct cuda_device *device)
     snprintf(device->identity, sizeof device->identity, "%s; %s; CUDA driver %d; %s", device->name,
              device->isa, version, device->compiler.identity);
     base->identity = device->identity;
-    base->local_bytes = shared;
+    base->argument_bytes = 4096; /* more only from CUDA 12.1 */
+    base->swaps_64 = true;
     base->info.cache_bytes[1] = l2;
     base->info.max_alloc_bytes = (int64_t)memory;
     return PLAIT_OK;

@@ -14,7 +14,9 @@ struct gpu_device {
     const char *identity; /* all but the source that decides a binary: device, versions, options */
     bool is_cpu;          /* a CPU and nothing else */
     int max_group;        /* work-items in a group */
-    int64_t local_bytes;  /* local memory of a group */
+    int argument_bytes;   /* of a kernel */
+    bool swaps_64;        /* it has an atomic compare-and-swap of 64 bits */
+    const char *inexact;  /* what it lacks of IEEE arithmetic in f32, or NULL */
 };
 
 /* A driver's program struct starts with this one. It holds one kernel. */

@@ -23,8 +23,11 @@ static int64_t enough_groups(const struct gpu *gpu, const struct gpu_plan *plan)
 static struct pl_gpu_header plan_grid(const struct gpu *gpu, const struct gpu_plan *plan,
                                       const struct pl_call *call, struct gpu_launch *launch)
 {
+    static const int16_t steps[] = {[PL_WHOLE] = PL_GPU_PASS,
+                                    [PL_LOCAL] = PL_GPU_PASS | PL_GPU_EXPORT,
+                                    [PL_FINISH] = PL_GPU_IMPORT};
     const struct pl_gpu_shape *shape = &plan->shape;
-    struct pl_gpu_header header = {.n = call->n, .batch = call->batch};
+    struct pl_gpu_header header = {.n = call->n, .batch = call->batch, .steps = steps[call->stage]};
     int group = shape->group;
     while (group > plan->program->max_group && group > 1)
         group /= 2;
@@ -33,13 +36,14 @@ static struct pl_gpu_header plan_grid(const struct gpu *gpu, const struct gpu_pl
      * also pays for the second launch of a reduction. */
     int64_t share = gpu->target.cpu_shape ? (256 << 10) / (plan->facts.bytes + 1) + 1
                                           : (int64_t)shape->width * shape->unroll;
-    int64_t workers = pl_divide_up(call->n, share), groups = enough_groups(gpu, plan);
+    bool alone = shape->serial || call->stage == PL_FINISH;
+    int64_t workers = alone ? 1 : pl_divide_up(call->n, share), groups = enough_groups(gpu, plan);
     while ((1 << header.shift) < group && (1 << header.shift) < workers)
         header.shift++;
     int64_t parts =
         clamp(pl_divide_up(workers, group), 1, clamp(groups / call->batch, 1, INT32_MAX));
     if (shape->two_phases) {
-        int64_t room = PL_GPU_STATE_BYTES / shape->state_bytes / call->batch;
+        int64_t room = PL_GPU_STATE_BYTES / shape->state.bytes / call->batch;
         parts = call->batch > PL_GPU_COUNTER_BYTES / 4 ? 1 : clamp(parts, 1, room > 0 ? room : 1);
     }
     header.parts = (int32_t)parts;
@@ -57,40 +61,41 @@ static struct pl_gpu_header plan_grid(const struct gpu *gpu, const struct gpu_pl
 struct arguments {
     struct gpu_argument pointers[GPU_MAX_ARGUMENTS];
     int count;
-    size_t size;
-    _Alignas(
-        8) char params[sizeof(struct pl_gpu_header) + PL_MAX_SLOTS * sizeof(struct pl_gpu_vector)];
+    size_t slot_bytes;
+    struct {
+        struct pl_gpu_header header;
+        char slots[PL_GPU_SLOT_BYTES];
+    } params;
 };
 
-static void add_params(struct arguments *args, const void *params, size_t size)
+static void add_slot(struct arguments *args, const void *slot, size_t size)
 {
-    memcpy(args->params + args->size, params, size);
-    args->size += size;
+    memcpy(args->params.slots + args->slot_bytes, slot, size);
+    args->slot_bytes += size;
 }
 
-static void add_pointers(struct arguments *args, struct gpu_buffer data, const void *table,
-                         int64_t followed)
+/* Two pointers, null until they are set. */
+static struct gpu_argument *add_pair(const struct gpu *gpu, struct arguments *args)
 {
-    args->pointers[args->count++] = (struct gpu_argument){data, followed};
-    args->pointers[args->count++] = (struct gpu_argument){{(void *)table, data.memory}, 0};
+    struct gpu_argument *pair = &args->pointers[args->count];
+    pair[0] = pair[1] = (struct gpu_argument){{NULL, gpu->device->info.memory}, 0};
+    args->count += 2;
+    return pair;
 }
 
-static void add_no_pointers(const struct gpu *gpu, struct arguments *args)
-{
-    add_pointers(args, (struct gpu_buffer){NULL, gpu->device->info.memory}, NULL, 0);
-}
-
-/* Adds the pointers of a view in device memory, and says how to find its members. */
-static struct pl_gpu_vector add_view(struct arguments *args, const plait_view *view)
+/* Sets the pointers of a view in device memory, and says how to find its members. */
+static struct pl_gpu_vector place_view(struct gpu_argument pair[2], const plait_view *view,
+                                       bool indexed)
 {
     int64_t size = (int64_t)plait_type_size(view->type);
     bool offsets = view->layout == PLAIT_OFFSETS;
     bool strided = view->layout == PLAIT_STRIDED && view->count > 1;
-    add_pointers(args, (struct gpu_buffer){view->data, view->memory},
-                 offsets ? view->offsets : NULL, view->layout == PLAIT_POINTERS ? view->count : 0);
+    pair[0] = (struct gpu_argument){{view->data, view->memory},
+                                    view->layout == PLAIT_POINTERS ? view->count : 0};
+    pair[1].buffer = (struct gpu_buffer){offsets ? (void *)view->offsets : NULL, view->memory};
     return (struct pl_gpu_vector){.offset = view->offset * size,
                                   .stride = size * (strided ? view->stride : offsets),
-                                  .inc = view->length > 1 ? view->inc : 1,
+                                  .inc = view->length > 1 || indexed ? view->inc : 1,
                                   .layout = view->layout};
 }
 
@@ -101,23 +106,22 @@ static int64_t bits_of(double value, int precision)
     return precision == PLAIT_F64 ? bits : pl_bits_from_float((float)value);
 }
 
-static struct pl_gpu_scalar add_scalar(const struct gpu *gpu, struct arguments *args,
-                                       const plait_view *view, int wide,
-                                       const struct gpu_staging *staging, int64_t staged)
+static struct pl_gpu_scalar place_scalar(struct gpu_argument pair[2], const plait_view *view,
+                                         int wide, const struct gpu_staging *staging,
+                                         int64_t staged)
 {
     if (staged >= 0) {
-        add_pointers(args, staging->buffer, NULL, 0);
+        pair[0].buffer = staging->buffer;
         return (struct pl_gpu_scalar){staged, (int64_t)plait_type_size(view->type), PLAIT_STRIDED,
                                       view->type};
     }
     if (view->layout != PLAIT_VALUE && view->memory != PLAIT_HOST) {
-        struct pl_gpu_vector place = add_view(args, view);
+        struct pl_gpu_vector place = place_view(pair, view, false);
         return (struct pl_gpu_scalar){place.offset, place.stride, view->layout, view->type};
     }
     double value[2] = {view->value[0], view->value[1]};
     if (view->layout != PLAIT_VALUE)
         pl_load_number(view->type, pl_member(pl_cursor(view), 0), value);
-    add_no_pointers(gpu, args);
     return (struct pl_gpu_scalar){bits_of(value[0], wide), bits_of(value[1], wide), PLAIT_VALUE,
                                   view->type};
 }
@@ -127,27 +131,55 @@ static plait_status pack(const struct gpu *gpu, const struct pl_facts *facts,
                          struct arguments *args)
 {
     args->count = 0;
-    args->size = sizeof(struct pl_gpu_header);
+    args->slot_bytes = 0;
     for (int x = 0; x < facts->vector_count; x++) {
+        struct gpu_argument *pair = add_pair(gpu, args);
         struct pl_gpu_vector vector = {.layout = PLAIT_SINGLE};
-        if (call->n > 0)
-            vector = add_view(args, call->vectors[x]);
-        else
-            add_no_pointers(gpu, args);
-        add_params(args, &vector, sizeof vector);
+        if (call->n > 0 && call->stage != PL_FINISH)
+            vector = place_view(pair, call->vectors[x], facts->vectors[x].via);
+        add_slot(args, &vector, sizeof vector);
     }
+    struct gpu_argument *pairs[PL_MAX_PARAMS] = {NULL};
     for (int s = 0; s < facts->scalar_count; s++) {
+        struct gpu_argument **pair = &pairs[facts->scalars[s].param];
+        *pair = *pair ? *pair : add_pair(gpu, args);
         struct pl_gpu_scalar scalar =
-            add_scalar(gpu, args, &call->scalars[s], facts->wide, staging, staging->offsets[s]);
+            place_scalar(*pair, &call->scalars[s], facts->wide, staging, staging->offsets[s]);
         if (scalar.layout != PLAIT_VALUE && pl_part_type(scalar.type) == PLAIT_F64 &&
             !gpu->target.has_f64)
             return pl_fail(PLAIT_ERR_UNSUPPORTED, "a scalar is f64, but the device '%s' has no f64",
                            gpu->device->info.name);
-        add_params(args, &scalar, sizeof scalar);
+        add_slot(args, &scalar, sizeof scalar);
     }
-    args->pointers[args->count++] =
-        (struct gpu_argument){{gpu->lane->scratch, gpu->device->info.memory}, 0};
+    struct gpu_argument *memory = add_pair(gpu, args);
+    memory[0].buffer.handle = gpu->lanes->scratch;
+    memory[1].buffer = staging->buffer;
     return PLAIT_OK;
+}
+
+static plait_status launch_all(struct gpu *gpu, const struct gpu_plan *plan,
+                               struct gpu_launch *launch, struct arguments *args)
+{
+    const struct gpu_driver *driver = gpu->driver;
+    struct gpu_lane *lane = gpu->lanes;
+    struct pl_gpu_header *header = &args->params.header;
+    bool merges = plan->shape.two_phases && header->parts > 1;
+    lane->in_graph = lane->in_graph || (merges && driver->capturing(gpu->device));
+
+    plait_status status = PLAIT_OK;
+    if (plan->shape.slots_in_scratch)
+        status = driver->upload(gpu->device,
+                                (struct gpu_buffer){lane->scratch, gpu->device->info.memory},
+                                PL_GPU_COUNTER_BYTES, args->params.slots, args->slot_bytes);
+    if (status == PLAIT_OK)
+        status = driver->launch(gpu->device, plan->program, launch);
+    if (status != PLAIT_OK || !merges || gpu->target.is_cuda)
+        return status;
+
+    /* OpenCL's groups cannot wait for each other, so a second launch merges the parts. */
+    header->steps ^= PL_GPU_PASS | PL_GPU_MERGE;
+    launch->groups[0] = 1;
+    return driver->launch(gpu->device, plan->program, launch);
 }
 
 plait_status pl_gpu_run(void *device, struct pl_plan *any_plan, const struct pl_call *call,
@@ -155,11 +187,11 @@ plait_status pl_gpu_run(void *device, struct pl_plan *any_plan, const struct pl_
 {
     struct gpu *gpu = device;
     struct gpu_plan *plan = (struct gpu_plan *)any_plan;
-    if (call->n == 0 && !plan->shape.two_phases)
+    if ((call->n == 0 || call->stage == PL_FINISH) && !plan->shape.two_phases)
         return PLAIT_OK;
     struct gpu_staging staging;
     struct arguments args;
-    plait_status status = pl_plan_staging(gpu, &plan->facts, call, &staging);
+    plait_status status = pl_plan_staging(gpu, plan, call, &staging);
     if (status == PLAIT_OK)
         status = pack(gpu, &plan->facts, call, &staging, &args);
     if (status != PLAIT_OK || (prepare_only && (gpu->target.is_cuda || plan->has_run)))
@@ -167,27 +199,20 @@ plait_status pl_gpu_run(void *device, struct pl_plan *any_plan, const struct pl_
 
     struct gpu_launch launch = {.arguments = args.pointers,
                                 .argument_count = args.count,
-                                .params = args.params,
-                                .params_size = args.size};
-    struct pl_gpu_header header = plan_grid(gpu, plan, call, &launch);
-    header.batch = prepare_only ? 0 : header.batch;
-    memcpy(args.params, &header, sizeof header);
+                                .params = &args.params,
+                                .params_size =
+                                    sizeof args.params.header +
+                                    (plan->shape.slots_in_scratch ? 0 : args.slot_bytes)};
+    args.params.header = plan_grid(gpu, plan, call, &launch);
     plan->has_run = true;
     if (prepare_only) {
         /* An OpenCL driver may finish compiling at the first launch, so one with no members. */
+        args.params.header.batch = 0;
         status = gpu->driver->launch(gpu->device, plan->program, &launch);
         return status == PLAIT_OK ? gpu->driver->wait(gpu->device) : status;
     }
-    status = pl_stage_in(gpu, &plan->facts, call, &staging);
+    status = pl_stage_in(gpu, plan, call, &staging);
     if (status == PLAIT_OK)
-        status = gpu->driver->launch(gpu->device, plan->program, &launch);
-
-    /* OpenCL's groups cannot wait for each other, so a second launch merges the parts. */
-    if (status == PLAIT_OK && plan->shape.two_phases && header.parts > 1 && !gpu->target.is_cuda) {
-        header.phase = 1;
-        memcpy(args.params, &header, sizeof header);
-        launch.groups[0] = 1;
-        status = gpu->driver->launch(gpu->device, plan->program, &launch);
-    }
-    return status == PLAIT_OK ? pl_stage_out(gpu, &plan->facts, call, &staging) : status;
+        status = launch_all(gpu, plan, &launch, &args);
+    return status == PLAIT_OK ? pl_stage_out(gpu, plan, call, &staging) : status;
 }

@@ -141,15 +141,24 @@ static void describe_limits(struct opencl_device *device)
     struct gpu_device *base = &device->base;
     cl_device_id id = device->id;
     cl_uint units = 1;
-    size_t group = 1, extents[16] = {1};
+    size_t group = 1, arguments = 1024, extents[16] = {1};
     query(id, CL_DEVICE_MAX_COMPUTE_UNITS, sizeof units, &units);
     query(id, CL_DEVICE_MAX_WORK_GROUP_SIZE, sizeof group, &group);
     query(id, CL_DEVICE_MAX_WORK_ITEM_SIZES, sizeof extents, extents);
+    query(id, CL_DEVICE_MAX_PARAMETER_SIZE, sizeof arguments, &arguments);
+    char extensions[1 << 14] = "";
+    query(id, CL_DEVICE_EXTENSIONS, sizeof extensions, extensions);
+    cl_ulong single = query_ulong(id, CL_DEVICE_SINGLE_FP_CONFIG);
     cl_ulong type = query_ulong(id, CL_DEVICE_TYPE);
 
     base->is_cpu = (type & CL_DEVICE_TYPE_CPU) && !(type & CL_DEVICE_TYPE_GPU);
     base->max_group = (int)(group < extents[0] ? group : extents[0]);
-    base->local_bytes = (int64_t)query_ulong(id, CL_DEVICE_LOCAL_MEM_SIZE);
+    base->argument_bytes = arguments < 1 << 16 ? (int)arguments : 1 << 16;
+    base->swaps_64 = strstr(extensions, "cl_khr_int64_base_atomics") != NULL;
+    if (!(single & CL_FP_DENORM))
+        base->inexact = "subnormal numbers in f32";
+    else if (!(single & CL_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT))
+        base->inexact = "correctly rounded division and root in f32";
     base->info.units = (int)units;
     base->info.has_f64 = query_ulong(id, CL_DEVICE_DOUBLE_FP_CONFIG) != 0;
     base->info.max_alloc_bytes = (int64_t)query_ulong(id, CL_DEVICE_MAX_MEM_ALLOC_SIZE);

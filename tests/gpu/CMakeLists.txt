@@ -65,6 +65,8 @@ endfunction()
 foreach(name cache missing planted cuda_adopt cuda_compile cuda_faults)
   gpu_program(${name})
 endforeach()
+add_executable(gpu_operations operations.c)
+target_link_libraries(gpu_operations PRIVATE test_device)
 set(conformance $<TARGET_FILE:conformance> --quick)
 
 # ---- With no device ----
@@ -93,6 +95,12 @@ gpu_test(opencl.adopt LABELS opencl SKIP "${no_opencl}" COMMAND gpu_opencl_adopt
 gpu_test(opencl.faults LABELS opencl SKIP "${no_opencl}"
          COMMAND ${here}/empty-cache $<TARGET_FILE:gpu_opencl_faults>)
 
+foreach(shape gpu cpu)
+  gpu_test(opencl.operations.${shape}-shape LABELS opencl slow SKIP "${no_opencl}"
+           ENV PLAIT_GPU_SHAPE=${shape} POCL_WORK_GROUP_SPECIALIZATION=0
+           COMMAND gpu_operations --device opencl)
+endforeach()
+
 # ---- Oclgrind ----
 
 set(oclgrind ${here}/oclgrind ${PLAIT_OCLGRIND})
@@ -115,6 +123,9 @@ foreach(shape gpu cpu)
            --kernel axpy,dot,nrm2,iamin,rot,rotg,cg_update,mdot,field_mul --type f16,c64)
   gpu_test(oclgrind.${shape}-shape.core LABELS oclgrind slow ${on_oclgrind})
 endforeach()
+
+gpu_test(oclgrind.operations LABELS oclgrind SKIP "${no_oclgrind}" ENV PLAIT_GPU_SHAPE=gpu
+         COMMAND ${oclgrind} $<TARGET_FILE:gpu_operations> --device opencl)
 
 # ---- CUDA with no GPU ----
 
@@ -145,6 +156,7 @@ foreach(fault overrun barrier misaligned leak)
   gpu_test(cuda.mock.planted.${fault} ${on_mock} EXPECT "mock CUDA: [^\n]*${report}"
            COMMAND gpu_planted cuda ${fault})
 endforeach()
+gpu_test(cuda.mock.operations ${on_mock} COMMAND gpu_operations --device cuda)
 gpu_test(cuda.mock.conformance ${on_mock} COMMAND ${conformance} --device cuda)
 gpu_test(cuda.mock.conformance.full ${on_mock} LABELS slow
          COMMAND conformance --device cuda --kernel axpy,dot,nrm2,iamax,cg_update --type f32,c64)
@@ -166,5 +178,6 @@ endforeach()
 # ---- CUDA on a GPU ----
 
 gpu_test(cuda.adopt LABELS cuda COMMAND gpu_cuda_adopt)
+gpu_test(cuda.operations LABELS cuda COMMAND gpu_operations --device cuda)
 gpu_test(cuda.torch LABELS cuda SKIP "${no_python}"
          COMMAND ${PLAIT_PYTHON} ${here}/torch_tensors.py $<TARGET_FILE:plait>)

@@ -29,13 +29,28 @@ template <class To, class From> static inline To mock_bits(From from)
     static inline T floor(T a) { return __builtin_floor##f(a); } \
     static inline T logb(T a) { return __builtin_logb##f(a); } \
     static inline T ldexp(T a, int e) { return __builtin_ldexp##f(a, e); }
+#define MOCK_ONE(name) \
+    static inline float name(float a) { return __builtin_##name##f(a); } \
+    static inline double name(double a) { return __builtin_##name(a); }
+#define MOCK_TWO(name) \
+    static inline float name(float a, float b) { return __builtin_##name##f(a, b); } \
+    static inline double name(double a, double b) { return __builtin_##name(a, b); }
+MOCK_ONE(exp) MOCK_ONE(log) MOCK_ONE(sin) MOCK_ONE(cos) MOCK_ONE(tan) MOCK_ONE(asin) MOCK_ONE(acos)
+MOCK_ONE(atan) MOCK_ONE(sinh) MOCK_ONE(cosh) MOCK_ONE(tanh) MOCK_ONE(log2) MOCK_ONE(log10)
+MOCK_ONE(log1p) MOCK_ONE(expm1) MOCK_ONE(erf) MOCK_TWO(atan2) MOCK_TWO(pow)
 MOCK_MATH(float, f)
 MOCK_MATH(double, )
 
 static inline unsigned __float_as_uint(float a) { return mock_bits<unsigned>(a); }
 static inline float __uint_as_float(unsigned a) { return mock_bits<float>(a); }
 static inline double __longlong_as_double(long long a) { return mock_bits<double>(a); }
+static inline long long __double_as_longlong(double a) { return mock_bits<long long>(a); }
 static inline void __threadfence() {}
+template <class T> static inline void atomicAdd(T *to, T value) { *to += value; }
+
+struct alignas(4) ushort2 { unsigned short x, y; };
+struct alignas(8) float2 { float x, y; };
+struct alignas(16) double2 { double x, y; };
 // clang-format on
 
 static inline unsigned atomicInc(unsigned *counter, unsigned limit)
