@@ -1,0 +1,122 @@
+/* The instruction set of the tile evaluator's machine, which tile_plan.c writes and tile_machine.h
+ * runs. */
+#ifndef PLAIT_CPU_TILE_CODE_H
+#define PLAIT_CPU_TILE_CODE_H
+
+#include "formula/ir.h"
+
+enum { PL_TILE = 8 /* registers */, PL_MOST_TEMPORARIES = 512 };
+
+/* Where a step finds an argument:
+ *   A  the accumulator     V  its lanes swapped
+ *   M  a tile in memory    W  its lanes swapped    R  its (re, re)    X  its (-im, im)
+ *   S  a scalar            N  there is none */
+enum { PL_FROM_N, PL_FROM_A, PL_FROM_V, PL_FROM_S, PL_FROM_M, PL_FROM_W, PL_FROM_R, PL_FROM_X };
+
+/* The machine's own operations, beside those of the IR. */
+enum {
+    PL_SPREAD = PL_OP_COUNT, /* the low lanes, each twice */
+    PL_PACK,                 /* and back */
+    PL_DECODE_F16,
+    PL_DECODE_BF16,
+    PL_ENCODE_F16,
+    PL_ENCODE_BF16,
+    PL_COMPLEX_FMA, /* acc + a * b + c * swap(b), as two FMAs */
+    PL_COMPLEX_MUL  /* a * acc + c * swap(acc), as a product and an FMA */
+};
+
+/* clang-format off */
+#define PL_UNARY(F, op) F(op, A, N, N)
+#define PL_COMMUTING(F, op) F(op, A, M, N) F(op, A, S, N)
+#define PL_ORDERED(F, op) PL_COMMUTING(F, op) F(op, M, A, N) F(op, S, A, N)
+
+/* The forms of `acc = op(a, b, c)`. Each exists in f32 and f64, and with a load before it. */
+#define PL_FORMS(F)                                                                                \
+    PL_UNARY(F, CONVERT) PL_UNARY(F, RE) PL_UNARY(F, IM) PL_UNARY(F, SWAP) PL_UNARY(F, CONJ)       \
+    PL_UNARY(F, NEG) PL_UNARY(F, ABS) PL_UNARY(F, SQRT) PL_UNARY(F, NOT)                           \
+    PL_UNARY(F, SPREAD) PL_UNARY(F, PACK) PL_UNARY(F, DECODE_F16) PL_UNARY(F, DECODE_BF16)         \
+    PL_UNARY(F, ENCODE_F16) PL_UNARY(F, ENCODE_BF16)                                               \
+    PL_COMMUTING(F, ADD) PL_COMMUTING(F, MUL) PL_COMMUTING(F, EQ) PL_COMMUTING(F, AND)             \
+    PL_COMMUTING(F, OR) PL_ORDERED(F, SUB) PL_ORDERED(F, DIV) PL_ORDERED(F, MIN)                   \
+    PL_ORDERED(F, MAX) PL_ORDERED(F, LT) PL_ORDERED(F, LE) PL_ORDERED(F, PAIR)                     \
+    F(ADD, A, V, N) F(MUL, A, A, N) F(MUL, R, A, N)                                                \
+    F(FMA, S, M, A) F(FMA, M, M, A) F(FMA, S, W, A) F(FMA, R, M, A) F(FMA, X, W, A)                \
+    F(FMA, A, S, M) F(FMA, A, M, M) F(FMA, A, S, S) F(FMA, A, M, S) F(FMA, A, A, M)                \
+    F(SELECT, A, M, M) F(SELECT, A, S, M) F(SELECT, A, M, S) F(SELECT, A, S, S)                    \
+    F(SELECT, S, A, M) F(SELECT, S, M, A) F(SELECT, S, A, S) F(SELECT, S, S, A)                    \
+    F(COMPLEX_FMA, S, M, S) F(COMPLEX_MUL, S, A, S)
+
+/* The forms of `sum += a` and `sum += a * b`. */
+#define PL_SUM_FORMS(F) F(ADD, A, N, N) F(FMA, A, A, N) F(FMA, A, M, N) F(FMA, V, M, N)
+/* clang-format on */
+
+#define PL_FORM_NAME(op, a, b, c) PL_FORM_##op##_##a##b##c,
+enum { PL_FORMS(PL_FORM_NAME) PL_FORM_COUNT };
+enum { PL_SUM_ALONE, PL_SUM_SQUARE, PL_SUM_PRODUCT, PL_SUM_SWAPPED, PL_SUM_FORM_COUNT };
+
+enum pl_action {
+    PL_STEP_PREFETCH, /* always the first step, and passed over within the caches */
+    PL_STEP_LOAD,     /* `form` times, the bytes of a register are halved in memory */
+    PL_STEP_STORE,    /* likewise */
+    PL_STEP_SPLAT,
+    PL_STEP_COMPUTE,
+    PL_STEP_LOAD_COMPUTE,
+    PL_STEP_CALL, /* `node`, which has no form, on arguments in memory */
+    PL_STEP_SUM   /* into reduction `node` */
+};
+
+/* Memory is a table of places: the vectors, then buffers for the terms of reductions, then
+ * temporaries. A scalar's place is its number in the prologue. */
+struct pl_place {
+    int16_t number;
+    int16_t moves; /* all ones, or 0 for a temporary, which is the same tile each time */
+};
+
+static inline int pl_first_temporary(const struct pl_facts *facts)
+{
+    return facts->vector_count + 2 * facts->reduction_count;
+}
+
+struct pl_step {
+    const void *address; /* of its code */
+    struct pl_place args[3], loaded;
+    int16_t node;
+    uint8_t action, form, precision;
+    bool last;    /* of the tile; it is a store or a sum */
+    bool streams; /* a store that may bypass the caches */
+};
+
+/* A reduction that runs as a loop after the machine, over terms in memory. */
+struct pl_loop {
+    uint8_t reduction;
+    bool absolute; /* the term is |a| */
+    bool paired;   /* it also takes the next reduction, which is the sum of a * swap(b) */
+    int16_t a, b;  /* places; b may be PL_NONE */
+};
+
+struct pl_tile_code {
+    struct pl_step *steps;
+    int step_count, loop_count, buffer_count, temporary_count;
+    int resident;           /* the sum that stays in registers, or PL_NONE */
+    uint64_t loads, stores; /* a bit for each vector */
+    uint64_t streams;       /* those that are stored and never read */
+    uint64_t late_loads;    /* those still read after a store, which may be to the same memory */
+    /* How often a register's bytes are halved in each vector. At 0 it is as the machine has it. */
+    uint8_t halvings[PL_MAX_SLOTS];
+    struct pl_loop loops[PL_MAX_REDUCTIONS];
+};
+
+/* Fills `code`, whose steps are then to be freed. `scalars` numbers each PL_SPLAT in the prologue.
+ * Without `fuses`, an FMA of reproducible mode becomes a call. False if memory ran out. */
+bool pl_plan_tiles(const struct pl_ir *ir, const int16_t *scalars, bool fuses,
+                   struct pl_tile_code *code);
+
+/* Takes the lowest bit out of a set that is not empty, and gives its number. */
+static inline int pl_take_bit(uint64_t *set)
+{
+    int bit = __builtin_ctzll(*set);
+    *set &= *set - 1;
+    return bit;
+}
+
+#endif
