@@ -1,4 +1,4 @@
-/* The built-ins as the tests know them, written apart from the formulas in kernels/. */
+/* The core built-ins as the tests know them, written apart from the formulas in kernels/. */
 #ifndef CATALOG_H
 #define CATALOG_H
 

@@ -1,4 +1,5 @@
-/* The conformance suite: every built-in against an independent oracle, on any device. */
+/* The conformance suite: the core built-ins in every type and layout, against an independent
+ * oracle, on any device. tests/catalog has the definitions of all the others. */
 #include "suites.h"
 #include "trial.h"
 
@@ -105,18 +106,6 @@ static void check_names(void)
     check_all_known(chosen_suites, known_suites);
 }
 
-static void check_catalog_is_whole(void)
-{
-    for (int i = 0; plait_builtin(i); i++) {
-        const char *name = plait_kernel_name(plait_builtin(i));
-        int j = 0;
-        while (j < KERNEL_COUNT && strcmp(catalog[j].name, name) != 0)
-            j++;
-        if (j == KERNEL_COUNT)
-            CHECK_FAIL("the built-in %s has no oracle", name);
-    }
-}
-
 static void check_signature(const struct signature *sig)
 {
     if (!(all || sig->is_core) || !chosen(kernels, sig->kernel->name) ||
@@ -158,7 +147,6 @@ int main(int argc, char **argv)
         check_skip("pointer-array batches: the device has no pointers");
     if (!device.is_cpu && !device_has_twin())
         check_skip("comparison with the CPU: it has no fused multiply-add");
-    check_catalog_is_whole();
     for_each_signature(check_signature);
     arena_free();
     return device_finish();

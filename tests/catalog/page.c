@@ -1,0 +1,42 @@
+/* The tables of docs/migration.md name only built-ins, each with the right number of arguments. */
+#include "catalog.h"
+
+#include <stdio.h>
+#include <string.h>
+
+/* `call` follows a backquote. Views are written with their prefix, and are no kernels. */
+static void check_call(const char *call)
+{
+    int length = (int)strspn(call, "abcdefghijklmnopqrstuvwxyz0123456789_");
+    if (call[length] != '(' || !strncmp(call, "plait_", strlen("plait_")))
+        return;
+    const struct entry *entry = find_entry(call, length);
+    if (!CHECKF(entry, "%.*s is no built-in", length, call))
+        return;
+    int given = 1, wanted = 1, depth = 0;
+    for (const char *c = call + length; *c && *c != '`'; c++) {
+        depth += (*c == '(' || *c == '{') - (*c == ')' || *c == '}');
+        given += *c == ',' && depth == 1;
+    }
+    for (const char *c = entry->arguments; *c; c++)
+        wanted += *c == ' ';
+    CHECKF(given == wanted, "%s has %d arguments, not %d: %s", entry->kernel, wanted, given, call);
+}
+
+void check_page(const char *path)
+{
+    FILE *page = fopen(path, "r");
+    if (!page)
+        give_up("the page cannot be read");
+    char line[1024];
+    while (fgets(line, sizeof line, page)) {
+        if (*line != '|')
+            continue;
+        *strrchr(line, '|') = '\0';
+        bool in_code = false;
+        for (const char *c = strrchr(line, '|'); c && *c; c++)
+            if (*c == '`' && (in_code = !in_code))
+                check_call(c + 1);
+    }
+    fclose(page);
+}
