@@ -14,7 +14,7 @@ CROSS = -DPLAIT_BUILD_BENCH=OFF -DPLAIT_PLAITC=$(abspath $(BUILD))/bin/plaitc \
         -DCMAKE_TOOLCHAIN_FILE=$(CURDIR)/scripts/aarch64.cmake
 QUICK_CPU = --label-regex '^cpu$$' --label-exclude '^slow$$'
 
-.PHONY: all demo test test-slow test-all test-sanitize test-neon lint bench check-gpu clean
+.PHONY: all demo test test-slow test-all test-sanitize test-neon lint bench bench-plots bench-compare check-gpu clean
 .NOTPARALLEL:
 
 all:
@@ -56,6 +56,14 @@ bench:
 	$(call build,$(BUILD),,plait-bench)
 	bench/fetch-peers $(BUILD)/peers
 	$(BUILD)/bin/plait-bench --peers $(BUILD)/peers $(if $(DEVICE),--device $(DEVICE)) $(ARGS)
+
+bench-plots:
+	$(MAKE) bench ARGS="--group sweep --out $(BUILD)/speed $(ARGS)"
+	cp $(BUILD)/speed.svg $(BUILD)/speed-headline.svg docs/
+
+bench-compare:
+	$(call build,$(BUILD),,plait-bench)
+	bench/compare $(BUILD) "$(BASE)" $(ARGS)
 
 check-gpu:
 	scripts/check-gpu $(BUILD)

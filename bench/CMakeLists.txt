@@ -1,28 +1,30 @@
 add_executable(plait-bench
-    cblas.c cell.c check.c clblast.c contender.c cublas.c job.c main.c measure.c native.c plot.c
-    report.c stream.c summary.c worker.c)
-target_link_libraries(plait-bench PRIVATE plait m ${CMAKE_DL_LIBS})
-
-find_package(OpenMP COMPONENTS C)
-if(OpenMP_C_FOUND)
-    target_link_libraries(plait-bench PRIVATE OpenMP::OpenMP_C)
-endif()
+    cblas.c cblas_load.c cell.c check.c clblast.c contender.c cublas.c figures.c job.c limit.c main.c
+    measure.c native.c plain.c plans.c plot.c report.c summary.c worker.c)
+target_link_libraries(plait-bench PRIVATE bench_shared plait ${CMAKE_DL_LIBS})
+# `--base` puts another build's libplait in place of this one, and it may lack newer functions.
+target_link_options(plait-bench PRIVATE LINKER:-z,lazy)
 
 # It is loaded at run time, as the peers are.
 if(TARGET plait_blas)
     add_dependencies(plait-bench plait_blas)
 endif()
 
-# The limit uses the widest vectors that the CPU has, whichever ISAs Plait was built for.
-function(add_stream_loop isa)
-    add_library(stream_${isa} OBJECT stream_loop.c)
-    target_compile_definitions(stream_${isa} PRIVATE STREAM_LOOP=stream_${isa})
-    target_compile_options(stream_${isa} PRIVATE -O2 ${ARGN})
-    target_link_libraries(plait-bench PRIVATE stream_${isa})
+function(add_plain_loops isa)
+    foreach(real float double)
+        set(name loop_${isa}_${real})
+        add_library(${name} OBJECT loops.c)
+        target_compile_definitions(${name} PRIVATE PLAIN_LOOP=${name} REAL=${real})
+        target_compile_options(${name} PRIVATE -O3 -ffp-contract=fast ${ARGN})
+        target_link_libraries(${name} PRIVATE bench_shared)
+        add_dependencies(${name} plait_generated)
+        target_link_libraries(plait-bench PRIVATE ${name})
+    endforeach()
 endfunction()
 
-add_stream_loop(baseline)
+include(CheckCCompilerFlag)
+check_c_compiler_flag(-march=native PLAIT_HAS_MARCH_NATIVE)
+add_plain_loops(native $<$<BOOL:${PLAIT_HAS_MARCH_NATIVE}>:-march=native>)
 if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
-    add_stream_loop(avx2 -mavx2)
-    add_stream_loop(avx512 -mavx512f)
+    add_plain_loops(avx2 $<$<BOOL:${PLAIT_HAS_MARCH_NATIVE}>:-march=native> -mno-avx512f)
 endif()

@@ -1,17 +1,12 @@
 /* A CPU library through its cblas_* symbols: Plait's drop-in, and each peer. */
 #include "job.h"
 
-#include <dlfcn.h>
-#include <glob.h>
-#include <limits.h>
-#include <link.h>
-#include <stdio.h>
-#include <string.h>
-
 #define INLINE static inline __attribute__((always_inline))
 
-static void *handle;
-static void *routines[ROTM + 1];
+enum { COLUMN_MAJOR = 102, AS_IS = 111, TRANSPOSED = 112 };
+
+static void *routines[ROTM + 1], *gemv, *axpy_batch;
+static union constant weights[LONG_LIST];
 
 /* The prototypes, with the vectors untyped: v is a vector, and s, d and p are scalars. */
 #define V const void *, int
@@ -33,6 +28,12 @@ typedef double d_vv(int, V, V);
 typedef float s_v(int, V);
 typedef double d_v(int, V);
 typedef size_t i_v(int, V);
+typedef void sgemv(int, int, int, int, float, V, V, float, V);
+typedef void dgemv(int, int, int, int, double, V, V, double, V);
+typedef void saxpy_strided(int, float, V, int, V, int, int);
+typedef void daxpy_strided(int, double, V, int, V, int, int);
+typedef void axpy_groups(const int *, const void *, void *const *, const int *, void *const *,
+                         const int *, int, const int *);
 
 struct operands {
     int n, inc;
@@ -104,9 +105,17 @@ INLINE void once(enum op_id op, plait_type type, const struct job *job, struct o
         level1(AXPY, type, o, MINUS_ALPHA, v[1], v[3], results, 0);
         level1(DOT, type, o, A, v[3], v[3], results, 0);
         break;
+    case DOT_SELF: level1(DOT, type, o, A, v[0], v[0], results, 0); break;
     case MDOT:
-        for (int k = 0; k < MDOT_COUNT; k++)
-            level1(DOT, type, o, A, v[k], v[MDOT_COUNT], results, k);
+    case MDOT16:
+        for (int k = 0, count = op == MDOT ? SHORT_LIST : LONG_LIST; k < count; k++)
+            level1(DOT, type, o, A, v[k], v[count], results, k);
+        break;
+    case MAXPY16:
+        for (int k = 0; k < LONG_LIST; k++) {
+            struct operands weighted = {o.n, o.inc, &weights[k]};
+            level1(AXPY, type, weighted, A, v[k], v[LONG_LIST], results, 0);
+        }
         break;
     case FIELD_NEG:
         for (int k = 0; k < FIELD; k++)
@@ -173,11 +182,43 @@ static void run_members(const struct job *job, int64_t first, int64_t end, int64
         CASE(ROTM);
         CASE(AXPY_ZPBX);
         CASE(CG_UPDATE);
+        CASE(DOT_SELF);
         CASE(MDOT);
+        CASE(MDOT16);
+        CASE(MAXPY16);
         CASE(FIELD_NEG);
         CASE(FIELD_ADD_SCALED);
     default: break;
     }
+}
+
+/* The sixteen vectors are the columns of a matrix. */
+static void call_gemv(const struct job *job)
+{
+    const plait_view *v = job->vectors;
+    bool dots = job->cell.op == MDOT16;
+    int n = (int)job->cell.n, form = dots ? TRANSPOSED : AS_IS;
+    int pitch = (int)(((char *)v[1].data - (char *)v[0].data) / plait_type_size(v->type));
+    const void *x = dots ? v[LONG_LIST].data : job->weights;
+    void *y = dots ? job->results.data : v[LONG_LIST].data;
+    if (v->type == PLAIT_F32)
+        ((sgemv *)gemv)(COLUMN_MAJOR, form, n, LONG_LIST, 1, v->data, pitch, x, 1, !dots, y, 1);
+    else
+        ((dgemv *)gemv)(COLUMN_MAJOR, form, n, LONG_LIST, 1, v->data, pitch, x, 1, !dots, y, 1);
+}
+
+static void call_axpy_batch(const struct job *job)
+{
+    int n = (int)job->cell.n, stride = (int)job->cell.stride, count = BATCH_COUNT, inc = 1;
+    const union constant *a = &job->constants[A];
+    void *x = job->vectors[0].data, *y = job->vectors[1].data;
+    if (job->cell.pointers)
+        ((axpy_groups *)axpy_batch)(&n, a, job->pointers[0], &inc, job->pointers[1], &inc, 1,
+                                    &count);
+    else if (job->cell.type == PLAIT_F32)
+        ((saxpy_strided *)axpy_batch)(n, *a->f32, x, inc, stride, y, inc, stride, count);
+    else
+        ((daxpy_strided *)axpy_batch)(n, *a->f64, x, inc, stride, y, inc, stride, count);
 }
 
 /* Variant 1 shares the loop over a batch among the threads, as the peer's user could. */
@@ -185,6 +226,11 @@ static bool run_cblas(struct job *job, int variant, int64_t calls)
 {
     int64_t members = job->cell.members;
     int threads = job->cell.threads;
+    if (job->cell.group == GEMV || job->cell.group == BATCHED_AXPY) {
+        while (calls--)
+            job->cell.group == GEMV ? call_gemv(job) : call_axpy_batch(job);
+        return true;
+    }
     if (variant == 0) {
         run_members(job, 0, members, calls);
         return true;
@@ -200,78 +246,23 @@ static bool run_cblas(struct job *job, int variant, int64_t calls)
 static int bind_cblas(struct job *job)
 {
     const struct cell *cell = &job->cell;
-    if (cell->group == HALF || cell->op == FIELD_MUL || cell->op == FIELD_MUL_SCALE ||
-        cell->op == FIELD_ADD_MUL)
+    char letter = blas_letter(cell->type);
+    if (cell->group == GEMV)
+        return (gemv = find_cblas("%cgemv", letter)) != NULL;
+    if (cell->group == BATCHED_AXPY)
+        return (axpy_batch =
+                    find_cblas("%caxpy_batch%s", letter, cell->pointers ? "" : "_strided")) != NULL;
+    if (cell->op == FIELD_MUL || cell->op == FIELD_MUL_SCALE || cell->op == FIELD_ADD_MUL)
         return 0;
-    for (enum op_id op = 0; op <= ROTM; op++) {
-        char name[48];
-        snprintf(name, sizeof name, "cblas_%s%s", blas_name(op, cell->type),
-                 op == DOT && is_complex(cell->type) ? "_sub" : "");
-        routines[op] = dlsym(handle, name);
-    }
+    for (enum op_id op = 0; op <= ROTM; op++)
+        routines[op] = find_cblas("%s%s", blas_name(op, cell->type),
+                                  op == DOT && is_complex(cell->type) ? "_sub" : "");
+    for (int k = 0; k < LONG_LIST; k++)
+        store(cell->type, &weights[k], 0, weight(k));
     bool found = cell->op <= ROTM
                      ? routines[cell->op] != NULL
                      : routines[SCAL] && routines[AXPY] && routines[AXPBY] && routines[DOT];
     return !found ? 0 : cell->members > 1 && cell->threads > 1 ? 2 : 1;
-}
-
-/* MKL keeps each ISA's kernels in a file, and loads the one that it has chosen. */
-static int name_mkl_kernels(struct dl_phdr_info *object, size_t size, void *text)
-{
-    (void)size;
-    const char *name = strstr(object->dlpi_name, "libmkl_");
-    size_t used = strlen(text);
-    if (name && !strstr(name, "_rt") && !strstr(name, "_core") && !strstr(name, "lp64"))
-        snprintf((char *)text + used, MESSAGE - used, ", %s", name);
-    return 0;
-}
-
-/* The version, and the kernels that the library picked for this CPU. */
-static void describe(char *text, const char *path)
-{
-    void *f;
-    if ((f = dlsym(handle, "MKL_Get_Version_String"))) {
-        double x[64] = {0};
-        ((d_vv *)dlsym(handle, "cblas_ddot"))(COUNT(x), x, 1, x, 1);
-        char version[200] = "";
-        ((void (*)(char *, int))f)(version, sizeof version - 1);
-        const char *number = strstr(version, "Version ");
-        snprintf(text, MESSAGE, "MKL %.*s", number ? (int)strcspn(number + 8, "- ") : 0,
-                 number ? number + 8 : "");
-        dl_iterate_phdr(name_mkl_kernels, text);
-    } else if ((f = dlsym(handle, "openblas_get_config"))) {
-        snprintf(text, MESSAGE, "%s", ((const char *(*)(void))f)());
-    } else if ((f = dlsym(handle, "bli_info_get_version_str"))) {
-        int (*arch)(void) = dlsym(handle, "bli_arch_query_id");
-        const char *(*arch_name)(int) = dlsym(handle, "bli_arch_string");
-        snprintf(text, MESSAGE, "BLIS %s, %s kernels", ((const char *(*)(void))f)(),
-                 arch && arch_name ? arch_name(arch()) : "unknown");
-    } else {
-        snprintf(text, MESSAGE, "%.300s", path);
-    }
-}
-
-static bool open_cblas(struct job *job, const char *name, const char *folder)
-{
-    /* This program has an OpenMP runtime already, and a peer may bring another. Without deep
-     * binding the peer would call into both. Sanitizers refuse it, and leave speed moot anyway. */
-    int flags = RTLD_NOW | (dlsym(RTLD_DEFAULT, "__asan_init") ? 0 : RTLD_DEEPBIND);
-    const char *stem = strcmp(name, "mkl") == 0     ? "mkl_rt"
-                       : strcmp(name, "plait") == 0 ? "plait_blas"
-                                                    : name;
-    char path[PATH_MAX];
-    glob_t found;
-    snprintf(path, sizeof path, "%s/lib/lib%s.so*", folder, stem);
-    if (glob(path, 0, NULL, &found) != 0)
-        return fail(job, "there is no %s", path);
-    snprintf(path, sizeof path, "%s", found.gl_pathv[0]);
-    globfree(&found);
-    if (!(handle = dlopen(path, flags)))
-        return fail(job, "%s", dlerror());
-    if (!dlsym(handle, "cblas_ddot"))
-        return fail(job, "%s has no CBLAS", path);
-    describe(job->message, path);
-    return true;
 }
 
 const struct library cblas_library = {"cblas", open_cblas, bind_cblas, run_cblas, 0};

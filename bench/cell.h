@@ -2,12 +2,10 @@
 #ifndef BENCH_CELL_H
 #define BENCH_CELL_H
 
-#include <plait/plait.h>
-#include <stdbool.h>
+#include "values.h"
 
-#define COUNT(array) ((int)(sizeof(array) / sizeof *(array)))
-
-enum { MAX_VECTORS = 7, MAX_CALLS = 3, FIELD = 3, MDOT_COUNT = 4, BATCH_COUNT = 10000 };
+enum { FIELD = 3, SHORT_LIST = 4, LONG_LIST = 16, BATCH_COUNT = 10000 };
+enum { MAX_VECTORS = LONG_LIST + 1, MAX_CALLS = 3 };
 
 enum op_id {
     COPY,
@@ -22,9 +20,12 @@ enum op_id {
     IAMIN,
     ROT,
     ROTM,
+    DOT_SELF,
     AXPY_ZPBX,
     CG_UPDATE,
     MDOT,
+    MDOT16,
+    MAXPY16,
     FIELD_NEG,
     FIELD_MUL,
     FIELD_MUL_SCALE,
@@ -32,7 +33,7 @@ enum op_id {
     FIELD_ADD_MUL,
     CG_STEP,      /* the vector work of one iteration; no library waits for the host */
     CG_STEP_HOST, /* the same, but the peer brings its dot products to the host to divide them */
-    OP_COUNT
+    BUILTIN       /* the kernel that the cell names, as a workload */
 };
 
 struct op {
@@ -40,30 +41,63 @@ struct op {
     /* A letter for each vector: read, written, updated, or a coefficient, which is read. */
     const char *access;
     int results;
+    int peer_streams; /* of a peer's fewest calls, where it needs several */
     /* Plait's calls. The letters of the arguments are those of `argument` in native.c. */
     struct {
         const char *kernel, *arguments;
     } calls[MAX_CALLS];
 };
 
-extern const struct op ops[OP_COUNT];
+extern const struct op ops[BUILTIN + 1];
 
-enum group { LEVEL1, FUSED, BATCH, INCREMENT, HALF, SOLVER, GROUP_COUNT };
+enum group {
+    LEVEL1,
+    VIEWS,
+    NORM,
+    INCREMENT,
+    BATCH,
+    BATCHED_AXPY,
+    FUSED,
+    LISTS,
+    GEMV,
+    CATALOG,
+    RUNTIME,
+    COMPILE,
+    REPRODUCIBLE,
+    HALF,
+    LINEAR,
+    SWEEP,
+    SOLVER,
+    GROUP_COUNT
+};
+
+/* What Plait is compared to on the CPU. The rival is rival_cell() of Plait itself, or in the group
+ * FUSED a plain C loop. */
+enum { WITH_PEERS = 1, WITH_RIVAL = 2, WITH_LIMIT = 4 };
+
+struct group_facts {
+    const char *name;
+    int compared;
+    bool through_blas; /* Plait is called through cblas_*, where that has the operation */
+};
+
+extern const struct group_facts groups[GROUP_COUNT];
+
 enum backend { CPU, OPENCL, CUDA };
-
-extern const char *const group_names[GROUP_COUNT];
 
 /* Plain data, as it is handed to other processes. */
 struct cell {
     enum group group;
     enum op_id op;
     plait_type type;
-    char size[12];
+    char name[64], size[12];
     int64_t n, inc;
     int64_t members, stride; /* 1 and 0 outside a batch */
-    bool pointers;           /* a batch is given as an array of pointers */
-    bool aligned;            /* to 64 bytes, else as by malloc */
-    int threads;             /* 0 on a device */
+    int footprint, traffic;  /* bytes for each element: in all vectors, and read and written */
+    bool beyond_cache;
+    bool pointers; /* a batch is given as an array of pointers */
+    bool aligned;  /* to 64 bytes, else as by malloc */
+    int threads;   /* 0 on a device */
 };
 
 /* Each is NULL, or a list of names with commas between. */
@@ -71,15 +105,17 @@ struct filters {
     const char *group, *op, *type, *size, *threads, *align;
 };
 
+/* Whether `name` is in the list. A NULL list holds everything. */
+bool listed(const char *list, const char *name);
+
 /* Returns the number of cells, those of one thread count together. The caller frees *cells. */
 int list_cells(enum backend backend, const plait_info *device, const plait_info *cpu,
                const struct filters *filters, struct cell **cells);
 
-bool is_complex(plait_type type);
-bool is_double(plait_type type);
+struct cell rival_cell(struct cell cell);
+/* These two count nothing for BUILTIN. */
 int vector_count(const struct cell *cell);
 int stream_count(const struct cell *cell);
-bool beyond_cache(const struct cell *cell);
 /* The elements from a vector's first to its last, the gaps included. */
 int64_t cell_span(const struct cell *cell);
 /* The bytes that one call must read and write. */

@@ -4,25 +4,7 @@
 #include <math.h>
 #include <stdlib.h>
 
-enum { WINDOW = 64, WINDOWS = 8, MAX_RESULTS = MDOT_COUNT };
-
-static double complex load(plait_type type, const void *array, int64_t i)
-{
-    switch (type) {
-    case PLAIT_F16:
-    case PLAIT_BF16: {
-        int bits = ((const uint16_t *)array)[i], width = type == PLAIT_F16 ? 10 : 7;
-        int bias = type == PLAIT_F16 ? 15 : 127, exponent = (bits & 0x7fff) >> width;
-        double fraction = (bits & ((1 << width) - 1)) + (exponent ? 1 << width : 0);
-        return ldexp(bits >> 15 ? -fraction : fraction, (exponent ? exponent : 1) - bias - width);
-    }
-    case PLAIT_F32: return ((const float *)array)[i];
-    case PLAIT_F64: return ((const double *)array)[i];
-    case PLAIT_C32: return ((const float complex *)array)[i];
-    case PLAIT_I32: return ((const int32_t *)array)[i];
-    default: return ((const double complex *)array)[i];
-    }
-}
+enum { WINDOW = 64, WINDOWS = 8, MAX_RESULTS = LONG_LIST };
 
 /* Does the operation to the elements `v`, and gives their terms of its sums. */
 static void apply(const struct cell *cell, double complex *v, double complex *terms)
@@ -37,6 +19,7 @@ static void apply(const struct cell *cell, double complex *v, double complex *te
     case AXPY: v[1] += a * x; return;
     case AXPBY: v[1] = a * x + b * y; return;
     case DOT: terms[0] = conj(x) * y; return;
+    case DOT_SELF:
     case NRM2: terms[0] = conj(x) * x; return;
     case ASUM: terms[0] = fabs(creal(x)) + fabs(cimag(x)); return;
     case ROT:
@@ -49,8 +32,13 @@ static void apply(const struct cell *cell, double complex *v, double complex *te
         __attribute__((fallthrough));
     case CG_UPDATE: v[2] += a / b * x, v[3] -= a / b * y, terms[0] = v[3] * v[3]; return;
     case MDOT:
-        for (int k = 0; k < MDOT_COUNT; k++)
-            terms[k] = v[k] * v[MDOT_COUNT];
+    case MDOT16:
+        for (int k = 0, count = ops[cell->op].results; k < count; k++)
+            terms[k] = v[k] * v[count];
+        return;
+    case MAXPY16:
+        for (int k = 0; k < LONG_LIST; k++)
+            v[LONG_LIST] += weight(k) * v[k];
         return;
     default: break;
     }
@@ -69,8 +57,8 @@ static void apply(const struct cell *cell, double complex *v, double complex *te
 static void expect(const struct cell *cell, int64_t position, double complex v[MAX_VECTORS],
                    double complex terms[MAX_RESULTS])
 {
-    for (int i = 0; i < MAX_VECTORS; i++)
-        v[i] = i < vector_count(cell) ? filled_value(cell, i, position) : 0;
+    for (int i = 0, count = vector_count(cell); i < MAX_VECTORS; i++)
+        v[i] = i < count ? filled_value(cell, i, position) : 0;
     int64_t within = cell->stride ? position % cell->stride : position;
     if (within % cell->inc == 0 && within / llabs(cell->inc) < cell->n)
         apply(cell, v, terms);
@@ -139,6 +127,8 @@ static bool check_results(struct job *job, int64_t member, int first_index, bool
 bool check_operands(struct job *job, int first_index, bool strict)
 {
     const struct cell *cell = &job->cell;
+    if (cell->op == BUILTIN)
+        return worked(job, check_workload(&job->workload));
     int64_t span = cell_span(cell), length = span < WINDOW ? span : WINDOW;
     bool ok = true;
     /* The windows are spread from the first element, or member, to the last. */

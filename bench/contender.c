@@ -40,8 +40,9 @@ static void set_environment(int threads)
     static const char *const counts[] = {"OMP_NUM_THREADS", "PLAIT_THREADS", "MKL_NUM_THREADS",
                                          "OPENBLAS_NUM_THREADS", "BLIS_NUM_THREADS"};
     /* These would hold a peer to other kernels than its best, or to one CPU. */
-    static const char *const hindrances[] = {"OPENBLAS_CORETYPE", "OPENBLAS_L2_SIZE",
-                                             "OMP_PROC_BIND", "OMP_PLACES"};
+    static const char *const hindrances[] = {"OPENBLAS_CORETYPE",       "OPENBLAS_L2_SIZE",
+                                             "MKL_ENABLE_INSTRUCTIONS", "BLIS_ARCH_TYPE",
+                                             "OMP_PROC_BIND",           "OMP_PLACES"};
     char count[16];
     snprintf(count, sizeof count, "%d", threads);
     for (int i = 0; i < COUNT(counts); i++)
@@ -51,13 +52,17 @@ static void set_environment(int threads)
 }
 
 /* A new program, not just a fork: libraries read their thread counts as they load. */
-static pid_t spawn(int descriptor, int threads)
+static pid_t spawn(const struct contender *contender, int descriptor, int threads)
 {
-    char number[16];
+    char number[16], library[PATH_MAX + 32];
     snprintf(number, sizeof number, "%d", descriptor);
+    snprintf(library, sizeof library, "%s/lib/libplait.so", contender->folder);
     set_environment(threads);
     pid_t child = fork();
     if (child == 0) {
+        /* It has the soname of the library that this program needs, and so stands in for it. */
+        if (contender->role == BASE)
+            setenv("LD_PRELOAD", library, 1);
         execl("/proc/self/exe", "plait-bench", "--child", number, (char *)NULL);
         _exit(127);
     }
@@ -87,14 +92,14 @@ bool start_contender(struct contender *contender, int threads)
     stop_contender(contender);
     struct mailbox *mail = contender->mail = map_mailbox(descriptor);
     snprintf(mail->name, sizeof mail->name, "%s",
-             contender->role == TWIN ? "plait" : contender->name);
+             contender->role == PEER ? contender->name : "plait");
     snprintf(mail->library, sizeof mail->library, "%s", contender->library->name);
     snprintf(mail->device, sizeof mail->device, "%s", contender->device);
     memcpy(mail->folder, contender->folder, sizeof mail->folder);
     mail->role = contender->role;
     mail->request = OPEN;
     if (contender->in_child) {
-        contender->child = spawn(descriptor, threads);
+        contender->child = spawn(contender, descriptor, threads);
         await_answer(contender);
     } else {
         serve(&contender->worker, mail);

@@ -10,7 +10,9 @@
 enum role {
     PLAIT,
     TWIN, /* Plait again: what sets the two apart is noise */
+    BASE, /* another build of Plait, which takes the place of the peers */
     PEER,
+    RIVAL, /* depends on the group: see cell.h */
     LIMIT
 };
 
@@ -30,6 +32,7 @@ struct mailbox {
     struct cell cell;
     enum outcome outcome;
     double seconds; /* for one call: the checked one, then that of the best round so far */
+    double scratch; /* the bytes by which the checked call raised the process's peak memory */
     char message[MESSAGE];
 };
 
@@ -42,7 +45,6 @@ struct worker {
 };
 
 void serve(struct worker *worker, struct mailbox *mail);
-double now(void);
 
 struct contender {
     const char *name;

@@ -185,8 +185,8 @@ static void run_member(struct call c, void *const *v, int64_t member)
         axpby(c, ONE, v[3], BETA, x);
         break;
     case MDOT:
-        for (int k = 0; k < MDOT_COUNT; k++)
-            dot(c, v[k], v[MDOT_COUNT], k);
+        for (int k = 0; k < SHORT_LIST; k++)
+            dot(c, v[k], v[SHORT_LIST], k);
         break;
     case FIELD_NEG:
     case FIELD_ADD_SCALED:

@@ -25,17 +25,14 @@ bool succeeded(struct job *job, plait_status status)
     return status == PLAIT_OK || fail(job, "%s", plait_last_error());
 }
 
-void *address(plait_view view)
+bool worked(struct job *job, bool result)
 {
-    return (char *)view.data + view.offset * (int64_t)plait_type_size(view.type);
+    return result || fail(job, "%s", job->workload.message);
 }
 
 bool move(struct job *job, plait_view from, plait_view to)
 {
-    if (from.memory != PLAIT_HOST || to.memory != PLAIT_HOST)
-        return succeeded(job, plait_transfer(job->ctx, from, to));
-    memcpy(address(to), address(from), from.length * plait_type_size(from.type));
-    return true;
+    return succeeded(job, copy_view(job->ctx, from, to));
 }
 
 const char *blas_name(enum op_id op, plait_type type)
@@ -62,12 +59,9 @@ double complex scalar_value(plait_type type, enum scalar which)
     return is_complex(type) && which <= UNIT ? full[which] : real[which];
 }
 
-/* A multiple of 1/32 with a size in [0.5, 2), so that every type holds it exactly. */
-static double random_part(uint32_t seed)
+double weight(int k)
 {
-    for (int i = 0; i < 3; i++)
-        seed = (seed ^ seed >> 15) * 0x2c1b3c6dU + 1;
-    return (seed >> 31 ? -1 : 1) * (16 + (int)((seed >> 8) % 48)) / 32.0;
+    return (k + 1) / 32.0;
 }
 
 double complex filled_value(const struct cell *cell, int vector, int64_t position)
@@ -84,39 +78,12 @@ int64_t extreme_index(const struct cell *cell)
     return cell->n * 2 / 3;
 }
 
-/* Half types take only values that they hold exactly, as normal numbers. */
-static void store(plait_type type, void *array, int64_t i, double complex value)
-{
-    union {
-        float value;
-        uint32_t bits;
-    } single = {(float)creal(value)};
-    uint32_t sign = single.bits >> 16 & 0x8000, size = single.bits & 0x7fffffff;
-    switch (type) {
-    case PLAIT_F16: ((uint16_t *)array)[i] = sign | ((size >> 13) - (112 << 10)); break;
-    case PLAIT_BF16: ((uint16_t *)array)[i] = single.bits >> 16; break;
-    case PLAIT_F32: ((float *)array)[i] = single.value; break;
-    case PLAIT_F64: ((double *)array)[i] = creal(value); break;
-    case PLAIT_C32: ((float complex *)array)[i] = (float complex)value; break;
-    default: ((double complex *)array)[i] = value; break;
-    }
-}
-
-static plait_type real_type(plait_type type)
-{
-    return is_double(type) ? PLAIT_F64 : PLAIT_F32;
-}
-
-static plait_type scalar_type(plait_type type)
-{
-    return is_complex(type) ? type : real_type(type);
-}
-
 static plait_type result_type(const struct cell *cell)
 {
     if (cell->op == IAMAX || cell->op == IAMIN)
         return PLAIT_I32;
-    return cell->op == DOT ? scalar_type(cell->type) : real_type(cell->type);
+    return cell->op == DOT || cell->op == DOT_SELF ? scalar_type(cell->type)
+                                                   : real_scalar_type(cell->type);
 }
 
 plait_view resident_scalar(const struct job *job, enum scalar which)
@@ -137,48 +104,75 @@ static bool reserve(struct job *job, plait_view *store, plait_type type, int64_t
     return true;
 }
 
-/* Host vectors come from the C library, not from Plait, as a BLAS user's do. */
-static bool place_on_host(struct job *job)
+/* Host vectors come from the C library, not from Plait, as a BLAS user's do. They have their types
+ * already, and come to lie at equal distances, like the columns of a matrix. */
+static bool place_on_host(struct job *job, plait_view *vectors, int count)
 {
     static char *arena;
     static size_t capacity;
     const struct cell *cell = &job->cell;
-    size_t element = plait_type_size(cell->type), bytes = cell_span(cell) * element + 128;
+    size_t bytes = cell_span(cell) * plait_type_size(cell->type) + 128;
     /* Long vectors start at one place in a page, as malloc's do. An odd count of pages between
      * them keeps them from sharing all their cache sets. Far from a power of two, it also
      * keeps AMD's way predictor from confusing them, which it would in some processes only. */
     size_t pages = bytes / PAGE + (bytes > 256 * PAGE ? 44 : 1);
     size_t pitch = bytes < PAGE ? bytes / 64 * 64 : (pages | 1) * PAGE;
-    if (capacity < pitch * vector_count(cell)) {
-        size_t wanted = (pitch * vector_count(cell) / PAGE + 512) * PAGE;
+    if (capacity < pitch * count) {
+        size_t wanted = (pitch * count / PAGE + 2048) * PAGE;
         free(arena);
         arena = aligned_alloc(PAGE, wanted);
         capacity = arena ? wanted : 0;
         if (!arena)
             return fail(job, "out of memory for %zu bytes", wanted);
+        /* The limit fills nothing, and untouched pages would all be one page of zeros. */
+        memset(arena, '?', wanted);
     }
-    for (int v = 0; v < vector_count(cell); v++) {
-        char *start = arena + v * pitch + (cell->aligned ? 0 : MALLOC_OFFSET);
-        job->vectors[v] = plait_host(cell->type, start, cell_span(cell));
-        for (int64_t m = 0; m < cell->members && v < COUNT(job->pointers); m++)
-            job->pointers[v][m] = start + m * cell->stride * element;
+    for (int v = 0; v < count; v++)
+        vectors[v] =
+            plait_host(vectors[v].type, arena + v * pitch + (cell->aligned ? 0 : MALLOC_OFFSET),
+                       cell_span(cell));
+    return true;
+}
+
+static bool place_workload(struct job *job)
+{
+    struct workload *w = &job->workload;
+    const plait_kernel *kernel;
+    end_workload(w);
+    return succeeded(job, plait_find_kernel(job->cell.name, &kernel)) &&
+           worked(job, describe_workload(w, kernel, job->cell.type, SHORT_LIST)) &&
+           place_on_host(job, w->views, w->vector_count);
+}
+
+static bool place_vectors(struct job *job)
+{
+    static plait_view stores[MAX_VECTORS];
+    const struct cell *cell = &job->cell;
+    if (plait_get_info(job->ctx)->memory != PLAIT_HOST) {
+        /* The device's own copy needs a second vector in every cell. */
+        for (int v = 0; v < vector_count(cell) || v < 2; v++)
+            if (!reserve(job, &stores[v], cell->type, cell_span(cell), &job->vectors[v]))
+                return false;
+        return true;
     }
+    for (int v = 0; v < MAX_VECTORS; v++)
+        job->vectors[v].type = cell->type;
+    if (!place_on_host(job, job->vectors, vector_count(cell)))
+        return false;
+    for (int v = 0; v < vector_count(cell) && v < COUNT(job->pointers); v++)
+        for (int64_t m = 0; m < cell->members; m++)
+            job->pointers[v][m] = address(plait_at(job->vectors[v], m * cell->stride));
     return true;
 }
 
 bool place_operands(struct job *job)
 {
-    static plait_view vectors[MAX_VECTORS], results, constants;
+    static plait_view results, constants;
     const struct cell *cell = &job->cell;
-    if (plait_get_info(job->ctx)->memory == PLAIT_HOST) {
-        if (!place_on_host(job))
-            return false;
-    } else {
-        /* The device's own copy needs a second vector in every cell. */
-        for (int v = 0; v < vector_count(cell) || v < 2; v++)
-            if (!reserve(job, &vectors[v], cell->type, cell_span(cell), &job->vectors[v]))
-                return false;
-    }
+    if (cell->op == BUILTIN)
+        return place_workload(job);
+    if (!place_vectors(job))
+        return false;
 
     plait_type type = scalar_type(cell->type);
     memset(job->constants, 0, sizeof job->constants);
@@ -187,7 +181,9 @@ bool place_operands(struct job *job)
     double c = creal(scalar_value(type, COSINE)), s = creal(scalar_value(type, SINE));
     const double h[] = {-1, c, -s, s, c};
     for (int i = 0; i < COUNT(h); i++)
-        store(real_type(type), &job->rotation, i, h[i]);
+        store(real_scalar_type(type), &job->rotation, i, h[i]);
+    for (int k = 0; k < LONG_LIST; k++)
+        store(real_scalar_type(type), job->weights, k, weight(k));
 
     plait_view host =
         plait_host(type, job->constants, sizeof job->constants / plait_type_size(type));
@@ -197,30 +193,21 @@ bool place_operands(struct job *job)
            move(job, host, job->resident);
 }
 
-/* Writes one period, then doubles it in place, so that little crosses to a device. */
 static bool fill_vector(struct job *job, int v)
 {
     static _Alignas(16) char period[PERIOD * 16];
     plait_view whole = job->vectors[v];
-    int64_t done = whole.length < PERIOD ? whole.length : PERIOD;
-    for (int64_t i = 0; i < done; i++)
+    for (int64_t i = 0; i < whole.length && i < PERIOD; i++)
         store(whole.type, period, i, filled_value(&job->cell, v, i));
-    bool ok = move(job, plait_host(whole.type, period, done), plait_slice(whole, 0, done, 1));
-    /* On the host, the source had better stay in cache. */
-    int64_t most = whole.memory == PLAIT_HOST ? 8 * PERIOD : whole.length;
-    while (ok && done < whole.length) {
-        int64_t n = done < most ? done : most;
-        n = n < whole.length - done ? n : whole.length - done;
-        ok = move(job, plait_slice(whole, 0, n, 1), plait_slice(whole, done, n, 1));
-        done += n;
-    }
-    return ok;
+    return succeeded(job, fill_with_period(job->ctx, period, whole));
 }
 
 bool fill_operands(struct job *job)
 {
     static _Alignas(16) const char zeros[BATCH_COUNT * 16];
     const struct cell *cell = &job->cell;
+    if (cell->op == BUILTIN)
+        return worked(job, start_workload(&job->workload, job->ctx, 64));
     for (int v = 0; v < vector_count(cell); v++)
         if (!fill_vector(job, v))
             return false;

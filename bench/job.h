@@ -3,10 +3,9 @@
 #define BENCH_JOB_H
 
 #include "cell.h"
+#include "workload.h"
 
-#include <complex.h>
-
-enum { MESSAGE = 400, MAX_VARIANTS = 6, PERIOD = 1021 };
+enum { MAX_VARIANTS = 8 };
 
 /* The constants of the operations. UNIT has modulus 1, and ALPHA and BETA are A/B and B/A. */
 enum scalar { A, B, UNIT, ONE, ALPHA, MINUS_ALPHA, BETA, COSINE, SINE, SCALAR_COUNT };
@@ -24,9 +23,11 @@ struct job {
     plait_view results;
     void *pointers[2][BATCH_COUNT]; /* the members of a batch on the host */
     union constant constants[SCALAR_COUNT];
-    union constant rotation; /* rotm's h */
-    plait_view resident;     /* the constants, in the context's memory */
-    char message[MESSAGE];   /* why the last step failed */
+    union constant rotation;   /* rotm's h */
+    plait_view resident;       /* the constants, in the context's memory */
+    double weights[LONG_LIST]; /* maxpy's a, packed in the job's type */
+    struct workload workload;  /* has the operands of BUILTIN */
+    char message[MESSAGE];     /* why the last step failed */
 };
 
 struct library {
@@ -40,12 +41,14 @@ struct library {
     int first_index; /* what iamax calls the first element */
 };
 
-extern const struct library native_library, cblas_library, stream_library;
+extern const struct library native_library, cblas_library, plain_library, stream_library;
 extern const struct library clblast_library, cublas_library, copy_library;
 
 /* Each sets the job's message, and returns false, on failure. */
 bool fail(struct job *job, const char *format, ...) __attribute__((format(printf, 2, 3)));
 bool succeeded(struct job *job, plait_status status);
+/* Passes on the result of a function of the job's workload. */
+bool worked(struct job *job, bool result);
 /* Finds memory for the job's cell. It is kept for later cells, so one process has one job. */
 bool place_operands(struct job *job);
 bool fill_operands(struct job *job);
@@ -54,15 +57,18 @@ bool check_operands(struct job *job, int first_index, bool strict);
 
 /* Copies between contiguous views, each on the host or the device. */
 bool move(struct job *job, plait_view from, plait_view to);
-/* The address of a view's first element, where `data` is a pointer. */
-void *address(plait_view view);
 /* A constant as a view of the context's memory. */
 plait_view resident_scalar(const struct job *job, enum scalar which);
 double complex scalar_value(plait_type type, enum scalar which);
+double weight(int k);
 /* What is filled in at `position` of a vector's span. It repeats after PERIOD elements. */
 double complex filled_value(const struct cell *cell, int vector, int64_t position);
 /* The element that is then made the largest for iamax, and the smallest for iamin. */
 int64_t extreme_index(const struct cell *cell);
+
+/* Loads a CPU library for cblas_library; and finds a symbol in it, or NULL. */
+bool open_cblas(struct job *job, const char *name, const char *folder);
+void *find_cblas(const char *format, ...) __attribute__((format(printf, 1, 2)));
 
 /* The letter of a type in BLAS's names. */
 static inline char blas_letter(plait_type type)

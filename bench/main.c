@@ -13,32 +13,39 @@ static const char usage[] =
     "Usage: plait-bench [OPTION]...\n"
     "  --device NAME   cpu (default), opencl[:N] or cuda[:N]\n"
     "  --peers FOLDER  where fetch-peers put them (default: $PLAIT_PEERS, or BUILD/peers)\n"
-    "  --out PREFIX    write PREFIX.json and PREFIX.svg (default: BUILD/bench-BACKEND)\n"
+    "  --base FOLDER   compare with this other build of Plait, and not with the peers\n"
+    "  --out PREFIX    write PREFIX.json and the plots (default: BUILD/bench-BACKEND)\n"
     "  --rounds N      rounds for a cell, before any repeat (default: 5)\n"
+    "  --worst N       cells to list for each figure (default: 8)\n"
     "Filters, each a list with commas:\n"
-    "  --group    level1, fused, batch, inc, half, cg, startup\n"
-    "  --op       axpy, dot, cg_update, ...\n"
+    "  --group    CPU: level1, views, norm, inc, batch, batched, fused, lists, gemv, catalog,\n"
+    "             runtime, compile, repro, half, linear; and only if named, sweep\n"
+    "             devices: level1, batch, fused, half, cg, startup\n"
+    "  --op       axpy, dot, cg_update, mdot16, ...; in catalog and compile, any built-in\n"
     "  --type     f32, f64, c32, c64, f16, bf16\n"
     "  --size     16, 100, l1, l2, 8m, mem, ... as in the table\n"
     "  --threads  counts, or all (default: 1,all)\n"
     "  --align    malloc, 64\n";
 
 struct options {
-    const char *device, *peers, *out, *rounds;
+    const char *device, *peers, *base, *out, *rounds, *worst;
     struct filters filters;
 };
 
 static struct options parse_options(int argc, char **argv)
 {
     static const struct option names[] = {
-        {"device", 1, NULL, 0}, {"peers", 1, NULL, 0},  {"out", 1, NULL, 0},
-        {"rounds", 1, NULL, 0}, {"group", 1, NULL, 0},  {"op", 1, NULL, 0},
-        {"type", 1, NULL, 0},   {"size", 1, NULL, 0},   {"threads", 1, NULL, 0},
-        {"align", 1, NULL, 0},  {"help", 0, NULL, 'h'}, {NULL, 0, NULL, 0}};
-    struct options o = {.device = "cpu", .peers = getenv("PLAIT_PEERS"), .rounds = "5"};
-    const char **values[] = {&o.device,          &o.peers,        &o.out,          &o.rounds,
-                             &o.filters.group,   &o.filters.op,   &o.filters.type, &o.filters.size,
-                             &o.filters.threads, &o.filters.align};
+        {"device", 1, NULL, 0}, {"peers", 1, NULL, 0},   {"base", 1, NULL, 0},
+        {"out", 1, NULL, 0},    {"rounds", 1, NULL, 0},  {"worst", 1, NULL, 0},
+        {"group", 1, NULL, 0},  {"op", 1, NULL, 0},      {"type", 1, NULL, 0},
+        {"size", 1, NULL, 0},   {"threads", 1, NULL, 0}, {"align", 1, NULL, 0},
+        {"help", 0, NULL, 'h'}, {NULL, 0, NULL, 0}};
+    struct options o = {
+        .device = "cpu", .peers = getenv("PLAIT_PEERS"), .rounds = "5", .worst = "8"};
+    const char **values[] = {&o.device,        &o.peers,           &o.base,
+                             &o.out,           &o.rounds,          &o.worst,
+                             &o.filters.group, &o.filters.op,      &o.filters.type,
+                             &o.filters.size,  &o.filters.threads, &o.filters.align};
     int code, index = 0;
     while ((code = getopt_long(argc, argv, "h", names, &index)) == 0)
         *values[index] = optarg;
@@ -70,16 +77,23 @@ static struct contender *add_contender(struct run *run, const char *name, enum r
     return contender;
 }
 
-static void choose_contenders(struct run *run, const char *build, const char *peers)
+static void choose_contenders(struct run *run, const char *build, const char *peers,
+                              const char *base)
 {
     static const char *const cpu_peers[] = {"mkl", "openblas", "blis"};
     const struct library *plait = run->backend == CPU ? &cblas_library : &native_library;
     snprintf(add_contender(run, "plait", PLAIT, plait)->folder, PATH_MAX, "%s", build);
     snprintf(add_contender(run, "twin", TWIN, plait)->folder, PATH_MAX, "%s", build);
-    if (run->backend == CPU) {
+    if (base) {
+        if (run->backend != CPU)
+            errx(2, "--base compares builds on the CPU only");
+        if (!realpath(base, add_contender(run, "base", BASE, plait)->folder))
+            err(2, "--base %s", base);
+    } else if (run->backend == CPU) {
         for (int i = 0; i < COUNT(cpu_peers); i++)
             snprintf(add_contender(run, cpu_peers[i], PEER, &cblas_library)->folder, PATH_MAX,
                      "%s%s/%s", peers ? peers : build, peers ? "" : "/peers", cpu_peers[i]);
+        snprintf(add_contender(run, "rival", RIVAL, plait)->folder, PATH_MAX, "%s", build);
         add_contender(run, "limit", LIMIT, &stream_library);
     } else if (run->backend == OPENCL) {
         add_contender(run, "clblast", PEER, &clblast_library);
@@ -95,8 +109,10 @@ static void choose_contenders(struct run *run, const char *build, const char *pe
 static void start_contenders(struct run *run, int threads)
 {
     for (int i = 0; i < run->contender_count; i++)
-        if (!start_contender(&run->contenders[i], threads ? threads : run->cpu->units) && i == 0)
-            errx(1, "Plait does not load: %s", run->contenders[i].description);
+        if (!start_contender(&run->contenders[i], threads ? threads : run->cpu->units) &&
+            run->contenders[i].role <= BASE)
+            errx(1, "%s does not load: %s", run->contenders[i].name,
+                 run->contenders[i].description);
 }
 
 /* Returns whether Plait was right in every cell. */
@@ -123,11 +139,11 @@ static bool measure_cells(struct run *run, const struct cell *cells, int count)
     return right;
 }
 
-static void write_file(const struct run *run, const char *prefix, const char *extension,
+static void write_file(const struct run *run, const char *prefix, const char *ending,
                        void (*write_to)(const struct run *, FILE *))
 {
     char path[PATH_MAX + 32];
-    snprintf(path, sizeof path, "%s.%s", prefix, extension);
+    snprintf(path, sizeof path, "%s%s", prefix, ending);
     FILE *file = fopen(path, "w");
     if (file)
         write_to(run, file);
@@ -152,6 +168,8 @@ int main(int argc, char **argv)
     static struct run run = {.first_result = {NAN, NAN}};
     if ((run.rounds = atoi(options.rounds)) < 1)
         errx(2, "--rounds needs a positive number, not '%s'", options.rounds);
+    run.worst_cells = atoi(options.worst);
+    run.comparing = options.base != NULL;
     static plait_context *device, *cpu;
     run.device = options.device;
     run.info = open_device(options.device, &device);
@@ -164,7 +182,7 @@ int main(int argc, char **argv)
     struct cell *cells;
     int count = list_cells(run.backend, run.info, run.cpu, filters, &cells);
     bool startup =
-        run.backend != CPU && (filters->group ? strstr(filters->group, "startup") != NULL
+        run.backend != CPU && (filters->group ? listed(filters->group, "startup")
                                               : !filters->op && !filters->type && !filters->size);
     if (count == 0 && !startup)
         errx(2, "no cell passes these filters; --help lists them");
@@ -172,16 +190,19 @@ int main(int argc, char **argv)
         err(1, "the measurements");
 
     const char *build = build_folder();
-    choose_contenders(&run, build, options.peers);
+    choose_contenders(&run, build, options.peers, options.base);
     bool right = measure_cells(&run, cells, count);
     if (startup)
         right &= measure_first_result(&run);
     print_summary(&run);
 
     char prefix[PATH_MAX + 16];
-    snprintf(prefix, sizeof prefix, "%s/bench-%s", build, run.info->backend);
-    write_file(&run, options.out ? options.out : prefix, "json", write_json);
-    write_file(&run, options.out ? options.out : prefix, "svg", write_plot);
+    snprintf(prefix, sizeof prefix, "%s/bench-%s", build,
+             run.comparing ? "compare" : run.info->backend);
+    write_file(&run, options.out ? options.out : prefix, ".json", write_json);
+    write_file(&run, options.out ? options.out : prefix, ".svg", write_plot);
+    if (filters->group && listed(filters->group, groups[SWEEP].name))
+        write_file(&run, options.out ? options.out : prefix, "-headline.svg", write_headline);
     free(run.measurements);
     free(cells);
     plait_close(device);

@@ -18,15 +18,28 @@ static void record(struct run *run, struct measurement *m, int i, enum outcome o
 static void derive(const struct run *run, struct measurement *m)
 {
     m->fastest = -1;
-    for (int i = 0; i < run->contender_count; i++)
-        if (run->contenders[i].role == PEER && !isnan(m->seconds[i]) &&
+    m->rival = m->limit = NAN;
+    for (int i = 0; i < run->contender_count; i++) {
+        enum role role = run->contenders[i].role;
+        if ((role == PEER || role == BASE) && !isnan(m->seconds[i]) &&
             (m->fastest < 0 || m->seconds[i] < m->seconds[m->fastest]))
             m->fastest = i;
+        if (role == RIVAL)
+            m->rival = m->seconds[i];
+        if (role == LIMIT)
+            m->limit = m->seconds[i];
+    }
     /* A wrong answer earns Plait no figure, while a peer's time counts regardless. */
     double plait = m->outcomes[0] == DONE ? m->seconds[0] : NAN, twin = m->seconds[1];
     m->ratio = m->fastest < 0 ? NAN : m->seconds[m->fastest] / plait;
-    m->of_limit = m->seconds[run->contender_count - 1] / plait;
+    m->of_limit = m->limit / plait;
+    m->of_rival = m->rival / plait * (double)m->cell.n / (double)rival_cell(m->cell).n;
     m->noise = (plait > twin ? plait / twin : twin / plait) - 1;
+}
+
+bool got_slower(const struct measurement *m)
+{
+    return 1 / m->ratio - 1 > fmax(0.03, 2 * m->noise);
 }
 
 /* Whether more rounds are wasted on a peer, as it will not turn out to be the fastest. */
@@ -56,9 +69,20 @@ static void run_round(struct run *run, struct measurement *m)
 }
 
 /* Plait disagrees with itself, or the noise could decide who wins. */
-static bool doubtful(const struct measurement *m)
+static bool doubtful(const struct run *run, const struct measurement *m)
 {
-    return m->noise > 0.05 || fabs(m->ratio - 1) < m->noise;
+    return m->noise > 0.05 || (run->comparing ? got_slower(m) : fabs(m->ratio - 1) < m->noise);
+}
+
+static bool takes_part(const struct run *run, const struct contender *contender,
+                       const struct cell *cell)
+{
+    static const int needs[] = {[PEER] = WITH_PEERS, [RIVAL] = WITH_RIVAL, [LIMIT] = WITH_LIMIT};
+    int need = needs[contender->role];
+    /* Beside a device, a child is Plait's CPU back end, which is the limit beyond cache. */
+    if (run->backend != CPU)
+        return !contender->in_child || cell->beyond_cache;
+    return (groups[cell->group].compared & need) == need;
 }
 
 void measure(struct run *run, const struct cell *cell, struct measurement *m)
@@ -66,26 +90,26 @@ void measure(struct run *run, const struct cell *cell, struct measurement *m)
     *m = (struct measurement){.cell = *cell, .fastest = -1};
     for (int i = 0; i < run->contender_count; i++) {
         struct contender *contender = &run->contenders[i];
-        /* Beside a device, a child is Plait's CPU back end, which is the limit beyond cache. */
-        bool beside_device = contender->in_child && run->backend != CPU;
-        int threads = beside_device ? run->cpu->units : cell->threads;
+        int threads = contender->in_child && !cell->threads ? run->cpu->units : cell->threads;
         m->seconds[i] = NAN;
-        if (!contender->present || (beside_device && !beyond_cache(cell)))
+        if (!contender->present || !takes_part(run, contender, cell))
             continue;
-        /* A child that crashed costs only its own cell. */
-        if (contender->in_child && !contender->child && !start_contender(contender, threads))
+        /* A child that crashed costs only its own cell. Scratch memory shows in a new one only. */
+        bool restart = !contender->child || (i == 0 && cell->group == LINEAR);
+        if (contender->in_child && restart && !start_contender(contender, threads))
             continue;
-        contender->mail->cell = *cell;
+        contender->mail->cell = contender->role == RIVAL ? rival_cell(*cell) : *cell;
         contender->mail->cell.threads = threads;
         record(run, m, i, ask(contender, PREPARE));
         /* On the CPU nothing is compiled, so the checked call shows a very slow peer at once. */
         if (run->backend == CPU && (m->outcomes[i] == DONE || m->outcomes[i] == WRONG))
             m->seconds[i] = contender->mail->seconds;
     }
+    m->scratch = m->outcomes[0] == DONE ? run->contenders->mail->scratch : NAN;
     derive(run, m);
-    int rounds = beyond_cache(cell) && run->backend == CPU && run->rounds > 1 ? run->rounds / 2
+    int rounds = cell->beyond_cache && run->backend == CPU && run->rounds > 1 ? run->rounds / 2
                                                                               : run->rounds;
-    for (int attempt = 0; attempt == 0 || (attempt < 3 && doubtful(m)); attempt++)
+    for (int attempt = 0; attempt == 0 || (attempt < 3 && doubtful(run, m)); attempt++)
         for (int i = 0; i < rounds; i++)
             run_round(run, m);
 }

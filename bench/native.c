@@ -30,6 +30,7 @@ static plait_view argument(const struct job *job, char letter)
 {
     plait_type type = job->cell.type;
     bool two_sums = job->cell.group == SOLVER;
+    int last = vector_count(&job->cell) - 1;
     switch (letter) {
     case 'a': return immediate(type, A);
     case 'b': return immediate(type, B);
@@ -41,7 +42,9 @@ static plait_view argument(const struct job *job, char letter)
     case 'y': return resident_scalar(job, B);
     case 'F': return plait_list(operands, FIELD);
     case 'G': return plait_list(operands + FIELD, FIELD);
-    case 'V': return plait_list(operands, MDOT_COUNT);
+    case 'V': return plait_list(operands, last);
+    case 'L': return operands[last];
+    case 'W': return plait_host(type, job->weights, LONG_LIST);
     case 'R': return two_sums ? plait_at(job->results, 0) : job->results;
     case 'S': return plait_at(job->results, 1);
     default: return operands[letter - '0'];
@@ -56,14 +59,26 @@ static bool open_native(struct job *job, const char *name, const char *folder)
     return true;
 }
 
+static bool compile(struct job *job, const plait_kernel *builtin, const plait_kernel **kernel)
+{
+    return succeeded(job, plait_compile(job->ctx, plait_kernel_formula(builtin), NULL, kernel));
+}
+
 static int bind_native(struct job *job)
 {
+    static bool reproducible;
     const struct op *op = &ops[job->cell.op];
+    if (reproducible != (job->cell.group == REPRODUCIBLE) &&
+        !succeeded(job, plait_set_reproducible(job->ctx, reproducible ^= true)))
+        return 0;
     for (int v = 0; v < vector_count(&job->cell); v++)
         operands[v] = operand(job, v);
     for (call_count = 0; call_count < MAX_CALLS && op->calls[call_count].kernel; call_count++) {
         struct call *call = &calls[call_count];
-        if (plait_find_kernel(op->calls[call_count].kernel, &call->kernel) != PLAIT_OK)
+        plait_kernel_free(call->kernel);
+        call->kernel = NULL;
+        if (!succeeded(job, plait_find_kernel(op->calls[call_count].kernel, &call->kernel)) ||
+            (job->cell.group == RUNTIME && !compile(job, call->kernel, &call->kernel)))
             return 0;
         call->count = 0;
         for (const char *letter = op->calls[call_count].arguments; *letter; letter++)
@@ -72,15 +87,61 @@ static int bind_native(struct job *job)
     return 1;
 }
 
+/* From the text of a formula to its first result. */
+static bool compile_and_run(struct job *job)
+{
+    struct workload *w = &job->workload;
+    const plait_kernel *builtin = w->kernel;
+    bool ok = compile(job, builtin, &w->kernel) && worked(job, run_workload(w, 1));
+    plait_kernel_free(w->kernel);
+    w->kernel = builtin;
+    return ok;
+}
+
+#define REPEAT(call)                        \
+    while (repeats-- && status == PLAIT_OK) \
+        status = call;                      \
+    break
+
+/* A built-in's own function, as a program calls it. */
+static bool run_function(struct job *job, int64_t repeats)
+{
+    plait_context *ctx = job->ctx;
+    const plait_view *a = calls->arguments;
+    plait_status status = PLAIT_OK;
+    switch (job->cell.op) {
+    case COPY: REPEAT(plait_copy(ctx, a[0], a[1]));
+    case SWAP: REPEAT(plait_swap(ctx, a[0], a[1]));
+    case SCAL: REPEAT(plait_scal(ctx, a[0], a[1]));
+    case AXPY: REPEAT(plait_axpy(ctx, a[0], a[1], a[2]));
+    case AXPBY: REPEAT(plait_axpby(ctx, a[0], a[1], a[2], a[3]));
+    case DOT: REPEAT(plait_dot(ctx, a[0], a[1], a[2]));
+    case NRM2: REPEAT(plait_nrm2(ctx, a[0], a[1]));
+    case ASUM: REPEAT(plait_asum(ctx, a[0], a[1]));
+    case IAMAX: REPEAT(plait_iamax(ctx, a[0], a[1]));
+    case ROT: REPEAT(plait_rot(ctx, a[0], a[1], a[2], a[3]));
+    case ROTM: REPEAT(plait_rotm(ctx, a[0], a[1], a[2]));
+    default: return fail(job, "the benchmark does not call this function");
+    }
+    return succeeded(job, status);
+}
+
 static bool run_native(struct job *job, int variant, int64_t repeats)
 {
     (void)variant;
-    while (repeats--)
+    if (job->cell.group == VIEWS)
+        return run_function(job, repeats);
+    if (job->cell.op == BUILTIN && job->cell.group != COMPILE)
+        return worked(job, run_workload(&job->workload, repeats));
+    while (repeats--) {
+        if (job->cell.group == COMPILE && !compile_and_run(job))
+            return false;
         for (const struct call *call = calls; call < calls + call_count; call++) {
             plait_status status = plait_run(job->ctx, call->kernel, call->arguments, call->count);
             if (status != PLAIT_OK)
                 return succeeded(job, status);
         }
+    }
     return true;
 }
 
@@ -95,7 +156,7 @@ static bool open_copy(struct job *job, const char *name, const char *folder)
 
 static int bind_copy(struct job *job)
 {
-    return beyond_cache(&job->cell);
+    return job->cell.beyond_cache;
 }
 
 static bool run_copy(struct job *job, int variant, int64_t repeats)

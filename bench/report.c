@@ -14,17 +14,22 @@ static const char *form_name(const struct cell *cell)
 
 const char *cell_name(const struct cell *cell)
 {
-    static char name[96];
-    int used = snprintf(name, sizeof name, "%s %s %s %s", ops[cell->op].name,
-                        plait_type_name(cell->type), cell->size, form_name(cell));
+    static char name[160];
+    int used = snprintf(name, sizeof name, "%s %s %s %s", cell->name, plait_type_name(cell->type),
+                        cell->size, form_name(cell));
     if (cell->threads)
         snprintf(name + used, sizeof name - used, " t=%d", cell->threads);
     return name;
 }
 
-double gigabytes_per_second(const struct measurement *m, int contender)
+double gigabytes_per_second(const struct cell *cell, double seconds)
 {
-    return cell_traffic(&m->cell) / m->seconds[contender] * 1e-9;
+    return cell_traffic(cell) / seconds * 1e-9;
+}
+
+static bool has_column(const struct contender *contender)
+{
+    return contender->role != TWIN && contender->role != LIMIT;
 }
 
 void print_heading(const struct run *run)
@@ -34,16 +39,15 @@ void print_heading(const struct run *run)
            (long long)run->info->cache_bytes[1] >> 10, (long long)run->info->cache_bytes[2] >> 10);
     for (const struct contender *c = run->contenders; c < run->contenders + run->contender_count;
          c++)
-        if (c->role != TWIN)
+        if (c->role != TWIN && c->role != RIVAL)
             printf("%-9s %s%s\n", c->name, c->present ? "" : "MISSING: ", c->description);
-    printf(
-        "\nTimes are nanoseconds for one call. The ratio is the fastest peer's time over Plait's.\n");
-    printf("%-6s %-16s %-4s %-8s %9s %-8s %3s", "group", "op", "type", "size", "n", "form", "thr");
-    for (int i = 0; i < run->contender_count - 1; i++)
-        if (run->contenders[i].role != TWIN)
+    printf("\nTimes are nanoseconds for one call. The ratio is %s time over Plait's.\n",
+           run->comparing ? "the base's" : "the fastest peer's");
+    printf("%-7s %-22s %-4s %-9s %9s %-8s %3s", "group", "op", "type", "size", "n", "form", "thr");
+    for (int i = 0; i < run->contender_count; i++)
+        if (has_column(&run->contenders[i]))
             printf(" %11s", run->contenders[i].name);
-    printf(" %7s %7s %7s %6s %6s\n", "ratio", "GB/s",
-           run->contenders[run->contender_count - 1].name, "%", "noise%");
+    printf(" %7s %7s %7s %6s %6s\n", "ratio", "GB/s", "limit", "%", "noise%");
 }
 
 static void print_figure(int width, int decimals, double value)
@@ -57,15 +61,15 @@ static void print_figure(int width, int decimals, double value)
 void print_row(const struct run *run, const struct measurement *m)
 {
     const struct cell *cell = &m->cell;
-    printf("%-6s %-16s %-4s %-8s %9lld %-8s", group_names[cell->group], ops[cell->op].name,
+    printf("%-7s %-22s %-4s %-9s %9lld %-8s", groups[cell->group].name, cell->name,
            plait_type_name(cell->type), cell->size, (long long)cell->n, form_name(cell));
     print_figure(3, 0, cell->threads ? (double)cell->threads : NAN);
-    for (int i = 0; i < run->contender_count - 1; i++)
-        if (run->contenders[i].role != TWIN)
+    for (int i = 0; i < run->contender_count; i++)
+        if (has_column(&run->contenders[i]))
             print_figure(11, m->seconds[i] < 1e-6, m->seconds[i] * 1e9);
     print_figure(7, 2, m->ratio);
-    print_figure(7, 1, gigabytes_per_second(m, 0));
-    print_figure(7, 1, gigabytes_per_second(m, run->contender_count - 1));
+    print_figure(7, 1, gigabytes_per_second(cell, m->seconds[0]));
+    print_figure(7, 1, gigabytes_per_second(cell, m->limit));
     print_figure(6, 0, 100 * m->of_limit);
     print_figure(6, 1, 100 * m->noise);
     printf("\n");
@@ -93,8 +97,8 @@ static void write_cell(const struct run *run, const struct measurement *m, FILE 
 {
     static const char *const outcomes[] = {"absent", "right", "wrong", "failed"};
     const struct cell *cell = &m->cell;
-    write_string(file, "group", group_names[cell->group]);
-    write_string(file, "op", ops[cell->op].name);
+    write_string(file, "group", groups[cell->group].name);
+    write_string(file, "op", cell->name);
     write_string(file, "type", plait_type_name(cell->type));
     write_string(file, "size", cell->size);
     write_string(file, "form", form_name(cell));
@@ -103,6 +107,7 @@ static void write_cell(const struct run *run, const struct measurement *m, FILE 
     write_number(file, "bytes", cell_traffic(cell), ", ");
     write_number(file, "ratio", m->ratio, ", ");
     write_number(file, "of_limit", m->of_limit, ", ");
+    write_number(file, "of_rival", m->of_rival, ", ");
     write_number(file, "noise", m->noise, "");
     for (int i = 0; i < run->contender_count; i++) {
         fprintf(file, ", \"%s\": {", run->contenders[i].name);

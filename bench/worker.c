@@ -4,18 +4,11 @@
 #include <dirent.h>
 #include <math.h>
 #include <sched.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <time.h>
 
 static struct job job;
-
-double now(void)
-{
-    struct timespec time;
-    clock_gettime(CLOCK_MONOTONIC, &time);
-    return (double)time.tv_sec + 1e-9 * (double)time.tv_nsec;
-}
 
 /* A stopped team that wakes up on one CPU spins there for whole time slices, so each thread gets
  * its own. Libraries count the CPUs and start their threads in a first call, which must therefore
@@ -63,20 +56,44 @@ static bool run(const struct worker *worker, int variant, int64_t calls)
     return worker->bound->run(&job, variant, calls) && succeeded(&job, plait_wait(job.ctx));
 }
 
+/* The most memory that the process has held, less the code that it has paged in. */
+static double peak_bytes(void)
+{
+    FILE *file = fopen("/proc/self/status", "r");
+    double bytes = file ? 0 : NAN, kilobytes;
+    for (char line[256]; file && fgets(line, sizeof line, file);)
+        bytes += sscanf(line, "VmHWM: %lf", &kilobytes) == 1     ? 1024 * kilobytes
+                 : sscanf(line, "RssFile: %lf", &kilobytes) == 1 ? -1024 * kilobytes
+                                                                 : 0;
+    if (file)
+        fclose(file);
+    return bytes;
+}
+
+static const struct library *library_for(const struct worker *worker, enum role role)
+{
+    if (role == PEER || role == LIMIT)
+        return worker->library;
+    if (role == RIVAL && job.cell.group == FUSED)
+        return &plain_library;
+    bool in_blas = groups[job.cell.group].through_blas && job.cell.op <= DOT_SELF;
+    return in_blas ? worker->library : &native_library;
+}
+
 static enum outcome prepare(struct worker *worker, struct mailbox *mail)
 {
     job.cell = mail->cell;
-    /* Plait's drop-in has Level 1 alone. The rest goes through views. */
-    bool plait = mail->role == PLAIT || mail->role == TWIN;
-    bool in_blas = job.cell.group == LEVEL1 || job.cell.group == INCREMENT;
-    const struct library *library = plait && !in_blas ? &native_library : worker->library;
+    const struct library *library = library_for(worker, mail->role);
+    bool optional = mail->role == PEER || mail->role == LIMIT || mail->role == BASE;
     *worker = (struct worker){.library = worker->library, .bound = library};
     if (!place_operands(&job))
         return FAILED;
+    fail(&job, "it lacks this routine");
     if (!(worker->variants = library->bind(&job)))
-        return plait && !fail(&job, "Plait lacks this routine") ? FAILED : ABSENT;
+        return optional ? ABSENT : FAILED;
 
     bool computes = library != &stream_library && library != &copy_library;
+    bool strict = mail->role != PEER && library != &plain_library;
     enum outcome outcome = DONE;
     pin_threads(false);
     for (int variant = 0; variant < worker->variants; variant++) {
@@ -84,13 +101,14 @@ static enum outcome prepare(struct worker *worker, struct mailbox *mail)
         /* The limit's last variant is the one that starts threads. */
         if (!computes && variant + 1 < worker->variants)
             continue;
-        if (!fill_operands(&job))
+        if (computes && !fill_operands(&job))
             return FAILED;
-        double start = now();
+        double peak = job.cell.group == LINEAR ? peak_bytes() : NAN, start = now();
         if (!run(worker, variant, 1))
             return FAILED;
         mail->seconds = now() - start;
-        if (computes && !check_operands(&job, library->first_index, mail->role != PEER))
+        mail->scratch = isnan(peak) ? NAN : fmax(0, peak_bytes() - peak);
+        if (computes && !check_operands(&job, library->first_index, strict))
             outcome = WRONG;
     }
     pin_threads(true);
@@ -103,9 +121,12 @@ static bool time_variant(struct worker *worker, int variant)
     double length = job.cell.threads ? 1e-3 : 4e-3, elapsed;
     int64_t *calls = &worker->calls[variant];
     /* Another contender has had the caches, and the threads are asleep. */
-    if (!beyond_cache(&job.cell) && job.cell.threads && !run(worker, variant, *calls / 8 + 1))
+    if (!job.cell.beyond_cache && job.cell.threads && !run(worker, variant, *calls / 8 + 1))
         return false;
     for (int64_t made = *calls ? *calls : 1;; made = *calls) {
+        if (job.workload.ctx && job.cell.op == BUILTIN &&
+            !worked(&job, refresh_workload(&job.workload, made)))
+            return false;
         double start = now();
         if (!run(worker, variant, made))
             return false;
@@ -136,6 +157,9 @@ static enum outcome time_round(struct worker *worker, struct mailbox *mail)
         if (worker->best[variant] <= hopeless && !time_variant(worker, variant))
             return FAILED;
     mail->seconds = best_time(worker);
+    if (job.cell.group == CATALOG && job.cell.op == BUILTIN && job.workload.ctx &&
+        !check_operands(&job, 0, true))
+        return FAILED;
     /* The copy moves two streams. At its bandwidth, the cell's own would take this long. */
     if (worker->bound == &copy_library)
         mail->seconds *= stream_count(&job.cell) / 2.0;

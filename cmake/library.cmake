@@ -106,6 +106,8 @@ target_include_directories(plait_static PUBLIC ${public_includes} ${PROJECT_SOUR
 target_link_libraries(plait_static PUBLIC ${libraries})
 set_target_properties(plait_static PROPERTIES OUTPUT_NAME plait)
 
-add_executable(plait_cli tools/plait.c tools/files.c)
-target_link_libraries(plait_cli PRIVATE plait_static)
+add_subdirectory(bench/shared)
+add_executable(plait_cli tools/plait.c tools/plait_bench.c tools/plait_check.c tools/plait_explain.c
+                         tools/plait_info.c tools/files.c)
+target_link_libraries(plait_cli PRIVATE bench_shared plait_static)
 set_target_properties(plait_cli PROPERTIES OUTPUT_NAME plait)

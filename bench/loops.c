@@ -1,0 +1,70 @@
+/* Compiled at -O3 -march=native for each type REAL, as the function PLAIN_LOOP. */
+#include "loops.h"
+
+/* Without a team there is no parallel region at all, as even one of one thread takes time. */
+#define PRAGMA(...) _Pragma(#__VA_ARGS__)
+#define FOR_ALL(clause, ...)                 \
+    if (team) {                              \
+        PRAGMA(omp parallel for simd clause) \
+        for (int64_t i = 0; i < n; i++)      \
+            __VA_ARGS__;                     \
+    } else {                                 \
+        PRAGMA(omp simd clause)              \
+        for (int64_t i = 0; i < n; i++)      \
+            __VA_ARGS__;                     \
+    }
+
+static void axpy_zpbx(bool team, int64_t n, REAL a, REAL *x, REAL *y, const REAL *z, REAL b)
+{
+    FOR_ALL(, y[i] += a * x[i], x[i] = z[i] + b * x[i])
+}
+
+static REAL cg_update(bool team, int64_t n, REAL alpha, const REAL *p, const REAL *q, REAL *x,
+                      REAL *r)
+{
+    REAL rr = 0;
+    FOR_ALL(reduction(+ : rr), x[i] += alpha * p[i], r[i] -= alpha * q[i], rr += r[i] * r[i])
+    return rr;
+}
+
+static void mdot(bool team, int64_t n, const REAL *t, const REAL *u, const REAL *v, const REAL *w,
+                 const REAL *x, REAL *results)
+{
+    REAL tx = 0, ux = 0, vx = 0, wx = 0;
+    FOR_ALL(reduction(+ : tx, ux, vx, wx), tx += t[i] * x[i], ux += u[i] * x[i], vx += v[i] * x[i],
+            wx += w[i] * x[i])
+    results[0] = tx, results[1] = ux, results[2] = vx, results[3] = wx;
+}
+
+static void field(enum op_id op, bool team, int64_t n, REAL s, const plait_view *vectors)
+{
+    REAL *x = vectors[0].data, *y = vectors[1].data, *z = vectors[2].data;
+    const REAL *u = vectors[3].data, *v = vectors[4].data, *w = vectors[5].data;
+    const REAL *c = vectors[6].data;
+    switch (op) {
+    case FIELD_NEG: FOR_ALL(, x[i] = -x[i], y[i] = -y[i], z[i] = -z[i]) break;
+    case FIELD_MUL: FOR_ALL(, x[i] *= u[i], y[i] *= u[i], z[i] *= u[i]) break;
+    case FIELD_MUL_SCALE:
+        FOR_ALL(, x[i] = s * (u[i] * c[i]), y[i] = s * (v[i] * c[i]), z[i] = s * (w[i] * c[i]))
+        break;
+    case FIELD_ADD_SCALED: FOR_ALL(, x[i] += s * u[i], y[i] += s * v[i], z[i] += s * w[i]) break;
+    default: FOR_ALL(, x[i] += u[i] * c[i], y[i] += v[i] * c[i], z[i] += w[i] * c[i]) break;
+    }
+}
+
+void PLAIN_LOOP(const struct job *job, bool team)
+{
+    const plait_view *v = job->vectors;
+    int64_t n = job->cell.n;
+    REAL a = *(const REAL *)&job->constants[A], b = *(const REAL *)&job->constants[B];
+    REAL *results = job->results.data;
+    switch (job->cell.op) {
+    case AXPY_ZPBX: axpy_zpbx(team, n, a, v[0].data, v[1].data, v[2].data, b); break;
+    case CG_UPDATE:
+        *results =
+            cg_update(team, n, b != 0 ? a / b : 0, v[0].data, v[1].data, v[2].data, v[3].data);
+        break;
+    case MDOT: mdot(team, n, v[0].data, v[1].data, v[2].data, v[3].data, v[4].data, results); break;
+    default: field(job->cell.op, team, n, a, v); break;
+    }
+}
