@@ -10,8 +10,6 @@ if(NOT PLAIT_ISAS)
 endif()
 list(PREPEND PLAIT_ISAS baseline)
 list(REMOVE_DUPLICATES PLAIT_ISAS)
-set(flags_avx2 -mavx2 -mfma -mf16c)
-set(flags_avx512 ${flags_avx2} -mavx512f -mavx512bw -mavx512dq -mavx512vl -mbmi2)
 
 find_package(Threads REQUIRED)
 find_package(OpenMP COMPONENTS C)
@@ -44,7 +42,24 @@ endforeach()
 file(CONFIGURE OUTPUT emit/gpu_text.h CONTENT "${strings}")
 target_include_directories(plait_compiler PRIVATE ${PROJECT_BINARY_DIR}/emit)
 
-add_executable(plaitc tools/plaitc.c tools/catalog.c tools/files.c tools/fortran.c)
+# A user's compiled loops need these folders' headers, and fit only a library with the same stamp.
+set(private_folders src/core src/cpu src/formula)
+list(TRANSFORM private_folders APPEND /*.h OUTPUT_VARIABLE patterns)
+file(GLOB stamped CONFIGURE_DEPENDS ${patterns} src/formula/*.c src/emit/cpu* src/emit/scalar*)
+set(stamp ${PROJECT_BINARY_DIR}/include/plait/private/stamp.h)
+add_custom_command(
+  OUTPUT ${stamp}
+  COMMAND ${CMAKE_COMMAND} -DOUT=${stamp} "-DFILES=${stamped}"
+          -P ${PROJECT_SOURCE_DIR}/cmake/stamp.cmake
+  DEPENDS ${stamped} cmake/stamp.cmake
+  COMMENT "Stamping the private headers"
+  VERBATIM)
+add_custom_target(plait_stamp DEPENDS ${stamp})
+
+set(sources entries.c files.c fortran.c header.c page.c plaitc.c read.c tables.c)
+list(TRANSFORM sources PREPEND tools/)
+add_executable(plaitc ${sources})
+add_dependencies(plaitc plait_stamp)
 target_link_libraries(plaitc PRIVATE plait_compiler m)
 if(NOT PLAIT_PLAITC)
   if(CMAKE_CROSSCOMPILING AND NOT CMAKE_CROSSCOMPILING_EMULATOR)
@@ -57,15 +72,20 @@ file(GLOB formulas CONFIGURE_DEPENDS kernels/*.plait)
 set(manifest ${PROJECT_SOURCE_DIR}/kernels/manifest)
 set(loops loops0.c loops1.c loops2.c loops3.c)
 list(TRANSFORM loops PREPEND ${PROJECT_BINARY_DIR}/kernels/)
+if(PLAIT_FEW_LOOPS)
+  set(few --few)
+endif()
 set(catalog ${PROJECT_BINARY_DIR}/kernels/catalog.c)
 add_custom_command(
   OUTPUT ${PROJECT_BINARY_DIR}/include/plait/kernels.h ${catalog} ${loops}
          ${PROJECT_BINARY_DIR}/fortran/interfaces.inc ${PROJECT_BINARY_DIR}/fortran/entries.inc
-  COMMAND ${PLAIT_PLAITC} ${manifest} ${PROJECT_BINARY_DIR} ${formulas}
+         ${PROJECT_BINARY_DIR}/docs/catalog.md
+  COMMAND ${PLAIT_PLAITC} ${few} ${manifest} ${PROJECT_BINARY_DIR} ${formulas}
   DEPENDS ${PLAIT_PLAITC} ${manifest} ${formulas}
   COMMENT "Compiling the formulas"
   VERBATIM)
 add_custom_target(plait_generated DEPENDS ${catalog})
+add_dependencies(plait_generated plait_stamp)
 # The generated functions of a kind share one signature, whether a formula needs all of it or not.
 set_source_files_properties(${loops} PROPERTIES COMPILE_OPTIONS
                             "-Wno-unused-parameter;-Wno-unused-variable;-Wno-unused-function")
@@ -88,8 +108,7 @@ foreach(isa ${PLAIT_ISAS})
   string(TOUPPER ${isa} ISA)
   plait_objects(plait_${isa} ${loops} src/cpu/tile_run.c)
   add_dependencies(plait_${isa} plait_generated)
-  target_compile_definitions(plait_${isa} PRIVATE PL_ISA_${ISA})
-  target_compile_options(plait_${isa} PRIVATE ${flags_${isa}})
+  plait_target_isa(plait_${isa} ${isa})
   target_compile_definitions(plait_runtime PRIVATE PL_BUILD_${ISA})
   list(APPEND objects $<TARGET_OBJECTS:plait_${isa}>)
 endforeach()
@@ -99,12 +118,20 @@ target_include_directories(plait PUBLIC ${public_includes})
 target_link_libraries(plait PRIVATE ${libraries})
 # OpenMP's idle threads outlive a dlclose, and would return into unmapped code.
 target_link_options(plait PRIVATE LINKER:-z,nodelete LINKER:-Bsymbolic-functions)
-set_target_properties(plait PROPERTIES VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR})
+set_target_properties(plait PROPERTIES PLAIT_ISAS "${PLAIT_ISAS}" PLAIT_PLAITC ${PLAIT_PLAITC}
+                      PLAIT_PRIVATE_HEADERS ${PROJECT_SOURCE_DIR}/src)
 
 add_library(plait_static STATIC ${objects})
-target_include_directories(plait_static PUBLIC ${public_includes} ${PROJECT_SOURCE_DIR}/src)
+target_include_directories(plait_static PUBLIC ${public_includes})
+if(PLAIT_BUILD_PROGRAMS) # they and the tests look inside
+  target_include_directories(plait_static PUBLIC ${PROJECT_SOURCE_DIR}/src)
+endif()
 target_link_libraries(plait_static PUBLIC ${libraries})
 set_target_properties(plait_static PROPERTIES OUTPUT_NAME plait)
+
+if(NOT PLAIT_BUILD_PROGRAMS)
+  return()
+endif()
 
 add_subdirectory(bench/shared)
 add_executable(plait_cli tools/plait.c tools/plait_bench.c tools/plait_check.c tools/plait_explain.c

@@ -1,7 +1,7 @@
 /* Fortran's array descriptors as views, with no copy. What no view can describe becomes a view that
  * every call refuses, so that the status and the message come from the library. */
 #include <ISO_Fortran_binding.h>
-#include <plait/plait.h>
+#include <plait/generated.h>
 
 #include <stdbool.h>
 #include <stdlib.h>
@@ -38,7 +38,8 @@ static int64_t extent_of(const CFI_cdesc_t *array, int dim)
     return extent >= 0 || (extent == -1 && dim == array->rank - 1) ? extent : 0;
 }
 
-/* The first `rank` dimensions as one vector, if their elements are evenly spaced. */
+/* The first `rank` dimensions as one vector, if their elements are evenly spaced. Should they be
+ * indices, they count from 1. */
 static plait_view vector_of(const CFI_cdesc_t *array, int rank)
 {
     plait_view view = plait_host(type_of(array), array->base_addr, 1);
@@ -55,13 +56,14 @@ static plait_view vector_of(const CFI_cdesc_t *array, int rank)
         view.length *= extent;
     }
     view.inc = step / size;
+    view.base = view.type >= PLAIT_I32;
     return (even && step % size == 0) || view.length == 0 ? view : no_view;
 }
 
-/* Of two or more dimensions, the last counts the members of a batch. */
-static plait_view batch_of(const CFI_cdesc_t *array, int rank)
+/* Of more dimensions than `most`, the last counts the members of a batch. */
+static plait_view batch_of(const CFI_cdesc_t *array, int rank, int most)
 {
-    if (rank < 2 || !type_of(array))
+    if (rank <= most || !type_of(array))
         return vector_of(array, rank);
     plait_view first = vector_of(array, rank - 1);
     const CFI_dim_t *last = &array->dim[rank - 1];
@@ -74,7 +76,7 @@ static plait_view batch_of(const CFI_cdesc_t *array, int rank)
 PLAIT_API plait_view plait_fortran_view(const CFI_cdesc_t *array)
 {
     if (!holds_views(array))
-        return batch_of(array, array->rank);
+        return batch_of(array, array->rank, 1);
     return array->rank == 0 ? *(const plait_view *)array->base_addr : no_view;
 }
 
@@ -95,18 +97,6 @@ struct call {
     int count, member_count, allocated_count;
 };
 
-static void begin(struct call *call)
-{
-    call->count = call->member_count = call->allocated_count = 0;
-}
-
-static plait_status end(struct call *call, plait_status status)
-{
-    while (call->allocated_count > 0)
-        free(call->allocated[--call->allocated_count]);
-    return status;
-}
-
 static plait_view *room_for_list(struct call *call, int64_t count)
 {
     if (count > 0 && count > SMALL_LISTS - call->member_count)
@@ -116,33 +106,58 @@ static plait_view *room_for_list(struct call *call, int64_t count)
     return members;
 }
 
-/* The last dimension counts the members: views, or the columns of an array. */
-static void add_list(struct call *call, const CFI_cdesc_t *array)
+/* The last one or two dimensions count the members. Fortran's order of (k, j) is that of [j, k]. */
+static plait_view list_of(struct call *call, const CFI_cdesc_t *array, int dims)
 {
-    bool of_views = holds_views(array);
-    if (of_views ? array->rank != 1 : array->rank < 2) {
-        call->args[call->count++] = plait_fortran_view(array);
-        return;
-    }
-    int last = array->rank - 1;
-    int64_t count = extent_of(array, last);
+    int first = array->rank - dims;
+    int64_t width = extent_of(array, first), rows = dims == 2 ? extent_of(array, first + 1) : 1;
+    int64_t count = rows < 0 ? rows : width * rows;
     plait_view *members = room_for_list(call, count);
-    for (int64_t k = 0; members && k < count; k++) {
-        void *start = (char *)array->base_addr + k * array->dim[last].sm;
-        members[k] = of_views ? *(const plait_view *)start : batch_of(array, last);
-        if (!of_views)
-            members[k].data = start;
+    for (int64_t m = 0; members && m < count; m++) {
+        char *start = (char *)array->base_addr + m % width * array->dim[first].sm;
+        start += dims == 2 ? m / width * array->dim[first + 1].sm : 0;
+        members[m] = holds_views(array) ? *(const plait_view *)start : batch_of(array, first, 1);
+        if (!holds_views(array))
+            members[m].data = start;
     }
-    call->args[call->count++] = plait_list(members, count);
+    return plait_list(members, count);
 }
 
-/* NULL is an optional argument that is absent. */
-static void add_argument(struct call *call, const CFI_cdesc_t *array)
+/* A role is '1' or '2' for a list of vectors with so many indices, 'm' for scalars [j, k], and '-'
+ * for any other parameter, or one that is not known. */
+static plait_view argument_of(struct call *call, const CFI_cdesc_t *array, char role)
 {
-    if (array && holds_views(array))
-        add_list(call, array);
-    else if (array)
-        call->args[call->count++] = batch_of(array, array->rank);
+    int rank = array->rank, dims = role == '2' ? 2 : role == '1';
+    if (holds_views(array))
+        return rank == 1 || rank == 2 ? list_of(call, array, rank) : plait_fortran_view(array);
+    if (dims > 0 && rank > dims)
+        return list_of(call, array, dims);
+    return batch_of(array, rank, role == 'm' ? 2 : 1);
+}
+
+/* plait_run or plait_prepare on descriptors, one for each role. NULL is an absent argument. */
+__attribute__((noinline)) static plait_status
+call_with(__typeof__(plait_run) *function, plait_context *ctx, const plait_kernel *kernel,
+          const char *roles, const void *const *arrays)
+{
+    struct call call;
+    call.count = call.member_count = call.allocated_count = 0;
+    for (int i = 0; roles[i] && i < MOST_ARGUMENTS; i++)
+        if (arrays[i])
+            call.args[call.count++] = argument_of(&call, arrays[i], roles[i]);
+    plait_status status = function(ctx, kernel, call.args, call.count);
+    while (call.allocated_count > 0)
+        free(call.allocated[--call.allocated_count]);
+    return status;
+}
+
+/* For the functions that plaitc writes for a user's kernels. */
+PLAIT_API plait_status plait_fortran_generated(plait_context *ctx, const plait_generated *generated,
+                                               const char *roles, const void *const *arrays)
+{
+    const plait_kernel *kernel;
+    plait_status status = plait_generated_kernel(ctx, generated, &kernel);
+    return status == PLAIT_OK ? call_with(plait_run, ctx, kernel, roles, arrays) : status;
 }
 
 #include "fortran/entries.inc"

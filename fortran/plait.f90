@@ -10,11 +10,13 @@ module plait
   public :: plait_alloc, plait_free, plait_transfer
   public :: plait_compile, plait_kernel_free
   public :: plait_whole, plait_vector, plait_section, plait_at, plait_batch, plait_split
-  public :: plait_pointers, plait_offsets
+  public :: plait_pointers, plait_offsets, plait_from_one
+  public :: plait_set_reproducible, plait_reduce_defer, plait_reduce_begin, plait_reduce_end
 
   integer(c_int), parameter, public :: PLAIT_OK = 0, PLAIT_ERR_ARGUMENT = 1, PLAIT_ERR_TYPE = 2, &
       PLAIT_ERR_OVERLAP = 3, PLAIT_ERR_FORMULA = 4, PLAIT_ERR_MEMORY = 5, &
-      PLAIT_ERR_NO_DEVICE = 6, PLAIT_ERR_UNSUPPORTED = 7, PLAIT_ERR_DEVICE = 8
+      PLAIT_ERR_NO_DEVICE = 6, PLAIT_ERR_UNSUPPORTED = 7, PLAIT_ERR_DEVICE = 8, &
+      PLAIT_ERR_EXCHANGE = 9
   integer(c_int), parameter, public :: PLAIT_F16 = 1, PLAIT_BF16 = 2, PLAIT_F32 = 3, &
       PLAIT_F64 = 4, PLAIT_C16 = 5, PLAIT_CBF16 = 6, PLAIT_C32 = 7, PLAIT_C64 = 8, &
       PLAIT_I32 = 9, PLAIT_I64 = 10
@@ -80,6 +82,21 @@ module plait
       type(plait_context), value :: ctx
     end function
 
+    integer(c_int) function plait_reduce_defer(ctx) bind(c)
+      import
+      type(plait_context), value :: ctx
+    end function
+
+    integer(c_int) function plait_reduce_begin(ctx) bind(c)
+      import
+      type(plait_context), value :: ctx
+    end function
+
+    integer(c_int) function plait_reduce_end(ctx) bind(c)
+      import
+      type(plait_context), value :: ctx
+    end function
+
     subroutine plait_close(ctx) bind(c)
       import
       type(plait_context), value :: ctx
@@ -105,6 +122,12 @@ module plait
       import
       character(kind=c_char), intent(in), optional :: device(*)
       type(plait_context), intent(inout) :: ctx
+    end function
+
+    integer(c_int) function c_set_reproducible(ctx, on) bind(c, name='plait_set_reproducible')
+      import
+      type(plait_context), value :: ctx
+      integer(c_int), value :: on
     end function
 
     integer(c_int) function c_alloc(ctx, type, length, vector) bind(c, name='plait_alloc')
@@ -170,6 +193,12 @@ contains
     message = string(c_last_error())
   end function
 
+  integer(c_int) function plait_set_reproducible(ctx, on) result(status)
+    type(plait_context), intent(in) :: ctx
+    logical, intent(in) :: on
+    status = c_set_reproducible(ctx, merge(1, 0, on))
+  end function
+
   integer(c_int) function plait_alloc(ctx, type, length, vector) result(status)
     type(plait_context), intent(in) :: ctx
     integer(c_int), intent(in) :: type
@@ -223,6 +252,13 @@ contains
     type(plait_view), intent(in) :: v
     class(*), intent(in) :: i
     view = plait_section(v, i, i)
+  end function
+
+  ! An index vector whose indices count from 1, as those of a Fortran array do already.
+  type(plait_view) function plait_from_one(indices) result(view)
+    type(plait_view), intent(in) :: indices
+    view = indices
+    view%base = 1
   end function
 
   ! `count` vectors shaped like `first`, each `stride` elements after the one before.

@@ -1,93 +1,146 @@
-/* Writes the functions of `use plait` that take a kernel's arguments: their Fortran interfaces, and
- * the C behind them, which turns array descriptors into views with fortran/arrays.c. */
+/* Writes the Fortran functions that take a kernel's arguments: their interfaces, and the C behind
+ * them, which hands the array descriptors to fortran/arrays.c. */
 #include "catalog.h"
 
+#include <stdio.h>
+#include <string.h>
 #include <strings.h>
 
-/* Fortran ignores case and has no leading underscore, so some names give way to a number. */
-static void put_dummy(struct pl_text *text, const struct pl_formula *kernel, int index)
+enum { FORTRAN_NAME = 63 };
+
+/* One function. With no kernel it takes one at the call, and as many arguments as any can have. */
+struct function {
+    const struct pl_formula *kernel;
+    char name[2 * FORTRAN_NAME], symbol[2 * FORTRAN_NAME];
+};
+
+static int count_of(const struct function *f)
 {
-    const char *name = kernel ? kernel->params[index].name : "_";
-    bool usable = name[0] != '_' && strcasecmp(name, "ctx") != 0;
+    return f->kernel ? f->kernel->param_count : PL_MAX_PARAMS;
+}
+
+/* Fortran has no keywords, but it ignores case, has no leading underscore, and lets a dummy hide
+ * what the interface needs. */
+static bool is_usable(const struct pl_formula *kernel, int index)
+{
+    const char *name = kernel->params[index].name;
+    bool numbered = strncasecmp(name, "arg", 3) == 0 && name[3] &&
+                    name[3 + strspn(name + 3, "0123456789")] == '\0';
+    bool usable = !numbered && name[0] != '_' && strcasecmp(name, "ctx") != 0 &&
+                  strcasecmp(name, "c_int") != 0 && strncasecmp(name, "plait_", 6) != 0;
     for (int i = 0; i < index && usable; i++)
         usable = strcasecmp(name, kernel->params[i].name) != 0;
-    if (usable)
-        pl_put(text, "%s", name);
+    return usable;
+}
+
+static void put_dummy(struct pl_text *text, const struct function *f, int index)
+{
+    if (f->kernel && is_usable(f->kernel, index))
+        pl_put(text, "%s", f->kernel->params[index].name);
     else
         pl_put(text, "arg%d", index + 1);
 }
 
-/* With no kernel, the function takes one at the call, and as many arguments as any can have. */
-static int count_of(const struct pl_formula *kernel)
+static void put_interface(struct pl_text *text, const struct function *f)
 {
-    return kernel ? kernel->param_count : PL_MAX_PARAMS;
-}
-
-static void put_interface(struct pl_text *text, const char *name, const struct pl_formula *kernel)
-{
-    pl_put(text, "public :: plait_%s\ninterface\n  function plait_%s(ctx%s", name, name,
-           kernel ? "" : ", kernel");
-    for (int i = 0; i < count_of(kernel); i++) {
+    pl_put(text, "public :: %s\ninterface\n  function %s(ctx%s", f->name, f->name,
+           f->kernel ? "" : ", kernel");
+    for (int i = 0; i < count_of(f); i++) {
         pl_put(text, ", &\n      ");
-        put_dummy(text, kernel, i);
+        put_dummy(text, f, i);
     }
     pl_put(text,
-           ") &\n      bind(c, name='plait_fortran_%s')\n    import\n"
-           "    integer(c_int) :: plait_%s\n    type(plait_context), value :: ctx\n%s",
-           name, name, kernel ? "" : "    type(plait_kernel), value :: kernel\n");
+           ") &\n      bind(c, name='%s')\n    import :: c_int, plait_context%s\n"
+           "    integer(c_int) :: %s\n    type(plait_context), value :: ctx\n%s",
+           f->symbol, f->kernel ? "" : ", plait_kernel", f->name,
+           f->kernel ? "" : "    type(plait_kernel), value :: kernel\n");
     /* An output has no intent, so that it can be an expression that gives a view. */
-    for (int i = 0; i < count_of(kernel); i++) {
+    for (int i = 0; i < count_of(f); i++) {
         pl_put(text, "    type(*), dimension(..)%s :: ",
-               !kernel                    ? ", optional"
-               : kernel->params[i].writes ? ""
-                                          : ", intent(in)");
-        put_dummy(text, kernel, i);
+               !f->kernel                    ? ", optional"
+               : f->kernel->params[i].writes ? ""
+                                             : ", intent(in)");
+        put_dummy(text, f, i);
         pl_put(text, "\n");
     }
     pl_put(text, "  end function\nend interface\n\n");
 }
 
-static void put_entry(struct pl_text *text, const char *name, const struct pl_formula *kernel)
+/* See argument_of in fortran/arrays.c. */
+static char role_of(const struct pl_param *param)
 {
-    pl_put(text, "PLAIT_API plait_status plait_fortran_%s(plait_context *ctx%s", name,
-           kernel ? "" : ", const plait_kernel *kernel");
-    for (int i = 0; i < count_of(kernel); i++)
-        pl_put(text, ", const CFI_cdesc_t *a%d", i);
-    pl_put(text, ")\n{\nstruct call call;\nbegin(&call);\n");
-    for (int i = 0; i < count_of(kernel); i++) {
-        bool is_list = kernel && kernel->params[i].is_vector && kernel->params[i].list;
-        pl_put(text, "add_%s(&call, a%d);\n", is_list ? "list" : "argument", i);
-    }
-    if (kernel) {
-        pl_put(text, "return end(&call, plait_call_%s(ctx", name);
-        for (int i = 0; i < kernel->param_count; i++)
-            pl_put(text, ", &call.args[%d]", i);
-    } else {
-        pl_put(text, "return end(&call, plait_%s(ctx, kernel, call.args, call.count", name);
-    }
-    pl_put(text, "));\n}\n\n");
+    if (param->list == (PL_J | PL_K))
+        return param->is_vector ? '2' : 'm';
+    return param->list && param->is_vector ? '1' : '-';
 }
 
-static void put_all(struct pl_text *text, const struct catalog *catalog,
-                    void (*put)(struct pl_text *, const char *, const struct pl_formula *))
+/* `call` is the start of a call, which the roles and the descriptors complete. */
+static void put_entry(struct pl_text *text, const struct function *f, const char *call)
 {
-    put(text, "run", NULL);
-    put(text, "prepare", NULL);
-    for (int k = 0; k < catalog->kernel_count; k++)
-        put(text, catalog->kernels[k]->name, catalog->kernels[k]);
+    pl_put(text, "PLAIT_API plait_status %s(plait_context *ctx%s", f->symbol,
+           f->kernel ? "" : ", const plait_kernel *kernel");
+    for (int i = 0; i < count_of(f); i++)
+        pl_put(text, ", const void *a%d", i);
+    pl_put(text, ")\n{\nreturn %s, \"", call);
+    for (int i = 0; i < count_of(f); i++)
+        pl_put(text, "%c", f->kernel ? role_of(&f->kernel->params[i]) : '-');
+    pl_put(text, "\", (const void *const[]){");
+    for (int i = 0; i < count_of(f); i++)
+        pl_put(text, "a%d, ", i);
+    pl_put(text, "});\n}\n\n");
 }
 
-void write_fortran_interfaces(struct pl_text *text, const struct catalog *catalog)
+void write_builtin_fortran(struct pl_text *fortran, struct pl_text *c,
+                           const struct catalog *catalog)
 {
-    pl_put(text, "! Generated by plaitc.\n");
-    put_all(text, catalog, put_interface);
-}
-
-void write_fortran_entries(struct pl_text *text, const struct catalog *catalog)
-{
-    pl_put(text,
+    pl_put(fortran, "! Generated by plaitc.\n");
+    pl_put(c,
            "/* Generated by plaitc. */\n"
            "_Static_assert(MOST_ARGUMENTS >= %d, \"a call has room for every argument\");\n\n",
            PL_MAX_PARAMS);
-    put_all(text, catalog, put_entry);
+    for (int k = -2; k < catalog->kernel_count; k++) {
+        struct function f = {.kernel = k < 0 ? NULL : catalog->kernels[k]};
+        const char *name = f.kernel ? f.kernel->name : k == -2 ? "run" : "prepare";
+        snprintf(f.name, sizeof f.name, "plait_%s", name);
+        snprintf(f.symbol, sizeof f.symbol, "plait_fortran_%s", name);
+        put_interface(fortran, &f);
+        put_entry(c, &f,
+                  f.kernel ? pl_word("call_with(plait_run, ctx, plait_builtin(%d)", k).s
+                           : pl_word("call_with(%s, ctx, kernel", f.name).s);
+    }
+}
+
+/* A name that is too long, or an earlier kernel's but for case, gives way to a number. */
+static struct function user_function(const struct catalog *catalog, int k)
+{
+    struct function f = {.kernel = catalog->kernels[k]};
+    bool usable = snprintf(f.name, sizeof f.name, "plait_user_%s", f.kernel->name) <= FORTRAN_NAME;
+    for (int other = 0; other < k && usable; other++)
+        usable = strcasecmp(f.kernel->name, catalog->kernels[other]->name) != 0;
+    if (!usable)
+        snprintf(f.name, sizeof f.name, "plait_user%d", k + 1);
+    snprintf(f.symbol, sizeof f.symbol, "plait_fortran%d_%s", k, catalog->id);
+    return f;
+}
+
+void write_user_fortran(struct pl_text *fortran, struct pl_text *c, const struct catalog *catalog)
+{
+    pl_put(fortran,
+           "! Generated by plaitc.\nmodule %.*s\nuse, intrinsic :: iso_c_binding, only: c_int\n"
+           "use plait, only: plait_context\nimplicit none\nprivate\n\n",
+           FORTRAN_NAME, pl_word("plait_kernels_%s", catalog->name).s);
+    pl_put(c,
+           "/* Generated by plaitc. */\n#include <plait/generated.h>\n\n"
+           "extern const plait_generated plait_generated_%s[];\n"
+           "plait_status plait_fortran_generated(plait_context *, const plait_generated *, "
+           "const char *, const void *const *);\n\n",
+           catalog->id);
+    for (int k = 0; k < catalog->kernel_count; k++) {
+        struct function f = user_function(catalog, k);
+        put_interface(fortran, &f);
+        put_entry(
+            c, &f,
+            pl_word("plait_fortran_generated(ctx, &plait_generated_%s[%d]", catalog->id, k).s);
+    }
+    pl_put(fortran, "end module\n");
 }

@@ -1,6 +1,5 @@
-/* plaitc, the ahead-of-time compiler: formulas and a manifest of signatures to C. */
+/* plaitc, the ahead-of-time compiler: formulas and their signatures to C and Fortran. */
 #include "catalog.h"
-#include "files.h"
 
 #include <errno.h>
 #include <stdio.h>
@@ -10,153 +9,107 @@
 
 enum { LOOP_FILES = 4 }; /* several, so that they compile side by side */
 
+static const char usage[] =
+    "usage: plaitc --user NAME [KERNEL:]SIGNATURE,... OUTDIR FILE.plait...\n"
+    "       plaitc [--few] MANIFEST OUTDIR FILE.plait...\n"
+    "The first form compiles your own kernels into OUTDIR/NAME.plait.*; CMake's plait_add_kernels\n"
+    "runs it. The second writes Plait's built-ins; with --few, only those that have flat entries.\n";
+
 static struct catalog catalog;
+static const char *folder;
+static bool failed;
 
-static const struct pl_formula *find_kernel(const char *name)
-{
-    for (int k = 0; k < catalog.kernel_count; k++)
-        if (strcmp(catalog.kernels[k]->name, name) == 0)
-            return catalog.kernels[k];
-    return NULL;
-}
-
-/* The catalog keeps the texts and the trees until the program ends. */
-static bool add_file(const char *path)
-{
-    struct pl_source source;
-    if (!read_source(path, &source))
-        return false;
-    const struct pl_formula *formula = read_formulas(source);
-    if (!formula) {
-        free((void *)source.text);
-        return false;
-    }
-    for (; formula; formula = formula->next) {
-        if (find_kernel(formula->name) || catalog.kernel_count == MOST_KERNELS) {
-            fprintf(stderr, "%s: the kernel '%s' is %s\n", path, formula->name,
-                    find_kernel(formula->name) ? "defined twice" : "one too many");
-            return false;
-        }
-        catalog.kernels[catalog.kernel_count++] = formula;
-    }
-    return true;
-}
-
-/* Why the signature cannot be built, or NULL. */
-static const char *add_build(const struct pl_formula *formula, const char *spelling, int omit,
-                             bool loops_only)
-{
-    static struct pl_diagnostic error;
-    struct build *build = &catalog.builds[catalog.build_count];
-    if (catalog.build_count == MOST_BUILDS)
-        return "too many signatures";
-    if (!pl_parse_signature(formula, spelling, &build->signature))
-        return "not a signature, such as f32, c64_r, f32_f64 or f64_k3";
-    build->signature.omit = (uint8_t)omit;
-    for (const struct build *other = catalog.builds; other < build; other++)
-        if (other->variant.formula == formula &&
-            memcmp(&other->signature, &build->signature, sizeof build->signature) == 0)
-            return "the signature is listed twice";
-    snprintf(build->name, sizeof build->name, omit ? "%s_%s_pass%d" : "%s_%s", formula->name,
-             spelling, omit);
-    build->variant = (struct pl_variant){formula, pl_lower(formula, &build->signature, &error),
-                                         build->name, loops_only || formula->outline.lists};
-    catalog.build_count++;
-    return build->variant.ir ? pl_cpu_obstacle(build->variant.ir) : error.text;
-}
-
-/* A kernel with statements around its loops needs a build for each pass that leaves some out. */
-static const char *add_builds(const struct pl_formula *formula, const char *spelling,
-                              bool loops_only)
-{
-    const char *why = NULL;
-    for (int omit = 0; omit <= formula->outline.around && !why; omit++)
-        if ((omit & ~formula->outline.around) == 0)
-            why = add_build(formula, spelling, omit, loops_only);
-    return why;
-}
-
-/* Each line is a kernel's name and its signatures, or "[loops]". */
-static bool read_manifest(const char *path)
-{
-    struct pl_source source;
-    if (!read_source(path, &source))
-        return false;
-    const char *why = NULL;
-    char *rest = (char *)source.text;
-    bool loops_only = false;
-    for (int row = 1; rest && !why; row++) {
-        char *line = strsep(&rest, "\n"), *words;
-        line[strcspn(line, "#")] = '\0';
-        char *word = strtok_r(line, " \t\r", &words);
-        if (word && strcmp(word, "[loops]") == 0) {
-            loops_only = true;
-            continue;
-        }
-        const struct pl_formula *formula = word ? find_kernel(word) : NULL;
-        why = word && !formula ? "no formula has this name" : NULL;
-        while (formula && !why && (word = strtok_r(NULL, " \t\r", &words)))
-            why = add_builds(formula, word, loops_only);
-        if (why)
-            fprintf(stderr, "%s:%d:%d: '%s': %s\n", path, row, (int)(word - line) + 1, word, why);
-    }
-    free((void *)source.text);
-    return !why;
-}
-
-/* Writes and frees the text. */
-static bool save(const char *folder, const char *name, struct pl_text *text)
+/* Writes and frees the text. A user's files are named for their set. */
+static void save(const char *name, struct pl_text *text)
 {
     char path[4096];
-    snprintf(path, sizeof path, "%s/%s", folder, name);
+    snprintf(path, sizeof path, "%s/%s%s", folder, catalog.name ? catalog.name : "", name);
     for (char *slash = path; (slash = strchr(slash + 1, '/'));) {
         *slash = '\0';
         mkdir(path, 0777); /* if this fails, so does fopen */
         *slash = '/';
     }
-    FILE *file = text->failed ? NULL : fopen(path, "w");
+    FILE *file = text->failed || failed ? NULL : fopen(path, "w");
     bool ok = file && fwrite(text->data, 1, text->size, file) == text->size;
     ok = file && fclose(file) == 0 && ok;
-    if (!ok)
-        fprintf(stderr, "%s: %s\n", path, strerror(errno));
+    if (!ok && !failed)
+        fprintf(stderr, "%s: %s\n", path, strerror(text->failed ? ENOMEM : errno));
+    failed |= !ok;
     free(text->data);
     *text = (struct pl_text){0};
-    return ok;
 }
 
-static bool write_all(const char *folder)
+/* Part `part` of `parts`. */
+static void write_loops(struct pl_text *text, int part, int parts)
 {
-    struct pl_text text = {0};
-    write_header(&text, &catalog);
-    bool ok = save(folder, "include/plait/kernels.h", &text);
-    write_catalog(&text, &catalog);
-    ok = save(folder, "kernels/catalog.c", &text) && ok;
-    write_fortran_interfaces(&text, &catalog);
-    ok = save(folder, "fortran/interfaces.inc", &text) && ok;
-    write_fortran_entries(&text, &catalog);
-    ok = save(folder, "fortran/entries.inc", &text) && ok;
-    for (int file = 0; file < LOOP_FILES && ok; file++) {
-        char name[32];
-        snprintf(name, sizeof name, "kernels/loops%d.c", file);
-        pl_put(&text, "/* Generated by plaitc, and compiled once for each ISA. */\n"
-                      "#include \"cpu/program.h\"\n#include \"cpu/simd.h\"\n\n");
-        for (int i = file; i < catalog.build_count; i += LOOP_FILES)
-            pl_emit_cpu(&text, &catalog.builds[i].variant);
-        ok = save(folder, name, &text);
+    pl_put(text,
+           "/* Generated by plaitc, and compiled once for each ISA. */\n"
+           "#include \"cpu/program.h\"\n#include \"cpu/simd.h\"\n\n%s",
+           catalog.name ? "#pragma GCC visibility push(hidden)\n\n" : "");
+    for (int i = part; i < catalog.build_count; i += parts)
+        if (!catalog.builds[i].obstacle)
+            pl_emit_cpu(text, &catalog.builds[i].variant);
+}
+
+static void write_builtins(void)
+{
+    struct pl_text text = {0}, fortran = {0};
+    write_builtin_header(&text, &catalog);
+    save("include/plait/kernels.h", &text);
+    write_entries(&text, &catalog);
+    save("kernels/catalog.c", &text);
+    write_builtin_fortran(&fortran, &text, &catalog);
+    save("fortran/interfaces.inc", &fortran);
+    save("fortran/entries.inc", &text);
+    write_page(&text, &catalog);
+    save("docs/catalog.md", &text);
+    for (int part = 0; part < LOOP_FILES; part++) {
+        write_loops(&text, part, LOOP_FILES);
+        save(pl_word("kernels/loops%d.c", part).s, &text);
     }
-    return ok;
+}
+
+static void write_user(void)
+{
+    struct pl_text text = {0}, fortran = {0};
+    write_user_header(&text, &catalog);
+    save(".plait.h", &text);
+    write_user_tables(&text, &catalog);
+    save(".plait.c", &text);
+    write_loops(&text, 0, 1);
+    save(".plait.loops.c", &text);
+    write_user_fortran(&fortran, &text, &catalog);
+    save(".plait.f90", &fortran);
+    save(".plait.fortran.c", &text);
+}
+
+static bool is_name(const char *name)
+{
+    size_t size = strspn(name, "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_");
+    return size > 0 && size <= PL_MAX_NAME && !name[size];
 }
 
 int main(int argc, char **argv)
 {
-    if (argc < 4) {
-        fprintf(stderr, "usage: plaitc MANIFEST OUTDIR FILE.plait...\n"
-                        "Writes OUTDIR/include/plait/kernels.h, OUTDIR/kernels/*.c and "
-                        "OUTDIR/fortran/*.inc.\n");
+    bool user = argc > 1 && strcmp(argv[1], "--user") == 0;
+    bool few = argc > 1 && strcmp(argv[1], "--few") == 0;
+    int at = user ? 3 : few ? 2 : 1; /* the signatures, or the manifest */
+    if (argc < at + 3 || *argv[at] == '-') {
+        fputs(usage, stderr);
         return 2;
     }
-    for (int i = 3; i < argc; i++)
-        if (!add_file(argv[i]))
+    if (user && !is_name(argv[2])) {
+        fprintf(stderr, "plaitc: the name '%s' is not up to %d letters, digits and underscores\n",
+                argv[2], PL_MAX_NAME);
+        return 2;
+    }
+    catalog.name = user ? argv[2] : NULL;
+    folder = argv[at + 1];
+    for (int i = at + 2; i < argc; i++)
+        if (!add_file(&catalog, argv[i]))
             return 1;
-    return read_manifest(argv[1]) && write_all(argv[2]) ? 0 : 1;
+    if (user ? !read_signatures(&catalog, argv[at]) : !read_manifest(&catalog, argv[at], few))
+        return 1;
+    (user ? write_user : write_builtins)();
+    return failed;
 }

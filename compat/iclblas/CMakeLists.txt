@@ -1,4 +1,5 @@
-configure_file(iclBLAS.h ${PROJECT_BINARY_DIR}/include/iclBLAS.h COPYONLY)
+# The header has a folder of its own, so that it never hides the original from a native program.
+configure_file(iclBLAS.h ${PROJECT_BINARY_DIR}/include/iclblas/iclBLAS.h COPYONLY)
 
 add_library(plait_iclblas SHARED handle.c routines.c)
 target_include_directories(plait_iclblas INTERFACE ${CMAKE_CURRENT_SOURCE_DIR})

@@ -22,6 +22,10 @@ struct plait_kernel {
     struct pl_formula *formula;
     struct pl_plan *plans;
     struct plait_kernel *next;
+
+    /* One of those that came from plaitc: what it is found by. It may have `ahead` too. */
+    const struct plait_generated *origin;
+    uint64_t hash;
 };
 
 /* Memory that only grows, so that a warm call allocates nothing. */

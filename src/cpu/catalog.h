@@ -6,11 +6,20 @@
 #include "cpu/machine.h"
 #include "cpu/program.h"
 
+#include <plait/generated.h>
+
 /* A signature that was compiled ahead of time. A kernel's list ends with a zeroed entry. */
 struct pl_ahead {
     struct pl_signature signature;
     const struct pl_program *programs[PL_ISA_COUNT];
 };
+
+/* Where a flat entry goes: pl_isa, or PL_ISA_COUNT for its detour. Set when the library loads. */
+extern __attribute__((visibility("hidden"))) int pl_flat_route;
+
+/* The detour: runs the flat entry plait_ENTRY as a call on views. */
+plait_status pl_run_flat(const plait_kernel *kernel, const char *entry, int64_t n,
+                         const plait_flat_operand *operands);
 
 /* The rest is the shortcut from views to a flat entry, for calls that are plainly right: single,
  * contiguous, in host memory and apart. Any other call goes through the full checks. */

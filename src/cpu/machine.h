@@ -32,10 +32,12 @@ extern __attribute__((visibility("hidden"))) enum pl_isa pl_isa;
 /* Declares name_baseline, name_avx2, ... with the type of `like`; and makes a table of them. */
 #define PL_DECLARE_ISAS(like, name) \
     extern __typeof__(like) name##_baseline, name##_neon, name##_avx2, name##_avx512
-#define PL_ISA_TABLE(name)                                                    \
-    {                                                                         \
-        &name##_baseline, PL_IF_NEON(&name##_neon), PL_IF_AVX2(&name##_avx2), \
-            PL_IF_AVX512(&name##_avx512)                                      \
+#define PL_EACH_ISA(name)                                                 \
+    &name##_baseline, PL_IF_NEON(&name##_neon), PL_IF_AVX2(&name##_avx2), \
+        PL_IF_AVX512(&name##_avx512)
+#define PL_ISA_TABLE(name) \
+    {                      \
+        PL_EACH_ISA(name)  \
     }
 
 struct pl_machine {

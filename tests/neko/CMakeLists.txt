@@ -23,7 +23,7 @@ foreach(real double float)
   target_compile_options(neko_${real} PRIVATE -Wno-compare-reals)
   target_link_libraries(neko_${real} PRIVATE ${library} neko_host)
   set_target_properties(neko_${real} PROPERTIES Fortran_MODULE_DIRECTORY ${real})
-  add_suite(neko.${real} opencl "${caches}" neko_${real})
+  add_suite(neko.${real} opencl "${opencl}" neko_${real})
   if(real STREQUAL double)
     add_example(neko_example neko.md c c)
     target_link_libraries(neko_example PRIVATE ${library} OpenCL::OpenCL)
@@ -31,8 +31,8 @@ foreach(real double float)
 endforeach()
 set_property(TEST neko.float APPEND PROPERTY LABELS slow)
 
-add_suite(neko.example opencl "${caches}" neko_example)
+add_suite(neko.example opencl "${opencl}" neko_example)
 set_tests_properties(neko.example PROPERTIES PASS_REGULAR_EXPRESSION "^-1 -2 -3 -4\n$"
                                              SKIP_REGULAR_EXPRESSION "no OpenCL device")
-add_suite(neko.failure opencl "${caches}" ${CMAKE_CURRENT_SOURCE_DIR}/failure
+add_suite(neko.failure opencl "${opencl}" ${CMAKE_CURRENT_SOURCE_DIR}/failure
           $<TARGET_FILE:neko_double>)

@@ -1,0 +1,228 @@
+/* Reads formulas and signatures into a catalog, which keeps them until the program ends. */
+#include "catalog.h"
+#include "files.h"
+
+#include <inttypes.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+static const char listed_twice[] = "the signature is listed twice",
+                  too_many[] = "too many signatures";
+
+static const struct pl_formula *find_kernel(const struct catalog *catalog, const char *name)
+{
+    for (int k = 0; k < catalog->kernel_count; k++)
+        if (strcmp(catalog->kernels[k]->name, name) == 0)
+            return catalog->kernels[k];
+    return NULL;
+}
+
+bool add_file(struct catalog *catalog, const char *path)
+{
+    struct pl_source source;
+    if (!read_source(path, &source))
+        return false;
+    const struct pl_formula *formula = read_formulas(source);
+    if (!formula) {
+        free((void *)source.text);
+        return false;
+    }
+    for (; formula; formula = formula->next) {
+        bool twice = find_kernel(catalog, formula->name);
+        if (twice || catalog->kernel_count == PL_MAX_KERNELS) {
+            fprintf(stderr, "%s: the kernel '%s' is %s\n", path, formula->name,
+                    twice ? "defined twice" : "one too many");
+            return false;
+        }
+        catalog->kernels[catalog->kernel_count++] = formula;
+    }
+    return true;
+}
+
+/* ---- Builds ---- */
+
+/* Whether any call can have this precision: views show it by a vector or by a result. */
+static bool can_be_called(const struct pl_facts *facts)
+{
+    bool wide = false;
+    for (int x = 0; x < facts->vector_count; x++)
+        wide |= pl_precision(facts->vectors[x].type) == PLAIT_F64;
+    for (int s = 0; s < facts->scalar_count; s++)
+        wide |= facts->scalars[s].writes && facts->scalars[s].kind != PL_INDEX;
+    return wide || facts->wide == PLAIT_F32;
+}
+
+/* Why the signature does not fit the formula, or NULL. */
+static const char *add_build(struct catalog *catalog, const struct pl_formula *formula,
+                             const char *spelling, struct pl_signature signature, bool flat)
+{
+    static struct pl_diagnostic error;
+    struct build *build = &catalog->builds[catalog->build_count];
+    if (catalog->build_count == MOST_BUILDS)
+        return too_many;
+    for (const struct build *other = catalog->builds; other < build; other++)
+        if (other->variant.formula == formula &&
+            memcmp(&other->signature, &signature, sizeof signature) == 0)
+            return listed_twice;
+    struct pl_ir *ir = pl_lower(formula, &signature, &error);
+    if (!ir)
+        return error.text;
+    if (!can_be_called(&ir->facts)) {
+        free(ir);
+        return "_f64 needs a result to be in double precision";
+    }
+    *build = (struct build){.variant = {formula, ir, build->name, !flat || catalog->name},
+                            .signature = signature,
+                            .is_flat = flat,
+                            .obstacle = pl_cpu_obstacle(ir)};
+    snprintf(build->spelling, sizeof build->spelling, "%s", spelling);
+    snprintf(build->name, sizeof build->name, signature.omit ? "%s_%s_pass%d" : "%s_%s",
+             formula->name, spelling, signature.omit);
+    catalog->build_count++;
+    return catalog->name ? NULL : build->obstacle;
+}
+
+/* Whether some pass over lists leaves out just these statements. Only the last pass of a loop can
+ * have fewer members than fit. */
+static bool is_needed(const struct pl_outline *outline, struct pl_signature signature)
+{
+    enum { LATER_K = 1, MORE_K = 2, LATER_J = 4, MORE_J = 8 };
+    for (int place = 0; place < (outline->lists & PL_J ? 16 : 4); place++) {
+        if ((place & MORE_K && signature.width < outline->width[0]) ||
+            (place & MORE_J && signature.rows < outline->rows[0]))
+            continue;
+        int omit = (place & (LATER_K | LATER_J) ? PL_BEFORE_K : 0) |
+                   (place & (MORE_K | MORE_J) ? PL_AFTER_K : 0) |
+                   (place & LATER_J ? PL_BEFORE_J : 0) | (place & MORE_J ? PL_AFTER_J : 0);
+        if ((omit & outline->around) == signature.omit)
+            return true;
+    }
+    return false;
+}
+
+static bool can_be_flat(const struct pl_formula *formula)
+{
+    for (int i = 0; i < formula->param_count; i++)
+        if (formula->params[i].list || formula->params[i].is_integer)
+            return false;
+    return true;
+}
+
+/* One build for each kind of pass. */
+static const char *add_builds(struct catalog *catalog, const struct pl_formula *formula,
+                              const char *spelling, bool flat)
+{
+    struct pl_signature signature;
+    if (!pl_parse_signature(formula, spelling, &signature))
+        return "not a signature that fits, such as f32, c64_r, f32_f64 or f64_k3";
+    const char *why = NULL;
+    for (; signature.omit <= formula->outline.around && !why; signature.omit++)
+        if (is_needed(&formula->outline, signature))
+            why = add_build(catalog, formula, spelling, signature, flat && can_be_flat(formula));
+    return why;
+}
+
+/* ---- The built-ins' manifest: each line is a kernel's name and its signatures, or "[loops]" ----
+ */
+
+bool read_manifest(struct catalog *catalog, const char *path, bool few)
+{
+    struct pl_source source;
+    if (!read_source(path, &source))
+        return false;
+    const char *why = NULL;
+    char *rest = (char *)source.text;
+    bool flat = true;
+    for (int row = 1; rest && !why && (flat || !few); row++) {
+        char *line = strsep(&rest, "\n"), *words;
+        line[strcspn(line, "#")] = '\0';
+        char *word = strtok_r(line, " \t\r", &words);
+        if (word && strcmp(word, "[loops]") == 0) {
+            flat = false;
+            continue;
+        }
+        const struct pl_formula *formula = word ? find_kernel(catalog, word) : NULL;
+        why = word && !formula ? "no formula has this name" : NULL;
+        while (formula && !why && (word = strtok_r(NULL, " \t\r", &words)))
+            why = add_builds(catalog, formula, word, flat);
+        if (why)
+            fprintf(stderr, "%s:%d:%d: '%s': %s\n", path, row, (int)(word - line) + 1, word, why);
+    }
+    free((void *)source.text);
+    return !why;
+}
+
+/* ---- A user's signatures ---- */
+
+/* Unless the spelling names a count of list members, it stands for every count. */
+static const char *add_user_builds(struct catalog *catalog, const struct pl_formula *formula,
+                                   const char *spelling)
+{
+    const char *why = add_builds(catalog, formula, spelling, true);
+    bool counted = strstr(spelling, "_k") || strstr(spelling, "_j");
+    for (int width = 1; width < formula->outline.width[0] && !counted; width++)
+        if (!why || why == listed_twice)
+            why = add_builds(catalog, formula, pl_word("%s_k%d", spelling, width).s, true);
+    return why == listed_twice ? NULL : why;
+}
+
+/* A signature without a kernel's name is for all that it fits, and there must be one. */
+static const char *add_user_signature(struct catalog *catalog, char *word)
+{
+    char *colon = strchr(word, ':');
+    if (colon) {
+        *colon = '\0';
+        const struct pl_formula *formula = find_kernel(catalog, word);
+        *colon = ':';
+        return formula ? add_user_builds(catalog, formula, colon + 1) : "no formula has this name";
+    }
+    const char *why = NULL;
+    bool fits = false;
+    for (int k = 0; k < catalog->kernel_count && why != too_many; k++) {
+        why = add_user_builds(catalog, catalog->kernels[k], word);
+        fits |= !why;
+    }
+    return fits && why != too_many ? NULL : why;
+}
+
+/* FNV-1a. */
+static uint64_t mix(uint64_t hash, const void *bytes, size_t size)
+{
+    for (size_t i = 0; i < size; i++)
+        hash = (hash ^ ((const unsigned char *)bytes)[i]) * 0x100000001B3U;
+    return hash;
+}
+
+/* Whether a kernel or an earlier flat entry has this build's name, as kernel a_f64 has a's. */
+static bool is_taken(const struct catalog *catalog, const struct build *build)
+{
+    for (const struct build *other = catalog->builds; other < build; other++)
+        if (other->is_flat && strcmp(other->name, build->name) == 0)
+            return true;
+    return find_kernel(catalog, build->name);
+}
+
+bool read_signatures(struct catalog *catalog, char *list)
+{
+    uint64_t hash = mix(0xCBF29CE484222325U, catalog->name, strlen(catalog->name) + 1);
+    hash = mix(hash, list, strlen(list) + 1);
+    for (int k = 0; k < catalog->kernel_count; k++) {
+        const struct pl_formula *kernel = catalog->kernels[k];
+        hash = mix(hash, kernel->doc, (size_t)(kernel->end - kernel->doc));
+    }
+    snprintf(catalog->id, sizeof catalog->id, "%016" PRIx64, hash);
+
+    for (char *word; (word = strsep(&list, ","));) {
+        const char *why = add_user_signature(catalog, word);
+        if (why) {
+            fprintf(stderr, "plaitc: the signature '%s': %s\n", word, why);
+            return false;
+        }
+    }
+    for (int i = 0; i < catalog->build_count; i++)
+        catalog->builds[i].is_flat &= !is_taken(catalog, &catalog->builds[i]);
+    for (int i = 0; i < catalog->build_count; i++)
+        snprintf(catalog->builds[i].name, sizeof catalog->builds[i].name, "u%s_%d", catalog->id, i);
+    return true;
+}
