@@ -70,7 +70,7 @@ if(NOT CMAKE_CROSSCOMPILING)
   endforeach()
 endif()
 
-foreach(folder blas catalog cli gpu fortran iclblas neko preload rocblas hipfort package)
+foreach(folder blas catalog cli gpu reproducible mpi fortran iclblas neko preload rocblas hipfort package)
   if(EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/${folder}/CMakeLists.txt)
     add_subdirectory(${folder})
   endif()

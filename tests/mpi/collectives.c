@@ -1,0 +1,142 @@
+/* How reductions travel: one collective for a call, the split form, and a caller's own exchange. */
+#include "ranks.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+int collectives;
+bool sabotage;
+
+/* Every collective that could carry a reduction or a length is counted. */
+#define COUNTED(name, parameters, ...)   \
+    int MPI_##name parameters            \
+    {                                    \
+        collectives++;                   \
+        return PMPI_##name(__VA_ARGS__); \
+    }
+#define REDUCTION const void *in, void *out, int n, MPI_Datatype type, MPI_Op op
+
+COUNTED(Allreduce, (REDUCTION, MPI_Comm comm), in, out, sabotage ? -1 : n, type, op, comm)
+COUNTED(Iallreduce, (REDUCTION, MPI_Comm comm, MPI_Request *request), in, out, sabotage ? -1 : n,
+        type, op, comm, request)
+COUNTED(Reduce, (REDUCTION, int root, MPI_Comm comm), in, out, n, type, op, root, comm)
+COUNTED(Scan, (REDUCTION, MPI_Comm comm), in, out, n, type, op, comm)
+COUNTED(Exscan, (REDUCTION, MPI_Comm comm), in, out, n, type, op, comm)
+COUNTED(Bcast, (void *data, int n, MPI_Datatype type, int root, MPI_Comm comm), data, n, type, root,
+        comm)
+COUNTED(Allgather,
+        (const void *in, int n, MPI_Datatype type, void *out, int m, MPI_Datatype to,
+         MPI_Comm comm),
+        in, n, type, out, m, to, comm)
+COUNTED(Barrier, (MPI_Comm comm), comm)
+
+enum { N = 100, MEMBERS = 11 };
+
+/* This rank's part of N copies of a value. */
+static plait_view filled(double value)
+{
+    return put_filled(PLAIT_F64, own_part(N, 2).length, value);
+}
+
+static void check_collectives(int expected, const char *what)
+{
+    CHECKF(collectives == expected, "%s took %d collectives", what, collectives);
+    collectives = 0;
+}
+
+static void test_counts(void)
+{
+    plait_view two = filled(2), x = filled(0), r = filled(5), list[MEMBERS];
+    double out[MEMBERS];
+    collectives = 0;
+    CHECK_OK(plait_axpy(device.ctx, plait_val(1), two, x));
+    check_collectives(0, "axpy");
+
+    CHECK_OK(
+        plait_cg_update(device.ctx, plait_val(3), plait_val(3), two, two, x, r, plait_f64(out, 1)));
+    check_collectives(1, "cg_update");
+    CHECK(out[0] == 9 * N);
+
+    CHECK_OK(plait_nrm2(device.ctx, plait_batch(r, MEMBERS, 0), plait_f64(out, MEMBERS)));
+    check_collectives(1, "a batch of norms");
+    CHECK(out[0] == 30 && out[MEMBERS - 1] == 30);
+
+    for (int k = 0; k < MEMBERS; k++)
+        list[k] = filled(k);
+    CHECK_OK(plait_mdot(device.ctx, plait_list(list, MEMBERS), two, plait_f64(out, MEMBERS)));
+    check_collectives(1, "a list of several passes");
+    for (int k = 0; k < MEMBERS; k++)
+        CHECKF(out[k] == 2 * k * N, "entry %d is %g", k, out[k]);
+}
+
+/* With `sums_only`, an ordinary packet can be added. The vectors change while it travels. */
+static void test_split(bool sums_only)
+{
+    plait_view x = filled(3), y = filled(-2), norm = put_filled(PLAIT_F64, 1, -1);
+    double dot = -1;
+    int64_t at = -2;
+    collectives = 0;
+    CHECK_OK(plait_reduce_defer(device.ctx));
+    CHECK_OK(plait_dot(device.ctx, x, y, plait_f64(&dot, 1)));
+    CHECK_OK(plait_nrm2(device.ctx, x, norm));
+    if (!sums_only)
+        CHECK_OK(plait_iamax(device.ctx, x, plait_i64(&at, 1)));
+    check_collectives(0, "deferring");
+    CHECK_OK(plait_reduce_begin(device.ctx));
+    check_collectives(1, "beginning");
+    CHECK_OK(plait_axpy(device.ctx, plait_val(1), y, x));
+    CHECK(dot == -1);
+    CHECK_OK(plait_reduce_end(device.ctx));
+    check_collectives(0, "ending");
+    CHECK(dot == -6 * N && get_number(norm, 0).re == 30 && at == (sums_only ? -2 : 0));
+}
+
+/* An exchange that gathers all packets, and merges them itself. */
+static const char *gather(void *user, const plait_packet *packet, int wait)
+{
+    (void)wait;
+    ++*(int *)user;
+    size_t size = packet->size;
+    char *all = require_memory(size * team.size);
+    MPI_Allgather(packet->data, (int)size, MPI_BYTE, all, (int)size, MPI_BYTE, team.comm);
+    memcpy(packet->data, all + size * (team.size - 1), size);
+    for (int r = team.size - 2; r >= 0; r--) {
+        for (size_t i = 0; packet->is_sum && i < size / sizeof(double); i++)
+            ((double *)packet->data)[i] += ((double *)(all + size * r))[i];
+        if (!packet->is_sum)
+            plait_merge_packets(all + size * r, packet->data, size);
+    }
+    free(all);
+    return NULL;
+}
+
+static void forget(void *user)
+{
+    *(int *)user = -*(int *)user;
+}
+
+static void test_hook(void)
+{
+    int calls = 0;
+    plait_exchange hook = {sizeof hook, &calls, gather, NULL, forget};
+    CHECK_OK(plait_set_exchange(device.ctx, &hook));
+    test_counts();
+    test_split(false);
+    CHECK_OK(plait_set_exchange(device.ctx, NULL));
+    CHECKF(calls == -4, "the hook's count is %d", calls);
+
+    double dot = -1;
+    plait_view x = filled(1);
+    CHECK_OK(plait_dot(device.ctx, x, x, plait_f64(&dot, 1)));
+    CHECKF(dot == x.length && collectives == 0, "without an exchange, a dot is local");
+    require_ok(plait_mpi_attach(device.ctx, team.comm));
+}
+
+void test_collectives(void)
+{
+    test_counts();
+    test_split(true);
+    test_split(false);
+    test_hook();
+    free_vectors();
+}

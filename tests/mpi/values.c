@@ -1,0 +1,122 @@
+/* What global reductions give. */
+#include "ranks.h"
+
+#include <math.h>
+
+void test_same_bits(void)
+{
+    static const plait_type types[] = {PLAIT_F64,  PLAIT_C32, PLAIT_F32, PLAIT_C64,
+                                       PLAIT_BF16, PLAIT_F16, PLAIT_C16, PLAIT_CBF16};
+    for (int t = 0; t < (team.is_mixed ? 2 : COUNT(types)); t++) {
+        struct trial trial = trial_make(types[t], 1501, 0, 70, 11 + t);
+        enum calls calls = team.is_mixed && t > 0 ? FUSED_CALL : ALL_CALLS;
+        for (int empty = -1; empty < team.size; empty += 2) {
+            trial_check(&trial, own_part(trial.n, empty), calls);
+            trial_shuffle(&trial);
+        }
+        trial_free(&trial);
+    }
+
+    /* Each rank has another number of threads, and most have enough elements for them. */
+    static struct trial large;
+    if (!large.n)
+        large = trial_make(PLAIT_F64, 100003, 0, 70, 5);
+    require_ok(plait_set_threads(1 + (team.rank + team.size) % 4));
+    trial_check(&large, own_part(large.n, -1), FUSED_CALL);
+    require_ok(plait_set_threads(0));
+}
+
+enum { N = 61 };
+
+static double norm_of(const double *x, int64_t n, int empty)
+{
+    double norm = -1;
+    CHECK_OK(plait_nrm2(device.ctx, put_part(x, own_part(n, empty)), plait_f64(&norm, 1)));
+    return norm;
+}
+
+static void test_norms(int empty)
+{
+    static const double scales[] = {1, 0x1p1019, 0x1p509, 0x1p-600, 0x1p-1074, 0};
+    double x[N];
+    for (int s = 0; s < COUNT(scales); s++) {
+        for (int i = 0; i < 49; i++)
+            x[i] = 3 * scales[s];
+        double got = norm_of(x, 49, empty);
+        CHECKF(got == 21 * scales[s], "the norm at scale %a is %a", scales[s], got);
+    }
+    /* The first and the last rank keep their squares on different scales. */
+    x[0] = 0x3p479, x[24] = 0x1p-700, x[48] = 0x4p479;
+    CHECK(norm_of(x, 49, empty) == 0x5p479);
+    x[48] = -INFINITY;
+    CHECK(norm_of(x, 49, empty) == INFINITY);
+    x[0] = NAN;
+    CHECK(isnan(norm_of(x, 49, empty)));
+    CHECK(norm_of(x, 0, empty) == 0);
+    free_vectors();
+}
+
+static const char survey[] = "kernel survey(in x, in v) -> (at, value, top, mean) {\n"
+                             "    at = argmax(x); value = atmax(x, v); top = max(x)\n"
+                             "    mean = sum(v) / n\n"
+                             "}";
+
+/* Against a serial search, with results on the device. v[i] is 2 i. */
+static void check_survey(const plait_kernel *kernel, const double *x, int empty)
+{
+    double v[N];
+    int64_t want = 0, got = -2;
+    bool any_nan = false;
+    for (int i = 0; i < N; i++) {
+        v[i] = 2 * i;
+        want = x[i] > x[want] ? i : want;
+        any_nan |= isnan(x[i]);
+    }
+    struct part part = own_part(N, empty);
+    plait_view at = new_vector(PLAIT_I64, 1), out = new_vector(PLAIT_F64, 3);
+    plait_view args[] = {put_part(x, part), put_part(v, part), at,
+                         plait_at(out, 0),  plait_at(out, 1),  plait_at(out, 2)};
+    CHECK_OK(plait_run(device.ctx, kernel, args, COUNT(args)));
+    CHECK_OK(plait_transfer(device.ctx, at, plait_i64(&got, 1)));
+    CHECKF(got == want, "%d ranks: position %ld, not %ld", team.size, (long)got, (long)want);
+    CHECK(get_number(out, 0).re == v[want]);
+    CHECK(same_real(get_number(out, 1).re, any_nan ? NAN : x[want]));
+    CHECK(get_number(out, 2).re == N - 1);
+    free_vectors();
+}
+
+static void test_positions(const plait_kernel *kernel, int empty)
+{
+    /* The start of each rank's part is where a local rule could be taken for the global one. */
+    int64_t starts[team.size], first = own_part(N, empty).first;
+    MPI_Allgather(&first, 1, MPI_INT64_T, starts, 1, MPI_INT64_T, team.comm);
+    double x[N];
+    for (int r = 0; r < team.size && starts[r] < N - 1; r++) {
+        for (int i = 0; i < N; i++)
+            x[i] = i > starts[r] ? 5 : -i; /* ties on all later ranks */
+        check_survey(kernel, x, empty);
+        x[starts[r]] = NAN;
+        check_survey(kernel, x, empty);
+        x[N - 1] = INFINITY;
+        check_survey(kernel, x, empty);
+    }
+    for (int i = 0; i < N; i++)
+        x[i] = -INFINITY;
+    check_survey(kernel, x, empty);
+
+    int64_t at = -2;
+    CHECK_OK(plait_iamax(device.ctx, new_vector(PLAIT_F64, 0), plait_i64(&at, 1)));
+    CHECK(at == -1);
+}
+
+void test_values(void)
+{
+    static const plait_kernel *kernel; /* the context frees it */
+    if (!kernel)
+        require_ok(plait_compile(device.ctx, survey, NULL, &kernel));
+    const int empties[] = {0, team.size / 2 + 1};
+    for (int e = 0; e < COUNT(empties); e++) {
+        test_norms(empties[e]);
+        test_positions(kernel, empties[e]);
+    }
+}

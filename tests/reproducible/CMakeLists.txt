@@ -1,0 +1,32 @@
+add_library(reproducible_trial STATIC model.c trial.c)
+target_include_directories(reproducible_trial PUBLIC .)
+target_link_libraries(reproducible_trial PUBLIC test_device)
+
+add_executable(reproducible_bits bits.c)
+target_link_libraries(reproducible_bits PRIVATE reproducible_trial)
+add_executable(reproducible_drop_in drop_in.c)
+target_link_libraries(reproducible_drop_in PRIVATE reproducible_trial plait_blas)
+
+foreach(isa IN LISTS PLAIT_ISAS)
+  add_suite(reproducible.${isa} cpu PLAIT_ISA=${isa} reproducible_bits)
+  add_suite(reproducible.drop_in.${isa} cpu "PLAIT_ISA=${isa};PLAIT_REPRODUCIBLE=1"
+            reproducible_drop_in)
+endforeach()
+if(CMAKE_CROSSCOMPILING)
+  return()
+endif()
+add_suite(reproducible.opencl opencl "${opencl}" reproducible_bits --device opencl)
+add_suite(reproducible.opencl.gpu_shape slow "${opencl};PLAIT_GPU_SHAPE=gpu"
+          reproducible_bits --device opencl)
+add_suite(reproducible.cuda cuda "" reproducible_bits --device cuda)
+
+find_path(PLAIT_MPFR_INCLUDE mpfr.h)
+find_library(PLAIT_MPFR mpfr)
+if(PLAIT_MPFR_INCLUDE AND PLAIT_MPFR)
+  add_executable(reproducible_accuracy accuracy.c)
+  target_include_directories(reproducible_accuracy PRIVATE ${PLAIT_MPFR_INCLUDE})
+  target_link_libraries(reproducible_accuracy PRIVATE test_device ${PLAIT_MPFR})
+  add_suite(reproducible.accuracy cpu "" reproducible_accuracy)
+else()
+  add_suite(reproducible.accuracy cpu "" ${PROJECT_SOURCE_DIR}/tests/gpu/skipped "MPFR is missing")
+endif()
