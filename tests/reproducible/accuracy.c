@@ -1,5 +1,6 @@
 /* The error bounds of docs/reproducible.md, against exact arithmetic. Prints the errors. */
 #include "device.h"
+#include "model.h"
 
 #include <math.h>
 #include <mpfr.h>
@@ -67,7 +68,9 @@ static void test_dot(struct dot *dot, plait_type type, double condition, bool on
     fill(dot, type, condition, ones);
     double want = fabs(mpfr_get_d(dot->of_terms, MPFR_RNDN)), got = run_dot(dot, type, true);
     double unit = type_format(type)->epsilon / 2, error = distance(dot->of_terms, got);
-    double bound = N * (type == PLAIT_F64 ? 0x1p-100 : 0x1p-44) * dot->largest + unit * fabs(got);
+    double quantum = (double)model_quantum(type == PLAIT_F64, dot->largest);
+    double bound = N * quantum / 2 + unit * fabs(got);
+    CHECK(quantum / 2 <= (type == PLAIT_F64 ? 0x1p-100 : 0x1p-44) * dot->largest);
     CHECKF(dot->sizes / want >= condition, "the condition number is only %g", dot->sizes / want);
     CHECKF(error <= bound, "condition %g: error %g, bound %g", condition, error, bound);
     CHECK(distance(dot->of_products, got) <= bound + unit * dot->sizes);

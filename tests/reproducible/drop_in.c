@@ -3,8 +3,6 @@
 
 #include <plait/blas.h>
 
-enum { N = 1203 };
-
 static void check_real(const char *call, double got, struct number want)
 {
     CHECKF(same_real(got, want.re), "%s gives %a, not %a", call, got, want.re);
@@ -12,34 +10,29 @@ static void check_real(const char *call, double got, struct number want)
 
 #define CHECK_GIVES(call, want) check_real(#call, call, want)
 
-static void test_f64(void)
+static void test_f64(int n, int seed)
 {
-    struct trial trial = trial_make(PLAIT_F64, N, 0, 150, 1);
-    trial_check(&trial, (struct part){0, N}, ALL_CALLS);
-    const double *x = put_numbers(PLAIT_F64, N, trial.x).data;
-    const double *y = put_numbers(PLAIT_F64, N, trial.y).data;
+    struct trial trial = trial_make(PLAIT_F64, n, 0, 20, seed);
+    trial_check(&trial, (struct part){0, n}, ALL_CALLS);
+    const double *x = put_numbers(PLAIT_F64, n, trial.x).data;
+    const double *y = put_numbers(PLAIT_F64, n, trial.y).data;
     double result = 0;
-    CHECK_OK(plait_dot_f64(N, x, 1, y, 1, &result));
+    CHECK_OK(plait_dot_f64(n, x, 1, y, 1, &result));
     CHECK_GIVES(result, trial.want.xy);
-    CHECK_OK(plait_nrm2_f64(N, x, 1, &result));
+    CHECK_OK(plait_nrm2_f64(n, x, 1, &result));
     CHECK_GIVES(result, trial.want.norm_x);
-    CHECK_GIVES(cblas_ddot(N, x, 1, y, 1), trial.want.xy);
-    CHECK_GIVES(cblas_ddot(N, x, -1, y, -1), trial.want.xy);
-    CHECK_GIVES(cblas_ddot(N, &trial.x->re, 2, y, 1), trial.want.xy);
-    CHECK_GIVES(cblas_dnrm2(N, x, 1), trial.want.norm_x);
-    CHECK_GIVES(cblas_dasum(N, x, 1), trial.want.asum_x);
-
-    /* The data would show an ordinary sum, and a context can still have one. */
-    CHECK_OK(plait_set_reproducible(device.ctx, 0));
-    CHECK_OK(plait_dot(device.ctx, plait_f64(x, N), plait_f64(y, N), plait_f64(&result, 1)));
-    CHECK(result != trial.want.xy.re);
+    CHECK_GIVES(cblas_ddot(n, x, 1, y, 1), trial.want.xy);
+    CHECK_GIVES(cblas_ddot(n, x, -1, y, -1), trial.want.xy);
+    CHECK_GIVES(cblas_ddot(n, &trial.x->re, 2, y, 1), trial.want.xy);
+    CHECK_GIVES(cblas_dnrm2(n, x, 1), trial.want.norm_x);
+    CHECK_GIVES(cblas_dasum(n, x, 1), trial.want.asum_x);
     trial_free(&trial);
 }
 
-/* The flat entries have loops of their own for short vectors. */
-static void test_others(int n)
+static void test_others(int n, int seed)
 {
-    struct trial real = trial_make(PLAIT_F32, n, 0, 70, 2), z = trial_make(PLAIT_C64, n, 0, 150, 3);
+    struct trial real = trial_make(PLAIT_F32, n, 0, 20, seed);
+    struct trial z = trial_make(PLAIT_C64, n, 0, 20, seed);
     const float *x = put_numbers(PLAIT_F32, n, real.x).data;
     const float *y = put_numbers(PLAIT_F32, n, real.y).data;
     CHECK_GIVES(cblas_sdot(n, x, 1, y, 1), real.want.xy);
@@ -57,11 +50,23 @@ static void test_others(int n)
     trial_free(&z);
 }
 
+/* A context can still have ordinary sums. */
+static void test_turning_off(void)
+{
+    double x[] = {0x1p60, 1, 1, -0x1p60}, ones[] = {1, 1, 1, 1}, dot = -1;
+    CHECK_OK(plait_set_reproducible(device.ctx, 0));
+    CHECK_OK(plait_dot(device.ctx, plait_f64(x, 4), plait_f64(ones, 4), plait_f64(&dot, 1)));
+    CHECK(dot != 2 && cblas_ddot(4, x, 1, ones, 1) == 2);
+}
+
 int main(void)
 {
     device_open("cpu");
-    test_f64();
-    test_others(13);
-    test_others(N);
+    /* An ordinary norm has the right bits more often than not, so it takes many to tell. */
+    for (int n = 5; n < 400; n += 9) {
+        test_f64(n, n);
+        test_others(n, n);
+    }
+    test_turning_off();
     return device_finish();
 }

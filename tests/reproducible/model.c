@@ -26,6 +26,14 @@ static exact round_pair(bool f64, __int128 high, __int128 low)
     return ldexpl(f64 ? (double)high : (float)high, exponent);
 }
 
+long double model_quantum(bool f64, long double largest)
+{
+    int width = f64 ? 50 : 22, limit = 10 - 60 * width;
+    while (largest > 0 && ilogbl(largest) >= limit)
+        limit += width;
+    return ldexpl(1, limit + 1 - 3 * width);
+}
+
 /* Frees the terms. */
 static exact total(bool f64, int64_t n, exact *terms)
 {
@@ -36,10 +44,7 @@ static exact total(bool f64, int64_t n, exact *terms)
         else if (fabsl(terms[i]) > largest)
             largest = fabsl(terms[i]);
     }
-    int width = f64 ? 50 : 22, limit = 10 - 60 * width;
-    while (largest > 0 && ilogbl(largest) >= limit)
-        limit += width;
-    const exact quantum = ldexpl(1, limit + 1 - 3 * width), inverse = 1 / quantum;
+    const exact quantum = model_quantum(f64, largest), inverse = 1 / quantum;
     __int128 high = 0, low = 0;
     for (int64_t i = 0; i < n && special == 0; i++) {
         exact whole = rintl(terms[i] * inverse), upper = rintl(whole * 0x1p-75L);

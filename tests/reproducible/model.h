@@ -5,6 +5,8 @@
 
 #include "number.h"
 
+long double model_quantum(bool f64, long double largest);
+
 /* Each works in f64 or in f32, on n elements. */
 struct number model_sum(bool f64, int64_t n, const struct number *x);
 struct number model_dot(bool f64, int64_t n, const struct number *x, const struct number *y);
