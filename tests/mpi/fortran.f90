@@ -13,7 +13,8 @@ program fortran
   call MPI_Init()
   call MPI_Comm_rank(MPI_COMM_WORLD, rank)
   call MPI_Comm_size(MPI_COMM_WORLD, ranks)
-  x = [(rank * (rank - 1) / 2 + i, i = 1, rank)]
+  allocate(x(rank))
+  x(:) = [(rank * (rank - 1) / 2 + i, i = 1, rank)]
   n = ranks * (ranks - 1) / 2
   call ok(plait_open('cpu', ctx))
 

@@ -42,9 +42,12 @@ static void test_teams(int rank, int size)
     require_ok(plait_mpi_attach(device.ctx, team.comm));
     for (int reproducible = 0; reproducible < 2; reproducible++) {
         require_ok(plait_set_reproducible(device.ctx, reproducible));
-        test_values();
-        test_collectives();
-        test_errors();
+        if (!team.quick || !reproducible)
+            test_values();
+        if (!team.quick) {
+            test_collectives();
+            test_errors();
+        }
     }
     test_same_bits();
     MPI_Comm_free(&team.comm);
@@ -60,8 +63,8 @@ int main(int argc, char **argv)
     MPI_Init_thread(&argc, &argv, MPI_THREAD_FUNNELED, &level);
     MPI_Comm_rank(MPI_COMM_WORLD, &rank);
     MPI_Comm_size(MPI_COMM_WORLD, &size);
+    team.quick = take_quick(&argc, argv);
     device_open_from(rank == 1 ? argc : 1, argv);
-    team.is_mixed = argc > 1;
     CHECK(plait_mpi_attach(NULL, MPI_COMM_WORLD) == PLAIT_ERR_ARGUMENT);
     check_refused(MPI_COMM_NULL, PLAIT_ERR_ARGUMENT, "MPI_COMM_NULL");
     for (int first = 0; first <= size / 2; first++)

@@ -9,7 +9,7 @@
 extern struct team {
     MPI_Comm comm;
     int rank, size;
-    bool is_mixed; /* a rank may have another device, which compiles each kernel */
+    bool quick;
 } team;
 
 /* This rank's part of n elements. The parts are uneven; rank `empty`, if one of several, has none.

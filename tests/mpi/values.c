@@ -7,9 +7,9 @@ void test_same_bits(void)
 {
     static const plait_type types[] = {PLAIT_F64,  PLAIT_C32, PLAIT_F32, PLAIT_C64,
                                        PLAIT_BF16, PLAIT_F16, PLAIT_C16, PLAIT_CBF16};
-    for (int t = 0; t < (team.is_mixed ? 2 : COUNT(types)); t++) {
+    for (int t = 0; t < (team.quick ? 2 : COUNT(types)); t++) {
         struct trial trial = trial_make(types[t], 1501, 0, 70, 11 + t);
-        enum calls calls = team.is_mixed && t > 0 ? FUSED_CALL : ALL_CALLS;
+        enum calls calls = team.quick || t > 1 ? FUSED_CALL : ALL_CALLS;
         for (int empty = -1; empty < team.size; empty += 2) {
             trial_check(&trial, own_part(trial.n, empty), calls);
             trial_shuffle(&trial);

@@ -15,9 +15,10 @@ endforeach()
 if(CMAKE_CROSSCOMPILING)
   return()
 endif()
-add_suite(reproducible.opencl opencl "${opencl}" reproducible_bits --device opencl)
-add_suite(reproducible.opencl.gpu_shape slow "${opencl};PLAIT_GPU_SHAPE=gpu"
-          reproducible_bits --device opencl)
+set(on_opencl reproducible_bits --device opencl)
+add_suite(reproducible.opencl opencl "${opencl}" ${on_opencl} --quick)
+add_suite(reproducible.opencl.gpu_shape slow "${opencl};PLAIT_GPU_SHAPE=gpu" ${on_opencl} --quick)
+add_suite(reproducible.opencl.all long "${opencl}" ${on_opencl})
 add_suite(reproducible.cuda cuda "" reproducible_bits --device cuda)
 
 find_path(PLAIT_MPFR_INCLUDE mpfr.h)

@@ -5,10 +5,11 @@
 #include <math.h>
 #include <stdlib.h>
 
-/* Any other device compiles each call for each type, so there the built-ins run in f64 alone. */
+static bool quick;
+
 static void check(const struct trial *trial)
 {
-    bool all = device.is_cpu || trial->type == PLAIT_F64;
+    bool all = !quick || trial->type == PLAIT_F64;
     trial_check(trial, (struct part){0, trial->n}, all ? ALL_CALLS : FUSED_CALL);
 }
 
@@ -124,19 +125,19 @@ static void test_environment(void)
 
 int main(int argc, char **argv)
 {
+    quick = take_quick(&argc, argv);
     device_open_from(argc, argv);
     require_ok(plait_set_reproducible(device.ctx, 1));
-    static const plait_type full[] = {PLAIT_F64, PLAIT_F32, PLAIT_C64, PLAIT_C32};
-    for (int t = 0; t < COUNT(full); t++) {
+    static const plait_type full[] = {PLAIT_F64, PLAIT_C32, PLAIT_F32, PLAIT_C64};
+    for (int t = 0; t < (quick ? 2 : COUNT(full)); t++) {
         test_lengths(full[t], false);
         test_scales(full[t]);
         test_rising(full[t]);
         test_chosen(full[t]);
     }
-    static const plait_type halves[] = {PLAIT_F16, PLAIT_CBF16, PLAIT_BF16, PLAIT_C16};
-    for (int t = 0; t < (device.is_cpu ? COUNT(halves) : 2); t++)
-        test_lengths(halves[t], false);
-    test_lengths(PLAIT_F32, true);
+    static const plait_type narrow[] = {PLAIT_F16, PLAIT_CBF16, PLAIT_BF16, PLAIT_C16, PLAIT_F32};
+    for (int t = 0; t < COUNT(narrow) && !quick; t++)
+        test_lengths(narrow[t], narrow[t] == PLAIT_F32);
     test_long(PLAIT_F64);
     test_long(PLAIT_C32);
     if (device.is_cpu)

@@ -4,6 +4,7 @@
 
 #include <math.h>
 #include <stdlib.h>
+#include <string.h>
 
 #define FACTOR 0x1.555556p-2
 
@@ -11,6 +12,13 @@ static const char formula[] = "kernel fused(scalar a, in x, inout y) -> (s, d, e
                               "    y += a * x\n"
                               "    s = sum(x); d = sum(conj(x) * y); e = norm(y)\n"
                               "}";
+
+bool take_quick(int *argc, char **argv)
+{
+    bool quick = !strcmp(argv[*argc - 1], "--quick");
+    *argc -= quick;
+    return quick;
+}
 
 static struct number random_number(struct trial *trial, int exponent)
 {

@@ -30,6 +30,10 @@ void trial_model(struct trial *trial);
 void trial_shuffle(struct trial *trial);
 void trial_free(struct trial *trial);
 
+/* Whether the arguments end with --quick, which asks for few kernels, as a device compiles each.
+ * Takes it off. */
+bool take_quick(int *argc, char **argv);
+
 /* ALL_CALLS adds built-ins, with batches, lists and reversed views. */
 enum calls { FUSED_CALL, ALL_CALLS };
 
