@@ -6,39 +6,18 @@ struct examples {
     struct pl_operand length, type, batch;
 };
 
-/* The memory of a call whose operands are all contiguous on the host: outputs from the front, and
- * inputs from the back. It settles the question of overlap quickly for most calls. */
+/* Where all operands are contiguous on the host, their spans settle the question of overlap. */
 struct spans {
     bool complete;
-    int outputs, inputs;
-    struct {
-        const void *start;
-        size_t size;
-    } of[PL_MAX_SLOTS];
+    struct pl_spans of;
 };
 
 static void add_span(struct spans *spans, const plait_view *view, bool writes)
 {
-    spans->complete &= spans->outputs + spans->inputs < PL_MAX_SLOTS;
-    if (!spans->complete)
-        return;
-    int i = writes ? spans->outputs++ : PL_MAX_SLOTS - ++spans->inputs;
-    spans->of[i].start = pl_start(view, view->type);
-    spans->of[i].size = (size_t)view->length * plait_type_size(view->type);
-}
-
-static bool are_all_apart(const struct spans *spans)
-{
-    bool apart = spans->complete;
-    for (int i = 0; i < spans->outputs && apart; i++) {
-        const void *start = spans->of[i].start;
-        size_t size = spans->of[i].size;
-        for (int j = 0; j < i; j++)
-            apart &= pl_are_apart(start, size, spans->of[j].start, spans->of[j].size);
-        for (int j = PL_MAX_SLOTS - spans->inputs; j < PL_MAX_SLOTS; j++)
-            apart &= pl_are_apart(start, size, spans->of[j].start, spans->of[j].size);
-    }
-    return apart;
+    spans->complete &= spans->of.outputs < spans->of.inputs;
+    if (spans->complete)
+        pl_add_span(&spans->of, writes, pl_start(view, view->type),
+                    (size_t)view->length * plait_type_size(view->type));
 }
 
 static int64_t views_of(const struct pl_binding *b, int param)
@@ -269,7 +248,7 @@ plait_status pl_bind_call(struct pl_binding *b)
     struct examples seen = {0};
     struct spans spans;
     spans.complete = true;
-    spans.outputs = spans.inputs = 0;
+    pl_clear_spans(&spans.of);
     b->n = 0;
     b->batch = 1;
     b->signature = (struct pl_signature){.wide = PLAIT_F32};
@@ -289,7 +268,8 @@ plait_status pl_bind_call(struct pl_binding *b)
         if (!kernel->params[i].is_vector || b->batch > 1)
             for (int64_t k = 0; status == PLAIT_OK && k < views_of(b, i); k++)
                 status = check_count(b, i, pl_operand(b, i, k));
-    if (status != PLAIT_OK || b->options & PL_UNCHECKED_OVERLAP || are_all_apart(&spans))
+    if (status != PLAIT_OK || b->options & PL_UNCHECKED_OVERLAP ||
+        (spans.complete && pl_are_all_apart(&spans.of)))
         return status;
     for (int i = 0; i < kernel->param_count; i++)
         if (kernel->params[i].writes)

@@ -54,6 +54,11 @@ struct plait_context {
     struct pl_plan *plans[]; /* of each built-in */
 };
 
+static inline struct pl_plan **pl_plans_of(plait_context *ctx, const plait_kernel *kernel)
+{
+    return kernel->owner ? &((plait_kernel *)kernel)->plans : &ctx->plans[kernel->index];
+}
+
 /* Sets `is_plain` after a change. */
 void pl_review_context(plait_context *ctx);
 

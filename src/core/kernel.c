@@ -103,8 +103,7 @@ void plait_kernel_free(const plait_kernel *kernel)
 plait_status pl_find_plan(plait_context *ctx, const plait_kernel *kernel,
                           const struct pl_signature *signature, struct pl_plan **out)
 {
-    struct pl_plan **first =
-        kernel->owner ? &((plait_kernel *)kernel)->plans : &ctx->plans[kernel->index];
+    struct pl_plan **first = pl_plans_of(ctx, kernel);
     for (*out = *first; *out; *out = (*out)->next)
         if (memcmp(&(*out)->signature, signature, sizeof *signature) == 0)
             return PLAIT_OK;

@@ -33,8 +33,8 @@ PL_APART plait_status run_traced(struct pl_job *job)
     return status;
 }
 
-plait_status pl_run(plait_context *ctx, const plait_kernel *kernel, const plait_view *const *args,
-                    int options)
+PL_APART plait_status check_and_run(plait_context *ctx, const plait_kernel *kernel,
+                                    const plait_view *const *args, int options)
 {
     if (!ctx)
         return pl_blame(pl_null("ctx"), kernel->name);
@@ -46,6 +46,16 @@ plait_status pl_run(plait_context *ctx, const plait_kernel *kernel, const plait_
     bool traced = pl_tracing && !(options & (PL_PREPARE_ONLY | PL_OWN_CALL));
     plait_status status = traced ? run_traced(&job) : run(&job);
     return options & PL_OWN_CALL ? status : pl_return(status, kernel->name);
+}
+
+plait_status pl_run(plait_context *ctx, const plait_kernel *kernel, const plait_view *const *args,
+                    int options)
+{
+    if (ctx && ctx->is_plain && !(options & PL_PREPARE_ONLY) &&
+        (!kernel->owner || kernel->owner == ctx) &&
+        ctx->backend->run_plainly(*pl_plans_of(ctx, kernel), args))
+        return PLAIT_OK;
+    return check_and_run(ctx, kernel, args, options);
 }
 
 static plait_status run_array(plait_context *ctx, const plait_kernel *kernel,

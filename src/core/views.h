@@ -32,19 +32,33 @@ pl_refuse(plait_status status, struct pl_operand operand, const char *format, ..
 plait_status pl_check_view(plait_context *ctx, struct pl_operand operand, bool writes,
                            bool host_too);
 
-/* A quick look, which is 0 for most contiguous host vectors of this type and length. Anything else
- * only means that the view needs pl_check_view. It has no branches, so that several can be ORed. */
-PL_INLINE uint64_t pl_doubts(const plait_view *view, int type, int64_t length)
+/* The eight bytes from `type` on, as they are in a single host vector. */
+PL_INLINE uint64_t pl_plain_kind(int type)
 {
     const uint8_t plain[8] = {(uint8_t)type, PLAIT_HOST, PLAIT_SINGLE};
-    uint64_t kind, wanted;
+    uint64_t kind;
+    memcpy(&kind, plain, sizeof kind);
+    return kind;
+}
+
+/* A quick look, which is 0 for most contiguous host vectors of this kind and length. Anything else
+ * only means that the view needs pl_check_view. It has no branches, so that several can be ORed. */
+PL_INLINE uint64_t pl_doubts_of_kind(const plait_view *view, uint64_t wanted, size_t misaligned,
+                                     int64_t length)
+{
+    uint64_t kind;
     memcpy(&kind, (const char *)view + offsetof(plait_view, type), sizeof kind);
-    memcpy(&wanted, plain, sizeof wanted);
     uintptr_t data = (uintptr_t)view->data;
     uint64_t odd = (uint64_t)((view->inc ^ 1) | (view->length ^ length) | view->reserved[0] |
                               view->reserved[1]);
     uint64_t far = ((uint64_t)(length | view->offset) | (data - 1) >> 23) >> 40; /* or null */
-    return (kind ^ wanted) | odd | far | (data & (plait_type_size(pl_part_type(type)) - 1));
+    return (kind ^ wanted) | odd | far | (data & misaligned);
+}
+
+PL_INLINE uint64_t pl_doubts(const plait_view *view, int type, int64_t length)
+{
+    return pl_doubts_of_kind(view, pl_plain_kind(type), plait_type_size(pl_part_type(type)) - 1,
+                             length);
 }
 
 PL_INLINE void *pl_start(const plait_view *view, int type)
@@ -56,6 +70,38 @@ PL_INLINE void *pl_start(const plait_view *view, int type)
 PL_INLINE bool pl_are_apart(const void *a, size_t a_size, const void *b, size_t b_size)
 {
     return (uintptr_t)a - (uintptr_t)b + a_size - 1 >= a_size + b_size - 1;
+}
+
+/* The memory of a call: outputs from the front, and inputs from the back. */
+struct pl_spans {
+    struct pl_span {
+        const char *start;
+        size_t size;
+    } of[PL_MAX_SLOTS], *outputs, *inputs;
+};
+
+PL_INLINE void pl_clear_spans(struct pl_spans *spans)
+{
+    spans->outputs = spans->of;
+    spans->inputs = spans->of + PL_MAX_SLOTS;
+}
+
+PL_INLINE void pl_add_span(struct pl_spans *spans, bool writes, const char *start, size_t size)
+{
+    *(writes ? spans->outputs++ : --spans->inputs) = (struct pl_span){start, size};
+}
+
+PL_INLINE bool pl_are_all_apart(const struct pl_spans *spans)
+{
+    for (const struct pl_span *a = spans->of; a < spans->outputs; a++) {
+        for (const struct pl_span *b = spans->of; b < a; b++)
+            if (!pl_are_apart(a->start, a->size, b->start, b->size))
+                return false;
+        for (const struct pl_span *b = spans->inputs; b < spans->of + PL_MAX_SLOTS; b++)
+            if (!pl_are_apart(a->start, a->size, b->start, b->size))
+                return false;
+    }
+    return true;
 }
 
 /* How two checked views lie to each other. What cannot be seen counts as apart. */

@@ -157,6 +157,7 @@ static plait_status make_plan(void *device, const plait_kernel *kernel,
         return status;
     }
     plan->plan.facts = plan->ahead ? plan->ahead->facts : plan->tiles->program.facts;
+    pl_plan_plain_calls(plan, kernel, signature);
     *out = &plan->plan;
     return PLAIT_OK;
 }
@@ -189,5 +190,6 @@ const struct pl_backend pl_cpu_backend = {
     .plan = make_plan,
     .drop = drop_plan,
     .run = run,
+    .run_plainly = pl_run_plainly,
     .run_passes = pl_sweep,
 };

@@ -140,7 +140,7 @@ void pl_run_pass(struct pl_piece *member, struct pl_state *states)
         member->inc[x] = facts->vectors[x].via ? member->inc[x] : 1;
 
     double bytes = (double)n * facts->bytes;
-    if (n <= program->block_length && (facts->reduction_count > 0 || bytes <= PL_DIRECT_BYTES)) {
+    if (pl_is_one_piece(member)) {
         run_loop(member, states);
         return;
     }

@@ -60,6 +60,15 @@ enum {
     PL_STREAM = 2             /* its write-only vectors bypass the caches */
 };
 
+/* Whether a member is short enough to go to its loop whole. */
+static inline bool pl_is_one_piece(const struct pl_piece *member)
+{
+    const struct pl_facts *facts = member->program->facts;
+    if (facts->reduction_count > 0)
+        return member->n <= member->program->block_length;
+    return member->n <= PL_DIRECT_BYTES && member->n * facts->bytes <= PL_DIRECT_BYTES;
+}
+
 static inline int pl_mode(const struct pl_piece *piece, int64_t i)
 {
     return piece->first + i == 0 ? PL_FIRST : 0;

@@ -1,0 +1,153 @@
+/* The short way for any kernel, when a call is plainly right: one pass over single, contiguous host
+ * vectors that are apart, with scalars of the plan's own types. */
+#include "core/views.h"
+#include "cpu/plan.h"
+
+static void add_param(struct cpu_plan *plan, const struct pl_param *p, const struct pl_slot *slot,
+                      int first, int type, int count)
+{
+    bool takes_immediate = !p->is_vector && !p->writes && count == 1;
+    plan->plain[plan->params++] =
+        (struct plain_param){.kind = pl_plain_kind(type),
+                             .param = slot->param,
+                             .count = (uint8_t)count,
+                             .slot = (uint8_t)first,
+                             .size = (uint8_t)plait_type_size(type),
+                             .misaligned = (uint8_t)(plait_type_size(pl_part_type(type)) - 1),
+                             .immediate = takes_immediate ? slot->type : 0,
+                             .is_list = p->is_vector && p->list,
+                             .reads = p->reads,
+                             .writes = p->writes,
+                             .is_position = type == PLAIT_I64,
+                             .parts = (uint8_t)(1 + pl_is_complex(type))};
+}
+
+void pl_plan_plain_calls(struct cpu_plan *plan, const plait_kernel *kernel,
+                         const struct pl_signature *signature)
+{
+    const struct pl_facts *facts = plan->plan.facts;
+    plan->has_results = pl_writes_scalars(facts);
+    bool can = !signature->omit && !signature->reproducible && !signature->across;
+    for (int i = 0; i < kernel->param_count; i++)
+        can = can && !kernel->params[i].is_index &&
+              pl_entries(&kernel->params[i], signature->width, signature->rows) > 0;
+    /* An output that the formula leaves alone has no kind to take its type from. */
+    for (int s = 0; s < facts->scalar_count; s++) {
+        const struct pl_slot *slot = &facts->scalars[s];
+        can = can && slot->writes == kernel->params[slot->param].writes &&
+              (s == 0 || slot->param != slot[-1].param || slot->kind == slot[-1].kind);
+    }
+    for (int is_vector = 1; is_vector >= 0 && can && facts->vector_count > 0; is_vector--) {
+        const struct pl_slot *slots = is_vector ? facts->vectors : facts->scalars;
+        plan->vector_params = plan->params;
+        for (int i = 0; i < (is_vector ? facts->vector_count : facts->scalar_count);) {
+            const struct pl_param *p = &kernel->params[slots[i].param];
+            int count = (int)pl_entries(p, signature->width, signature->rows);
+            add_param(plan, p, &slots[i], i, is_vector ? slots[i].type : pl_own_type(facts, i),
+                      count);
+            i += count;
+        }
+    }
+}
+
+PL_INLINE bool take_vectors(const struct cpu_plan *plan, const plait_view *const *args,
+                            struct pl_piece *piece, struct pl_spans *spans)
+{
+    int64_t n = 0;
+    for (const struct plain_param *p = plan->plain; p < plan->plain + plan->vector_params; p++) {
+        const plait_view *view = args[p->param];
+        if (view && p->is_list)
+            view = view->layout == PLAIT_LIST && view->count == p->count ? view->data : NULL;
+        if (!view)
+            return false;
+        n = p->slot == 0 ? view->length : n;
+        for (int x = p->slot; x < p->slot + p->count; x++, view++) {
+            if (pl_doubts_of_kind(view, p->kind, p->misaligned, n))
+                return false;
+            piece->data[x] = (char *)view->data + view->offset * p->size;
+            piece->inc[x] = 1;
+            pl_add_span(spans, p->writes, piece->data[x], (size_t)n * p->size);
+        }
+    }
+    piece->n = n;
+    return n > 0;
+}
+
+PL_INLINE char *start_of(const struct plain_param *p, const plait_view *view)
+{
+    return (char *)view->data + view->offset * p->size;
+}
+
+PL_INLINE bool take_scalars(const struct cpu_plan *plan, const plait_view *const *args,
+                            double *scalars, struct pl_spans *spans)
+{
+    bool is_f64 = plan->plan.facts->wide == PLAIT_F64;
+    for (const struct plain_param *p = plan->plain + plan->vector_params;
+         p < plan->plain + plan->params; p++) {
+        const plait_view *view = args[p->param];
+        double *to = scalars + 2 * (size_t)p->slot;
+        if (view && view->layout == PLAIT_VALUE && p->immediate && view->type == p->immediate) {
+            to[0] = view->value[0];
+            to[1] = view->value[1];
+            continue;
+        }
+        if (!view || pl_doubts_of_kind(view, p->kind, p->misaligned, p->count))
+            return false;
+        const void *from = start_of(p, view);
+        pl_add_span(spans, p->writes, from, (size_t)p->count * p->size);
+        for (int i = 0; p->reads && i < p->count * p->parts; i++)
+            to[p->parts == 2 ? i : 2 * i] =
+                is_f64 ? ((const double *)from)[i] : ((const float *)from)[i];
+    }
+    return true;
+}
+
+PL_INLINE void store_results(const struct cpu_plan *plan, const plait_view *const *args,
+                             const struct pl_piece *piece, const struct pl_state *states)
+{
+    double out[2 * PL_MAX_SLOTS];
+    bool is_f64 = plan->plan.facts->wide == PLAIT_F64;
+    piece->program->finish(piece, states, out);
+    for (const struct plain_param *p = plan->plain + plan->vector_params;
+         p < plan->plain + plan->params; p++) {
+        for (int i = 0; p->writes && i < p->count * p->parts; i++) {
+            void *to = start_of(p, args[p->param]);
+            double value = out[2 * p->slot + (p->parts == 2 ? i : 2 * i)];
+            if (p->is_position)
+                ((int64_t *)to)[i] = (int64_t)value;
+            else if (is_f64)
+                ((double *)to)[i] = value;
+            else
+                ((float *)to)[i] = (float)value;
+        }
+    }
+}
+
+bool pl_run_plainly(const struct pl_plan *plans, const plait_view *const *args)
+{
+    const struct cpu_plan *plan = (const struct cpu_plan *)plans;
+    struct pl_piece piece;
+    struct pl_spans spans;
+    double scalars[2 * PL_MAX_SLOTS];
+    for (; plan; plan = (const struct cpu_plan *)plan->plan.next) {
+        pl_clear_spans(&spans);
+        if (take_vectors(plan, args, &piece, &spans) && take_scalars(plan, args, scalars, &spans))
+            break;
+    }
+    if (!plan || !pl_are_all_apart(&spans))
+        return false;
+
+    const struct pl_program *program = plan->ahead ? plan->ahead : &plan->tiles->program;
+    const struct pl_facts *facts = program->facts;
+    struct pl_state states[PL_MAX_REDUCTIONS];
+    pl_whole_piece(&piece, program, scalars, piece.n);
+    if (facts->can_skip && program->skip(&piece))
+        return true;
+    if (pl_is_one_piece(&piece))
+        program->contiguous(&piece, states);
+    else
+        pl_run_pass(&piece, states);
+    if (plan->has_results)
+        store_results(plan, args, &piece, states);
+    return true;
+}
