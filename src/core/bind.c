@@ -3,7 +3,7 @@
 
 /* The first operands to show the call's length, type and batch count. */
 struct examples {
-    struct pl_operand length, type, batch;
+    struct pl_operand length, type, real_type, batch;
 };
 
 /* Where all operands are contiguous on the host, their spans settle the question of overlap. */
@@ -101,11 +101,17 @@ static plait_status match_vector(struct pl_binding *b, struct examples *seen, in
         return pl_refuse(PLAIT_ERR_ARGUMENT, operand, "has length %lld, but %s has length %lld",
                          (long long)view->length, pl_label(seen->length).s, (long long)b->n);
 
-    bool any = b->kernel->params[param].any_type;
-    if (!seen->type.view && !any)
-        seen->type = operand;
-    struct pl_operand model = any ? pl_operand(b, param, 0) : seen->type;
-    if (view->type != model.view->type)
+    const struct pl_param *p = &b->kernel->params[param];
+    struct pl_operand *own = p->real_only ? &seen->real_type : &seen->type;
+    if (!own->view && !p->any_type)
+        *own = operand;
+    struct pl_operand model = p->any_type ? pl_operand(b, param, 0) : *own;
+    bool fits = view->type == model.view->type;
+    if (fits && !p->any_type && seen->type.view && seen->real_type.view) {
+        model = p->real_only ? seen->type : seen->real_type;
+        fits = pl_part_type(view->type) == pl_part_type(model.view->type);
+    }
+    if (!fits)
         return pl_refuse(PLAIT_ERR_TYPE, operand, "has type %s, but %s has type %s",
                          pl_type_name(view->type), pl_label(model).s,
                          pl_type_name(model.view->type));
@@ -237,9 +243,9 @@ static void count_scalar_batch(struct pl_binding *b)
 static uint8_t stand_in_type(const struct pl_binding *b, const struct examples *seen, int param)
 {
     const struct pl_param *p = &b->kernel->params[param];
-    return p->is_integer                     ? PLAIT_I32
-           : seen->type.view && !p->any_type ? seen->type.view->type
-                                             : PLAIT_F32;
+    const plait_view *model = seen->type.view ? seen->type.view : seen->real_type.view;
+    int type = p->is_integer ? PLAIT_I32 : model && !p->any_type ? model->type : PLAIT_F32;
+    return (uint8_t)(p->real_only ? pl_part_type(type) : type);
 }
 
 plait_status pl_bind_call(struct pl_binding *b)

@@ -78,7 +78,7 @@ PL_INLINE char *start_of(const struct plain_param *p, const plait_view *view)
     return (char *)view->data + view->offset * p->size;
 }
 
-PL_INLINE bool take_scalars(const struct cpu_plan *plan, const plait_view *const *args,
+PL_INLINE bool take_scalars(const struct cpu_plan *plan, const plait_view *const *args, int64_t n,
                             double *scalars, struct pl_spans *spans)
 {
     bool is_f64 = plan->plan.facts->wide == PLAIT_F64;
@@ -89,6 +89,11 @@ PL_INLINE bool take_scalars(const struct cpu_plan *plan, const plait_view *const
         if (view && view->layout == PLAIT_VALUE && p->immediate && view->type == p->immediate) {
             to[0] = view->value[0];
             to[1] = view->value[1];
+            continue;
+        }
+        if (view && p->is_position && view->type == PLAIT_I32 && n <= INT32_MAX &&
+            !pl_doubts(view, PLAIT_I32, p->count)) {
+            pl_add_span(spans, true, pl_start(view, PLAIT_I32), (size_t)p->count * sizeof(int32_t));
             continue;
         }
         if (!view || pl_doubts_of_kind(view, p->kind, p->misaligned, p->count))
@@ -113,7 +118,9 @@ PL_INLINE void store_results(const struct cpu_plan *plan, const plait_view *cons
         for (int i = 0; p->writes && i < p->count * p->parts; i++) {
             void *to = start_of(p, args[p->param]);
             double value = out[2 * p->slot + (p->parts == 2 ? i : 2 * i)];
-            if (p->is_position)
+            if (p->is_position && args[p->param]->type == PLAIT_I32)
+                ((int32_t *)pl_start(args[p->param], PLAIT_I32))[i] = (int32_t)value;
+            else if (p->is_position)
                 ((int64_t *)to)[i] = (int64_t)value;
             else if (is_f64)
                 ((double *)to)[i] = value;
@@ -131,7 +138,8 @@ bool pl_run_plainly(const struct pl_plan *plans, const plait_view *const *args)
     double scalars[2 * PL_MAX_SLOTS];
     for (; plan; plan = (const struct cpu_plan *)plan->plan.next) {
         pl_clear_spans(&spans);
-        if (take_vectors(plan, args, &piece, &spans) && take_scalars(plan, args, scalars, &spans))
+        if (take_vectors(plan, args, &piece, &spans) &&
+            take_scalars(plan, args, piece.n, scalars, &spans))
             break;
     }
     if (!plan || !pl_are_all_apart(&spans))

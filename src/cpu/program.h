@@ -57,7 +57,8 @@ enum {
     PL_PEEL_STEPS = 16,       /* from this length, aligning a loop pays */
     PL_DIRECT_BYTES = 131072, /* up to this, no CPU gains from threads */
     PL_FIRST = 1,             /* modes of a step: it holds the member's first element; */
-    PL_STREAM = 2             /* its write-only vectors bypass the caches */
+    PL_STREAM = 2,            /* its write-only vectors bypass the caches; */
+    PL_SCAN = 4               /* its search keeps the largest value and no position */
 };
 
 /* Whether a member is short enough to go to its loop whole. */
@@ -90,6 +91,12 @@ static inline void pl_choose_bins(const struct pl_facts *facts, const struct pl_
 {
     for (int r = 0; r < facts->reduction_count; r++)
         bins[r] = pl_norm_bin(facts->wide, states[r].sum[0]);
+}
+
+/* Whether an increment is not 0, and too small for the size of a block to overflow. */
+static inline bool pl_is_modest(int64_t inc)
+{
+    return inc != 0 && inc == (int32_t)inc;
 }
 
 struct pl_flat_argument {

@@ -79,15 +79,22 @@ __attribute__((unused)) PL_APART void pl_copy_elements(char *to, int64_t to_inc,
 #undef PL_COPY
 }
 
+/* The `count` elements of a whole step, last first. */
+PL_INLINE pl_bits pl_reverse(pl_bits v, int count, int size)
+{
+#define PL_MIRROR(i, words) ((pl_bits)v)[((i) ^ (count - 1) * (words)) % (PL_BYTES / 4)]
+    return (pl_bits){PL_EACH_F32(PL_MIRROR, size / 4)};
+#undef PL_MIRROR
+}
+
 PL_INLINE pl_bits pl_gather(const char *p, int64_t inc, int count, int size)
 {
 #define PL_LANE(i, bytes) ((i) < count ? pl_load_lane(p + (i)*inc * (bytes), bytes) : 0)
 #define PL_HALF(i, _) ((i) / 2 < count ? pl_load_lane(p + ((i) / 2 * inc * 2 + (i) % 2) * 8, 8) : 0)
-    if (!__builtin_constant_p(count)) {
-        char buffer[PL_BYTES] = {0};
-        pl_copy_elements(buffer, 1, p, inc, count, size);
-        return pl_load(buffer, PL_BYTES);
-    }
+    if (__builtin_constant_p(count) && count == 1)
+        return pl_load(p, size);
+    if (__builtin_constant_p(count) && count > 2 && size >= 4 && !PL_LIKELY(inc != -1))
+        return pl_reverse(pl_load(p - (count - 1) * size, count * size), count, size);
     switch (size) {
     case 2: return (pl_bits)(pl_bits16){PL_EACH_F32(PL_LANE, 2)};
     case 4: return (pl_bits){PL_EACH_F32(PL_LANE, 4)};

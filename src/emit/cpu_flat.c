@@ -1,6 +1,8 @@
 /* The flat entry of a variant: (n, pointers, increments), with short vectors handled inline. */
 #include "emit/cpu.h"
 
+#include <string.h>
+
 static int first_slot(const struct pl_slot *slots, int param)
 {
     int i = 0;
@@ -45,15 +47,16 @@ void pl_emit_flat_parameters(struct pl_text *text, const struct pl_variant *v, b
     pl_put(text, ")");
 }
 
-/* The condition that every pointer is there and every increment is 1. */
-static void emit_is_plain(struct pl_text *text, const struct pl_variant *v)
+/* The condition that every pointer is there, and that every increment passes a test. */
+static void emit_is_plain(struct pl_text *text, const struct pl_variant *v, const char *before,
+                          const char *after)
 {
     for (int i = 0; i < v->formula->param_count; i++) {
         const struct pl_param *param = &v->formula->params[i];
         if (pl_by_pointer(param))
             pl_put(text, " && p_%s", param->name);
         if (param->is_vector)
-            pl_put(text, " && inc_%s == 1", param->name);
+            pl_put(text, " && %sinc_%s%s", before, param->name, after);
     }
 }
 
@@ -131,12 +134,15 @@ static void emit_general(struct pl_text *text, const struct pl_variant *v)
     emit_end(text, v);
 }
 
-/* Contiguous vectors of the `lengths` given, with the whole kernel inline and so in registers. */
+/* Vectors of the `lengths` given, with the whole kernel inline and so in registers. */
 static void emit_inline(struct pl_text *text, const struct pl_variant *v, const char *lengths,
                         const char *loop)
 {
     pl_put(text, "if (PL_LIKELY(%s", lengths);
-    emit_is_plain(text, v);
+    if (strcmp(loop, "gathered") == 0)
+        emit_is_plain(text, v, "pl_is_modest(", ")");
+    else
+        emit_is_plain(text, v, "", " == 1");
     pl_put(text, ")) {\n");
     emit_begin(text, v);
     pl_put(text, "%s_%s(&p, NULL, state);\nif (PL_LIKELY(%s_in_range(state))) {\n", v->name, loop,
@@ -152,21 +158,53 @@ static void hand_on(struct pl_text *text, const struct pl_variant *v, const char
     pl_put(text, ";\n}\n\n");
 }
 
-/* Three functions, so that a shorter call does not pay for the registers of a longer one. */
+/* Without reductions the direction is free, so vectors that all run backwards are turned round. */
+static void emit_turn(struct pl_text *text, const struct pl_variant *v)
+{
+    pl_put(text, "if (one_block");
+    emit_is_plain(text, v, "", " == -1");
+    pl_put(text, ") {\n");
+    for (int i = 0; i < v->formula->param_count; i++) {
+        const char *name = v->formula->params[i].name;
+        if (v->formula->params[i].is_vector)
+            pl_put(text, "p_%s = (void *)((char *)p_%s - (n - 1) * %zu);\ninc_%s = 1;\n", name,
+                   name, plait_type_size(pl_param_type(v, i)), name);
+    }
+    pl_put(text, "return PL_NAME(pl_%s_flat)", v->name);
+    pl_emit_flat_parameters(text, v, false);
+    pl_put(text, ";\n}\n");
+}
+
+static void open_block(struct pl_text *text, const struct pl_variant *v, const char *function)
+{
+    int bytes = v->ir->facts.bytes;
+    open_function(text, v, pl_word("\nPL_APART plait_status %s_%s", v->name, function).s);
+    pl_put(text, "const bool one_block = n > 0 && n <= %s_BLOCK && n <= PL_DIRECT_BYTES / %d;\n",
+           v->name, bytes + !bytes);
+}
+
+/* A chain of functions, so that a simpler call does not pay for the registers of a harder one. */
 void pl_emit_cpu_flat(struct pl_text *text, const struct pl_variant *v)
 {
     const char *name = v->name;
-    int bytes = v->ir->facts.bytes;
     bool has_pass = v->ir->facts.vector_count > 0;
+    struct pl_word entry = pl_word("plait_status PL_NAME(pl_%s_flat)", name);
+    pl_put(text, "%s", entry.s);
+    pl_emit_flat_parameters(text, v, true);
+    pl_put(text, ";\n\n");
     emit_general(text, v);
     if (has_pass) {
-        open_function(text, v, pl_word("\nPL_APART plait_status %s_block", name).s);
-        pl_put(text, "const bool one_block = n > %s_SHORT && n <= %s_BLOCK;\n", name, name);
-        emit_inline(text, v, pl_word("one_block && n <= PL_DIRECT_BYTES / %d", bytes + !bytes).s,
-                    "long");
+        open_block(text, v, "stepped");
+        if (v->ir->facts.reduction_count == 0)
+            emit_turn(text, v);
+        emit_inline(text, v, "one_block", "gathered");
         hand_on(text, v, "general");
+
+        open_block(text, v, "block");
+        emit_inline(text, v, pl_word("one_block && n > %s_SHORT", name).s, "long");
+        hand_on(text, v, "stepped");
     }
-    open_function(text, v, pl_word("plait_status PL_NAME(pl_%s_flat)", name).s);
+    open_function(text, v, entry.s);
     if (has_pass)
         emit_inline(text, v, pl_word("n > 0 && n <= %s_SHORT", name).s, "short");
     hand_on(text, v, has_pass ? "block" : "general");

@@ -157,12 +157,47 @@ static void stream(struct pl_text *text, const struct pl_variant *v, int ways)
     pl_put(text, "}\npl_stream_fence();\n}\n");
 }
 
+/* A search that stores nothing need not track positions: it notes the first group of steps with the
+ * largest value, and then takes that group's steps again. */
+static void scan(struct pl_text *text, const struct pl_variant *v)
+{
+    const struct pl_facts *facts = &v->ir->facts;
+    enum { GROUP = 8 };
+    const char *wide = pl_suffix(facts->wide);
+    if (facts->reduction_count != 1 || facts->reductions[0] != PL_ARGMAX || facts->writes > 0 ||
+        v->ir->terms[0][1] != PL_NONE)
+        return;
+    pl_put(text, "enum { GROUP = %d };\n", GROUP);
+    put(text, v, "if (n - i >= 3 * GROUP * @_STEP) {\nstruct @_sums groups = @_init();\n");
+    pl_put(text, "pl_m%s here = (pl_m%s){0} + (int)i;\n", wide, wide);
+    open_runs(text, v, GROUP);
+    prefetch(text, v, GROUP);
+    put(text, v,
+        "struct @_sums g[2] = {@_init(), @_init()};\n"
+        "#pragma GCC unroll 8\nfor (int s = 0; s < GROUP; s++) {\n"
+        "@_step(&f, &g[s % 2], i + s * @_STEP, @_STEP, PL_SCAN);\n}\n");
+    pl_put(
+        text,
+        "pl_argmax_%s(&groups.r0, pl_max_%s(g[0].r0.value, g[1].r0.value), here, %s_STEP * %d, false);\n",
+        wide, wide, v->name, facts->lanes);
+    put(text, v, "here += GROUP * @_STEP;\n}\n");
+    pl_put(text,
+           "const int64_t start = pl_fold_best_%s(groups.r0, %d, 0).at;\n"
+           "f.here = pl_positions_%s(%d) + (int)start;\n",
+           wide, facts->lanes, wide, facts->lanes);
+    put(text, v,
+        "#pragma GCC unroll 8\nfor (int s = 0; s < GROUP; s++) {\n"
+        "@_step(&f, s % 2 ? &a1 : &a0, start + s * @_STEP, @_STEP, 0);\n}\n");
+    pl_put(text, "f.here = pl_positions_%s(%d) + here;\n}\n", wide, facts->lanes);
+}
+
 static void emit_long(struct pl_text *text, const struct pl_variant *v, int ways)
 {
     open_loop(text, v, "long", ways);
     put(text, v, "if (PL_LIKELY(n > @_SHORT)) {\n");
     peel(text, v, ways);
     stream(text, v, ways);
+    scan(text, v);
     open_runs(text, v, ways);
     prefetch(text, v, ways);
     steps(text, v, ways, "0");
@@ -187,6 +222,27 @@ static void emit_short(struct pl_text *text, const struct pl_variant *v)
         "if (at + @_STEP > n) {\nbreak;\n}\n@_step(&f, &a0, at, @_STEP, pl_mode(p, at));\n}\n"
         "i = pl_runs_end(0, n, @_STEP);\n");
     close_loop(text, v, "step", 1);
+}
+
+/* Stores go out an element at a time anyway, so without reductions to keep in order, small elements
+ * are not worth gathering into a register. */
+static void emit_gathered(struct pl_text *text, const struct pl_variant *v, int ways)
+{
+    const struct pl_facts *facts = &v->ir->facts;
+    open_loop(text, v, "gathered", facts->reduction_count > 0 ? ways : 1);
+    if (facts->reduction_count > 0) {
+        single_steps(text, v, "gather", ways);
+        close_loop(text, v, "gather", ways);
+        return;
+    }
+    int type = facts->vectors[0].type;
+    bool singly = type == PLAIT_F32 || (plait_type_size(type) == 8 && facts->flops <= 3);
+    pl_put(text, "enum { COUNT = %s, RUN = %d * COUNT };\n",
+           singly ? "1" : pl_word("%s_STEP", v->name).s, singly ? 4 : 1);
+    put(text, v,
+        "for (const int64_t end = pl_runs_end(0, n, RUN); i != end; i += RUN) {\n"
+        "#pragma GCC unroll 4\nfor (int at = 0; at < RUN; at += COUNT) {\n@_gather(&f, &a0, i + at, COUNT, 0);\n}\n}\n"
+        "for (; i < n; i++) {\n@_gather(&f, &a0, i, 1, 0);\n}\n}\n\n");
 }
 
 /* A loop as a function of the program. A norm that left its range is summed again, scaled. */
@@ -268,10 +324,7 @@ static void emit_pass(struct pl_text *text, const struct pl_variant *v)
     if (v->loops_only)
         return;
     emit_short(text, v);
-    ways = facts->reduction_count > 0 ? ways : 1;
-    open_loop(text, v, "gathered", ways);
-    single_steps(text, v, "gather", ways);
-    close_loop(text, v, "gather", ways);
+    emit_gathered(text, v, ways);
     emit_entry(text, v, "strided", "gathered");
     emit_members(text, v);
 }

@@ -197,6 +197,9 @@ static void emit_accumulate(struct pl_text *text, const struct pl_ir *ir, int r)
         return;
     }
     if (ir->facts.reductions[r] == PL_ARGMAX) {
+        pl_put(text,
+               "if (mode & PL_SCAN) {\na->r%d.value = pl_max_%s(v%d, a->r%d.value);\nreturn;\n}\n",
+               r, wide, a, r);
         if (b != PL_NONE)
             pl_put(text, "pl_carry_%s(&a->r%d, v%d, v%d, count * %d, mode & PL_FIRST);\n", wide, r,
                    a, b, lanes);

@@ -36,6 +36,12 @@ struct pl_param {
     int extent;                /* the length of a fixed array, or 0 */
 };
 
+/* Whether it is one of the vectors with the call's one type; if it is real, with a part of that. */
+static inline bool pl_shares_type(const struct pl_param *p)
+{
+    return p->is_vector && !p->any_type;
+}
+
 /* The vectors or scalars of a parameter, for these counts of k and j. */
 static inline int64_t pl_entries(const struct pl_param *p, int64_t width, int64_t rows)
 {
@@ -79,7 +85,8 @@ static inline bool pl_reduces(const struct pl_outline *outline)
 
 struct pl_diagnostic {
     enum { PL_MALFORMED, PL_MISTYPED, PL_NO_MEMORY } kind;
-    char text[1024]; /* "FILE:LINE:COLUMN: cause", the line, and a caret */
+    char text[1024];   /* "FILE:LINE:COLUMN: cause", the line, and a caret */
+    int needs_complex; /* 1 + the parameter that was too real for its value, or 0 */
 };
 
 /* The text is not copied, and must outlive what is parsed from it. */

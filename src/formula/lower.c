@@ -45,9 +45,11 @@ static void assign(struct lowering *l, const struct pl_statement *s)
     if (kind == PL_CONDITION || (kind == PL_INDEX && type != 0))
         pl_lower_number(l, s->value); /* reports why it is none */
     char hint[100];
-    if (kind == PL_COMPLEX && (p->real_only || (type != 0 && !pl_is_complex(type))))
+    if (kind == PL_COMPLEX && (p->real_only || (type != 0 && !pl_is_complex(type)))) {
+        b->reporter.error->needs_complex = p->real_only || p->is_integer ? 0 : 1 + target->param;
         REJECT(l, target, PL_MISTYPED, "cannot store a complex value in '%s', which is real%s",
                p->name, pl_complex_argument(l, hint));
+    }
     b->at = target->token.at;
     if (pl_is_complex(type))
         value = pl_as_complex(b, value);
@@ -165,7 +167,7 @@ struct pl_ir *pl_lower(const struct pl_formula *formula, const struct pl_signatu
     struct lowering *l = calloc(1, sizeof *l);
     struct pl_ir *draft = calloc(1, sizeof *draft + PL_MAX_NODES * sizeof *draft->nodes),
                  *ir = NULL;
-    *error = (struct pl_diagnostic){PL_NO_MEMORY, "out of memory"};
+    *error = (struct pl_diagnostic){PL_NO_MEMORY, "out of memory", 0};
     if (l && draft) {
         l->b.reporter.source = formula->source;
         l->b.reporter.error = error;
@@ -199,25 +201,21 @@ static struct pl_ir *lower_passes(const struct pl_formula *formula, struct pl_si
     return ir;
 }
 
+/* Starts with real types, and makes complex only what has to be. */
 struct pl_ir *pl_lower_sample(const struct pl_formula *formula, struct pl_diagnostic *error)
 {
-    /* Real operands first; if the types are at fault, complex ones; then complex outputs alone. */
-    for (int attempt = 0; attempt < 3; attempt++) {
-        struct pl_signature signature =
-            pl_uniform_signature(formula, attempt == 0 ? PLAIT_F64 : PLAIT_C64);
-        for (int i = 0; i < formula->param_count && attempt == 2; i++)
-            if (!formula->params[i].writes && !formula->params[i].is_integer)
-                signature.types[i] = PLAIT_F64;
-        struct pl_diagnostic found;
-        struct pl_ir *ir = lower_passes(formula, signature, &found);
-        if (ir)
+    struct pl_signature signature = pl_uniform_signature(formula, PLAIT_F64);
+    for (;;) {
+        struct pl_ir *ir = lower_passes(formula, signature, error);
+        if (ir || !error->needs_complex)
             return ir;
-        if (attempt == 0 || found.kind != PL_MISTYPED)
-            *error = found;
-        if (found.kind != PL_MISTYPED)
-            break;
+        const struct pl_param *culprit = &formula->params[error->needs_complex - 1];
+        for (int i = 0; i < formula->param_count; i++) {
+            const struct pl_param *p = &formula->params[i];
+            if (p == culprit || (pl_shares_type(p) && pl_shares_type(culprit) && !p->real_only))
+                signature.types[i] = PLAIT_C64;
+        }
     }
-    return NULL;
 }
 
 bool pl_validate(const struct pl_formula *formula, struct pl_diagnostic *error)

@@ -11,7 +11,8 @@ struct survey {
     struct pl_formula *formula;
     struct pl_statement *statement;
     const struct pl_statement *lets[PL_MAX_NODES];
-    int16_t table[TABLE];     /* lets by the hash of their name, plus one */
+    int16_t table[TABLE]; /* lets by the hash of their name, plus one */
+    bool read[PL_MAX_PARAMS];
     bool used[PL_MAX_PARAMS]; /* other than by being added to */
     int sums[SECTIONS], extremes[SECTIONS], expressions[SECTIONS];
 };
@@ -54,6 +55,7 @@ static void read_value(struct survey *s, struct pl_expr *e)
     if (e->param >= 0) {
         statement->lists |= s->formula->params[e->param].list;
         statement->reads_outputs |= s->formula->params[e->param].writes;
+        s->read[e->param] = true;
         s->used[e->param] |= e != statement->target;
     } else if (e->let >= 0) {
         statement->lists |= s->lets[e->let]->lists;
@@ -161,7 +163,7 @@ static void check_statement(struct survey *s, struct pl_statement *statement)
     struct pl_param *p = &f->params[statement->target->param];
     bool outlasts_pass =
         !p->list || (p->list == PL_K && section == BEFORE_J && f->outline.lists & PL_J);
-    p->gathers |= outlasts_pass && !p->reads && !p->is_vector;
+    p->gathers |= outlasts_pass && s->read[statement->target->param] && !p->reads && !p->is_vector;
     if (f->outline.lists & PL_J && section != BEFORE_K && p->writes && !(p->list & PL_K))
         REJECT(s, statement->target->token.at,
                "in a kernel with j, the loops assign only to lists with k, and '%s' is none",
