@@ -45,9 +45,6 @@ void run_loop(const struct entry *entry, struct shape shape, struct operand *ope
 /* Runs the entry on the device and compares. False if it has no meaning in these types. */
 bool check_entry(const struct entry *entry, struct types types, struct shape shape);
 
-/* The first entry of a kernel whose name has this length, or NULL. */
-const struct entry *find_entry(const char *kernel, size_t length);
-
 /* Checks each call in the last column of a page's tables. */
 void check_page(const char *path);
 

@@ -5,7 +5,9 @@
  *     >x    only written: NaN on the device, and 0 to the loop if it is a scalar
  *     x'    real            x~  of a type of its own        x#  of integers
  *     x+    positive, if real                               x?  whole, from -2 to 2; indices repeat
- *     X[k]  a list          x[i]  reached through i         x=0  set to that value */
+ *     X[k]  a list          x[i]  reached through i         x=0  set to that value
+ *     a*    complex beside complex vectors, even where the other scalars are real
+ *     a^    comes from a vector that is rounded to the common type between passes */
 /* clang-format off */
 
 /* Updates. */
@@ -193,18 +195,18 @@ ENTRY(bicgstab_half, breakdown, "rr'+ 0 rho d=0 v r >s >alpha >c'", m = 1; bicgs
 ENTRY(bicgstab_half, solved, "rr'=1 1 rho d v r s alpha c'", )
 ENTRY(bicgstab_half_weighted, , "rr'+ 0 rho d v r >s m~' >alpha >c'", bicgstab_half(rho / d))
 ENTRY(bicgstab_half_weighted, solved, "rr'=0 0 rho d v r s m~' alpha c'", )
-ENTRY(bicgstab_update, , "rr'+ 0 rho alpha c d' p q s t u x >r >omega >beta",
+ENTRY(bicgstab_update, , "rr'+ 0 rho* alpha c d' p q s t u x >r >omega >beta",
       m = 1; bicgstab_update(c / d))
-ENTRY(bicgstab_update, exact, "rr'+ 0 rho alpha c=0 d'=0 p s s t=0 u x >r >omega >beta",
+ENTRY(bicgstab_update, exact, "rr'+ 0 rho* alpha c=0 d'=0 p s s t=0 u x >r >omega >beta",
       m = 1; q = 0; bicgstab_update(0))
-ENTRY(bicgstab_update, solved, "rr'=0 0 rho alpha c d' p q s t u x r omega beta", )
-ENTRY(bicgstab_update_weighted, , "rr'+ 0 rho alpha c d' p q s t u x >r m~' >omega >beta",
+ENTRY(bicgstab_update, solved, "rr'=0 0 rho* alpha c d' p q s t u x r omega* beta*", )
+ENTRY(bicgstab_update_weighted, , "rr'+ 0 rho* alpha c d' p q s t u x >r m~' >omega >beta",
       bicgstab_update(c / d))
-ENTRY(bicgstab_update_weighted, solved, "rr'=1 2 rho alpha c d' p q s t u x r m~' omega beta", )
+ENTRY(bicgstab_update_weighted, solved, "rr'=1 2 rho* alpha c d' p q s t u x r m~' omega* beta*", )
 ENTRY(bicgstab_direction, , "rr'+ 0 beta omega v r p", EACH p = r + beta * (p - omega * v))
 ENTRY(bicgstab_direction, solved, "rr'=0 0 beta omega v r p", )
 ENTRY(gmres_update, , "C[k] X[k] w >d'", EACH { FOR_K w -= C[k] * X[k]; d += N(w); })
-ENTRY(gmres_update_weighted, , "C[k] X[k] w m~'+ >d'",
+ENTRY(gmres_update_weighted, , "C[k] X[k] w m~'+ >d'^",
       EACH { FOR_K w -= C[k] * X[k]; d += N(w) * m; })
 ENTRY(mr_update, , "a' d c' z y x", EACH { y += a * d / c * x; x -= a * d / c * z; })
 ENTRY(mr_update, solved, "a' d=0 c'=0 z y x", )

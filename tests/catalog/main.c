@@ -23,10 +23,11 @@ static const struct shape shapes[] = {{277, 9, 3, 1}, {0, 9, 3, 1},  {19, 9, 3, 
 /* Their scalars follow too many rules for one line, so tests/conformance has their oracles. */
 static const char *const left_to_conformance[] = {"rotg", "rotm", "rotmg"};
 
-const struct entry *find_entry(const char *kernel, size_t length)
+/* The first entry of a kernel, or NULL. */
+static const struct entry *find_entry(const char *kernel)
 {
     for (const struct entry *e = entries; e < entries + entry_count; e++)
-        if (strlen(e->kernel) == length && !strncmp(e->kernel, kernel, length))
+        if (!strcmp(e->kernel, kernel))
             return e;
     return NULL;
 }
@@ -42,8 +43,7 @@ static void check_each_builtin_has_an_entry(void)
 {
     for (int i = 0; plait_builtin(i); i++) {
         const char *name = plait_kernel_name(plait_builtin(i));
-        CHECKF(find_entry(name, strlen(name)) ||
-                   is_among(name, left_to_conformance, COUNT(left_to_conformance)),
+        CHECKF(find_entry(name) || is_among(name, left_to_conformance, COUNT(left_to_conformance)),
                "the built-in %s has no entry", name);
     }
 }
@@ -62,7 +62,7 @@ static bool check_shapes(const struct entry *entry, struct types types, bool all
 /* The cases of a kernel start from one type, and so mostly share a compile. */
 static void check_types(const struct entry *entry, bool all)
 {
-    int first = (int)(find_entry(entry->kernel, strlen(entry->kernel)) - entries), ran = 0;
+    int first = (int)(find_entry(entry->kernel) - entries), ran = 0;
     for (int t = 0; t < COUNT(all_types) && (all || !ran); t++)
         ran += check_shapes(entry, all_types[(first + t) % COUNT(all_types)], all);
     CHECKF(ran > 0, "%s %s ran in no type", entry->kernel, entry->variant);
@@ -79,7 +79,7 @@ int main(int argc, char **argv)
     const char *const *chosen = (const char *const *)argv + first;
     int chosen_count = all ? 0 : argc - first;
     for (int i = 0; i < chosen_count; i++) {
-        if (!find_entry(chosen[i], strlen(chosen[i]))) {
+        if (!find_entry(chosen[i])) {
             fprintf(stderr, "test_catalog: unknown argument '%s'\n%s", chosen[i], usage);
             return 2;
         }

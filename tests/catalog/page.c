@@ -10,17 +10,17 @@ static void check_call(const char *call)
     int length = (int)strspn(call, "abcdefghijklmnopqrstuvwxyz0123456789_");
     if (call[length] != '(' || !strncmp(call, "plait_", strlen("plait_")))
         return;
-    const struct entry *entry = find_entry(call, length);
-    if (!CHECKF(entry, "%.*s is no built-in", length, call))
+    char name[64];
+    snprintf(name, sizeof name, "%.*s", length, call);
+    const plait_kernel *kernel = NULL;
+    if (!CHECK_OK(plait_find_kernel(name, &kernel)))
         return;
-    int given = 1, wanted = 1, depth = 0;
+    int given = 1, wanted = plait_kernel_parameter_count(kernel), depth = 0;
     for (const char *c = call + length; *c && *c != '`'; c++) {
         depth += (*c == '(' || *c == '{') - (*c == ')' || *c == '}');
         given += *c == ',' && depth == 1;
     }
-    for (const char *c = entry->arguments; *c; c++)
-        wanted += *c == ' ';
-    CHECKF(given == wanted, "%s has %d arguments, not %d: %s", entry->kernel, wanted, given, call);
+    CHECKF(given == wanted, "%s has %d arguments, not %d: %s", name, wanted, given, call);
 }
 
 void check_page(const char *path)

@@ -45,7 +45,8 @@ static plait_type type_of(const struct trial *t, const char *word, const struct 
         return t->precision == PLAIT_F64 ? PLAIT_I64 : PLAIT_I32;
     plait_type type = strchr(word, '~') ? t->types.own : t->types.common;
     if (!o->is_vector) {
-        bool real = !type_is_complex(type) || (t->types.real_scalars && !o->only_written);
+        bool written = o->only_written || strchr(word, '*');
+        bool real = !type_is_complex(type) || (t->types.real_scalars && !written);
         type = real ? t->precision : complex_type(t->precision);
     }
     return strchr(word, '\'') ? real_type(type) : type;
@@ -117,7 +118,7 @@ static plait_view make_argument(struct trial *t, const char *text, size_t length
     *arg = (struct argument){0};
     memcpy(arg->word, text, length);
     const char *name = arg->word + o->only_written;
-    find_variable(name, strcspn(name, "'~#+?[="), o);
+    find_variable(name, strcspn(name, "'~#+?*^[="), o);
     for (int e = 0; e < t->count; e++)
         if (t->operands[e].variable == o->variable)
             return t->arguments[e].view;
@@ -140,7 +141,7 @@ static plait_view make_argument(struct trial *t, const char *text, size_t length
  * beside others in f32 is so held to f64. */
 static long double tolerance(const struct trial *t, int e, exact want)
 {
-    plait_type type = t->arguments[e].type;
+    plait_type type = strchr(t->arguments[e].word, '^') ? t->types.common : t->arguments[e].type;
     if (is_integer(type))
         return 0;
     int terms = 1 + t->shape.k + t->shape.j;
