@@ -1,11 +1,9 @@
-/* What Neko does for itself in OpenCL: its context, queue and buffers. None of it uses Plait. */
+#include "host.h"
+
 #define CL_TARGET_OPENCL_VERSION 120
 #include <CL/cl.h>
 
 #include "check.h"
-
-/* Defined in Fortran, as in Neko. */
-extern void *glb_ctx, *glb_device_id, *glb_cmd_queue;
 
 void host_new_queue(void)
 {
@@ -36,7 +34,6 @@ void host_finalize(void)
     glb_ctx = glb_device_id = glb_cmd_queue = NULL;
 }
 
-/* The write does not block, so only a call on the same queue is sure to see it. */
 void *host_upload(const void *data, size_t size)
 {
     cl_mem buffer = clCreateBuffer(glb_ctx, CL_MEM_READ_WRITE, size, NULL, NULL);
@@ -45,7 +42,6 @@ void *host_upload(const void *data, size_t size)
     return buffer;
 }
 
-/* Also releases the buffer. */
 void host_download(void *buffer, void *data, size_t size)
 {
     CHECK(clEnqueueReadBuffer(glb_cmd_queue, buffer, CL_TRUE, 0, size, data, 0, NULL, NULL) ==
