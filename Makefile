@@ -9,12 +9,17 @@ build = cmake -S . -B $(1) $(CMAKE_FLAGS) $(2) && \
         cmake --build $(1) --parallel $(JOBS) $(if $(3),--target $(3))
 ctest = cd $(1) && ctest --parallel $(JOBS) --output-on-failure --no-tests=error $(2)
 
-SANITIZE = -DPLAIT_BUILD_BENCH=OFF -DPLAIT_SANITIZE=address,undefined
-CROSS = -DPLAIT_BUILD_BENCH=OFF -DPLAIT_PLAITC=$(abspath $(BUILD))/bin/plaitc \
+# The other trees are cut down, since most of their time would go into compiling loops.
+LEAN = -DPLAIT_BUILD_BENCH=OFF -DPLAIT_FEW_LOOPS=ON
+SANITIZE = $(LEAN) -DPLAIT_SANITIZE=address,undefined
+CLANG = $(LEAN) -DCMAKE_C_COMPILER=clang
+THREADS = $(CLANG) -DPLAIT_ISAS=baseline -DPLAIT_SANITIZE=thread
+CROSS = $(LEAN) -DPLAIT_PLAITC=$(abspath $(BUILD))/bin/plaitc \
         -DCMAKE_TOOLCHAIN_FILE=$(CURDIR)/scripts/aarch64.cmake
-QUICK_CPU = --label-regex '^cpu$$' --label-exclude '^slow$$'
+QUICK_CPU = --label-regex '^cpu$$' --label-exclude '^(slow|long)$$'
 
-.PHONY: all demo test test-slow test-all test-sanitize test-neon lint bench bench-plots bench-compare check-gpu clean
+.PHONY: all demo install packages test test-slow test-long test-package test-sanitize test-clang \
+        test-threads test-neon test-all fuzz lint bench bench-plots bench-compare check-gpu clean
 .NOTPARALLEL:
 
 all:
@@ -24,22 +29,42 @@ demo:
 	$(call build,$(BUILD),,plait-cg)
 	$(BUILD)/bin/plait-cg $(DEVICE)
 
+install: all
+	cmake --install $(BUILD) $(if $(PREFIX),--prefix $(PREFIX))
+
+packages: all
+	cpack --config $(BUILD)/CPackConfig.cmake
+
 test:
 	scripts/need test
 	$(call build,$(BUILD))
-	$(call ctest,$(BUILD),--label-exclude '^(slow|cuda)$$')
+	$(call ctest,$(BUILD),--label-exclude '^(slow|long|package|cuda)$$')
 
-test-slow:
-	scripts/need test
+test-slow test-long test-package: test-%:
+	scripts/need $(if $(filter package,$*),package,test)
 	$(call build,$(BUILD))
-	$(call ctest,$(BUILD),--label-regex '^slow$$' --label-exclude '^cuda$$')
+	$(call ctest,$(BUILD),--label-regex '^$*$$' --label-exclude '^cuda$$')
 
-test-all: test test-slow test-sanitize test-neon
+test-all: test test-slow test-long test-package test-sanitize test-clang test-threads fuzz test-neon
 
 test-sanitize:
 	scripts/need build
 	$(call build,$(BUILD)/sanitize,$(SANITIZE))
 	export UBSAN_OPTIONS=halt_on_error=1:print_stacktrace=1; $(call ctest,$(BUILD)/sanitize,$(QUICK_CPU))
+
+test-clang:
+	scripts/need clang
+	$(call build,$(BUILD)/clang,$(CLANG))
+	$(call ctest,$(BUILD)/clang,$(QUICK_CPU))
+
+test-threads:
+	scripts/need clang
+	$(call build,$(BUILD)/threads,$(THREADS),thread_tests)
+	$(call ctest,$(BUILD)/threads,--label-regex '^threads$$')
+
+fuzz:
+	scripts/need clang
+	JOBS=$(JOBS) tests/fuzz/run $(BUILD)/fuzz $(SECONDS)
 
 test-neon:
 	scripts/need neon

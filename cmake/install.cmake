@@ -28,6 +28,7 @@ function(publish target folder requires description)
     add_library(plait::${name} ALIAS ${target})
   endif()
   set_target_properties(${target} PROPERTIES EXPORT_NAME ${name} INSTALL_RPATH $ORIGIN
+                        INSTALL_RPATH_USE_LINK_PATH ON
                         VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR})
   if(NOT PLAIT_INSTALL)
     return()
@@ -47,6 +48,7 @@ publish(plait "" "" "${PROJECT_DESCRIPTION}")
 publish(plait_static "" "" "")
 publish(plait_fortran /plait/fortran plait "Plait's Fortran module")
 publish(plait_mpi "" plait "Plait's reductions across MPI ranks")
+publish(plait_mpi_fortran /plait/fortran "plait-fortran plait-mpi" "Plait's Fortran module for MPI")
 publish(plait_blas "" "" "BLAS and CBLAS Level 1 on Plait")
 publish(plait_rocblas /plait/rocm "" "rocBLAS Level 1 on Plait")
 publish(plait_hip /plait/rocm plait-rocblas "HIP's memory and stream calls, for plait-rocblas")
@@ -67,9 +69,8 @@ install(DIRECTORY ${private_folders} DESTINATION ${private_headers} FILES_MATCHI
 if(PLAIT_BUILD_DROP_INS)
   install(DIRECTORY ${built_headers}/rocm ${built_headers}/iclblas DESTINATION ${headers})
 endif()
-if(TARGET plait_fortran)
-  install(FILES ${built_headers}/plait.mod DESTINATION ${headers}/fortran)
-endif()
+install(FILES ${built_headers}/plait.mod ${built_headers}/plait_mpi.mod
+        DESTINATION ${headers}/fortran OPTIONAL)
 install(FILES README.md LICENSE TYPE DOC)
 install(DIRECTORY docs ${PROJECT_BINARY_DIR}/docs TYPE DOC)
 

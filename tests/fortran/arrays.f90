@@ -118,6 +118,70 @@ contains
     call check(all(v == want), 'an array of views as a list')
   end subroutine
 
+  subroutine check_matrices(ctx)
+    type(plait_context), intent(in) :: ctx
+    real(dp), target :: x(7, 6), y(7, 5), want(7, 5), a(5, 6), v(7, 2, 3), sums(2, 3)
+    type(plait_view) :: views(2, 3)
+    type(plait_kernel) :: kernel
+    integer :: j, k
+    x = reshape(numbers(size(x)), shape(x))
+    y = reshape(numbers(size(y)), shape(y))**2
+    call ok(plait_block_dot(ctx, x, y, a))
+    call check(all(a == matmul(transpose(y), x)), 'a(k, j) is the result [j, k]')
+    want = y + matmul(x, transpose(a))
+    call ok(plait_block_axpy(ctx, a, x, y))
+    call check(all(y == want), 'a(k, j) is the scalars [j, k]')
+    call refused(plait_block_axpy(ctx, a(:4, :), x, y(:, :4)), PLAIT_ERR_ARGUMENT, 'is not a view')
+
+    v = reshape(numbers(size(v)), shape(v))
+    views = reshape([((plait_view(v(:, k, j)), k = 1, 2), j = 1, 3)], shape(views))
+    call ok(plait_compile(ctx, 'kernel each(in v[j, k], in w[k]) -> (s[j, k]) {' // &
+                          's[j, k] = sum(v[j, k] * w[k]) }', kernel))
+    call ok(plait_run(ctx, kernel, views, views(:, 1), plait_whole(sums)))
+    call check(all(sums == sum(v * spread(v(:, :, 1), 3, 3), 1)), 'views(k, j) is a list [j, k]')
+    call plait_kernel_free(kernel)
+  end subroutine
+
+  subroutine check_indices(ctx)
+    type(plait_context), intent(in) :: ctx
+    real(dp) :: x(5), y(3)
+    integer, target :: i(3)
+    type(plait_view) :: bare
+    x = numbers(5)
+    i = [4, 1, 4]
+    call ok(plait_gather(ctx, i, x, y))
+    call check(all(y == x(i)), 'the indices of an array count from 1')
+    call ok(plait_gather(ctx, [5_c_int64_t, 2_c_int64_t], x, y(3:1:-2)))
+    call check(y(3) == x(5) .and. y(1) == x(2), '64-bit indices')
+    bare = plait_vector(PLAIT_HOST, PLAIT_I32, c_loc(i), 3)
+    call ok(plait_gather(ctx, bare, x, y))
+    call check(all(y == x(i + 1)), 'those of bare memory count from 0')
+    call ok(plait_gather(ctx, plait_from_one(bare), x, y))
+    call check(all(y == x(i)), 'or from 1')
+    call refused(plait_gather(ctx, [1, 0, 1], x, y), PLAIT_ERR_ARGUMENT, "'i'")
+    call refused(plait_gather(ctx, [1, 6, 1], x, y), PLAIT_ERR_ARGUMENT, "'i'")
+    call check(all(y == x(i)), 'an index out of range changes nothing')
+  end subroutine
+
+  subroutine check_modes(ctx)
+    type(plait_context), intent(in) :: ctx
+    real(dp), target :: x(300), d
+    x = [spread(2.0_dp**60, 1, 100), spread(1.0_dp, 1, 100), spread(-2.0_dp**60, 1, 100)]
+    call ok(plait_set_reproducible(ctx, .true.))
+    call ok(plait_dot(ctx, x, spread(1.0_dp, 1, 300), d))
+    call check(d == 100, 'a reproducible sum keeps the small terms')
+    call ok(plait_set_reproducible(ctx, .false.))
+    call ok(plait_dot(ctx, x, spread(1.0_dp, 1, 300), d))
+    call check(d /= 100, 'a plain one loses them')
+
+    call ok(plait_reduce_defer(ctx))
+    call ok(plait_asum(ctx, x(101:150), d))
+    call ok(plait_reduce_begin(ctx))
+    call ok(plait_reduce_end(ctx))
+    call check(d == 50, 'the split form')
+    call refused(plait_reduce_end(ctx), PLAIT_ERR_ARGUMENT, 'plait_reduce_end')
+  end subroutine
+
   subroutine check_refusals(ctx)
     type(plait_context), intent(in) :: ctx
     real(dp), target :: x(6), u(3, 3, 2), d

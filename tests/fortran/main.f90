@@ -26,6 +26,9 @@ program main
     call check_types(ctx)
     call check_batches(ctx)
     call check_lists(ctx)
+    call check_matrices(ctx)
+    call check_indices(ctx)
+    call check_modes(ctx)
     call check_refusals(ctx)
   end if
   call check_memory(ctx, device)

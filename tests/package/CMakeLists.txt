@@ -8,7 +8,8 @@ add_suite(detour.blas.trace cpu PLAIT_TRACE=1 blas_fortran)
 # plait_add_kernels, in the build tree.
 add_executable(user_kernels kernels.c)
 target_link_libraries(user_kernels PRIVATE test_support)
-plait_add_kernels(user_kernels solver.plait SIGNATURES f64 relax:c64
+plait_add_kernels(user_kernels solver.plait
+                  SIGNATURES relax:f64 relax:c64 combine:f64 mix:f64 pick:f64 quotient:f64
                   LOOP_OPTIONS -O0 -fsanitize-coverage=trace-pc)
 foreach(isa IN LISTS PLAIT_ISAS)
   add_suite(user_kernels.${isa} cpu PLAIT_ISA=${isa} user_kernels cpu)
@@ -25,7 +26,7 @@ add_suite(plaitc.user cpu "" ${CMAKE_CURRENT_SOURCE_DIR}/tools ${CMAKE_CROSSCOMP
 
 set(components)
 set(libraries)
-foreach(name fortran mpi blas rocblas hip hipfort iclblas neko)
+foreach(name fortran mpi mpi_fortran blas rocblas hip hipfort iclblas neko)
   if(TARGET plait_${name})
     list(APPEND components ${name})
     list(APPEND libraries $<TARGET_FILE:plait_${name}>)

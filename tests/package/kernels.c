@@ -172,7 +172,7 @@ static void check_versions(void)
 
     /* Another kernel at the same address, as after dlclose and dlopen. */
     const plait_kernel *kernel = NULL;
-    other = plait_kernels_solver[3];
+    other = plait_kernels_solver[4];
     OK(plait_generated_kernel(ctx, &other, &kernel));
     CHECK(strcmp(plait_kernel_name(kernel), "pick") == 0);
     plait_kernel_free(kernel);

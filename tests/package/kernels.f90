@@ -26,6 +26,9 @@ program kernels
   a = reshape(numbers(size(a)), shape(a))
   call ok(plait_user_mix(ctx, a, x, z))
   call check(all(z == 2 * (1 + matmul(x, transpose(a)))), 'a(k, j) is a[j, k]')
+  z = 0
+  call ok(plait_user_add_rows(ctx, reshape(x, [9, 2, 3]), z(:, :2)))
+  call check(all(z(:, :2) == x(:, 1:2) + x(:, 3:4) + x(:, 5:6)), 'v(:, k, j) is v[j, k]')
   call ok(plait_user_pick(ctx, [9, 1], x(:, 1), y))
   call check(all(y == x([9, 1], 1)), 'indices count from 1')
   call refused(plait_user_pick(ctx, [0, 1], x(:, 1), y), PLAIT_ERR_ARGUMENT, 'plait_pick')
