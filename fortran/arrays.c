@@ -38,8 +38,7 @@ static int64_t extent_of(const CFI_cdesc_t *array, int dim)
     return extent >= 0 || (extent == -1 && dim == array->rank - 1) ? extent : 0;
 }
 
-/* The first `rank` dimensions as one vector, if their elements are evenly spaced. Should they be
- * indices, they count from 1. */
+/* The first `rank` dimensions as one vector, if their elements are evenly spaced. */
 static plait_view vector_of(const CFI_cdesc_t *array, int rank)
 {
     plait_view view = plait_host(type_of(array), array->base_addr, 1);
@@ -56,7 +55,6 @@ static plait_view vector_of(const CFI_cdesc_t *array, int rank)
         view.length *= extent;
     }
     view.inc = step / size;
-    view.base = view.type >= PLAIT_I32;
     return (even && step % size == 0) || view.length == 0 ? view : no_view;
 }
 
@@ -123,28 +121,35 @@ static plait_view list_of(struct call *call, const CFI_cdesc_t *array, int dims)
     return plait_list(members, count);
 }
 
-/* A role is '1' or '2' for a list of vectors with so many indices, 'm' for scalars [j, k], and '-'
- * for any other parameter, or one that is not known. */
-static plait_view argument_of(struct call *call, const CFI_cdesc_t *array, char role)
+static plait_view argument_of(struct call *call, const CFI_cdesc_t *array,
+                              const plait_kernel *kernel)
 {
-    int rank = array->rank, dims = role == '2' ? 2 : role == '1';
+    int rank = array->rank;
     if (holds_views(array))
         return rank == 1 || rank == 2 ? list_of(call, array, rank) : plait_fortran_view(array);
-    if (dims > 0 && rank > dims)
+    if (rank == 0 || (rank == 1 && type_of(array) < PLAIT_I32))
+        return vector_of(array, rank);
+
+    /* The rest goes by the parameter. If there is none, the call says so. */
+    plait_parameter p = {0};
+    plait_kernel_parameter(kernel, call->count, &p);
+    int dims = p.has_k + p.has_j;
+    if (p.is_vector && dims > 0 && rank > dims)
         return list_of(call, array, dims);
-    return batch_of(array, rank, role == 'm' ? 2 : 1);
+    plait_view view = batch_of(array, rank, dims == 2 ? 2 : 1);
+    return p.is_index ? plait_from_one(view) : view;
 }
 
-/* plait_run or plait_prepare on descriptors, one for each role. NULL is an absent argument. */
-__attribute__((noinline)) static plait_status
-call_with(__typeof__(plait_run) *function, plait_context *ctx, const plait_kernel *kernel,
-          const char *roles, const void *const *arrays)
+/* plait_run or plait_prepare on descriptors. NULL is an optional argument that is absent. */
+__attribute__((noinline)) static plait_status call_with(__typeof__(plait_run) *function,
+                                                        plait_context *ctx,
+                                                        const plait_kernel *kernel, int count,
+                                                        const void *const *arrays)
 {
     struct call call;
     call.count = call.member_count = call.allocated_count = 0;
-    for (int i = 0; roles[i] && i < MOST_ARGUMENTS; i++)
-        if (arrays[i])
-            call.args[call.count++] = argument_of(&call, arrays[i], roles[i]);
+    for (; call.count < count && arrays[call.count]; call.count++)
+        call.args[call.count] = argument_of(&call, arrays[call.count], kernel);
     plait_status status = function(ctx, kernel, call.args, call.count);
     while (call.allocated_count > 0)
         free(call.allocated[--call.allocated_count]);
@@ -153,11 +158,11 @@ call_with(__typeof__(plait_run) *function, plait_context *ctx, const plait_kerne
 
 /* For the functions that plaitc writes for a user's kernels. */
 PLAIT_API plait_status plait_fortran_generated(plait_context *ctx, const plait_generated *generated,
-                                               const char *roles, const void *const *arrays)
+                                               int count, const void *const *arrays)
 {
     const plait_kernel *kernel;
     plait_status status = plait_generated_kernel(ctx, generated, &kernel);
-    return status == PLAIT_OK ? call_with(plait_run, ctx, kernel, roles, arrays) : status;
+    return status == PLAIT_OK ? call_with(plait_run, ctx, kernel, count, arrays) : status;
 }
 
 #include "fortran/entries.inc"

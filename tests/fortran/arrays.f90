@@ -139,6 +139,9 @@ contains
                           's[j, k] = sum(v[j, k] * w[k]) }', kernel))
     call ok(plait_run(ctx, kernel, views, views(:, 1), plait_whole(sums)))
     call check(all(sums == sum(v * spread(v(:, :, 1), 3, 3), 1)), 'views(k, j) is a list [j, k]')
+    sums = 0
+    call ok(plait_run(ctx, kernel, v, v(:, :, 2), sums))
+    call check(all(sums == sum(v * spread(v(:, :, 2), 3, 3), 1)), 'v(:, k, j) is one too')
     call plait_kernel_free(kernel)
   end subroutine
 
@@ -153,9 +156,9 @@ contains
     call check(all(y == x(i)), 'the indices of an array count from 1')
     call ok(plait_gather(ctx, [5_c_int64_t, 2_c_int64_t], x, y(3:1:-2)))
     call check(y(3) == x(5) .and. y(1) == x(2), '64-bit indices')
-    bare = plait_vector(PLAIT_HOST, PLAIT_I32, c_loc(i), 3)
+    bare = plait_view(i)
     call ok(plait_gather(ctx, bare, x, y))
-    call check(all(y == x(i + 1)), 'those of bare memory count from 0')
+    call check(all(y == x(i + 1)), 'those of a view count from 0')
     call ok(plait_gather(ctx, plait_from_one(bare), x, y))
     call check(all(y == x(i)), 'or from 1')
     call refused(plait_gather(ctx, [1, 0, 1], x, y), PLAIT_ERR_ARGUMENT, "'i'")
