@@ -17,6 +17,15 @@ static void lay_out_arguments(const struct pl_facts *facts, int limit, struct pl
     shape->argument_bytes = fixed + (shape->slots_in_scratch ? 0 : slots);
 }
 
+/* Each is a long piece of code that needs many registers. */
+static int count_functions(const struct pl_ir *ir)
+{
+    int count = 0;
+    for (int i = 0; i < ir->node_count; i++)
+        count += ir->nodes[i].op == PL_MATH && ir->nodes[i].phase == PL_PASS;
+    return count;
+}
+
 struct pl_gpu_shape pl_gpu_shape(const struct pl_ir *ir, struct pl_gpu_target target)
 {
     const struct pl_facts *facts = &ir->facts;
@@ -35,7 +44,8 @@ struct pl_gpu_shape pl_gpu_shape(const struct pl_ir *ir, struct pl_gpu_target ta
     lay_out_arguments(facts, target.argument_bytes, &shape);
     /* A GPU wants 16-byte accesses, and about 64 bytes of loads in flight for each work-item. */
     shape.width = target.cpu_shape ? 16 / facts->lanes : 16 / largest;
-    shape.unroll = target.cpu_shape || facts->reads > 2 ? 1 : facts->reads == 2 ? 2 : 4;
+    bool is_long = count_functions(ir) > 2;
+    shape.unroll = target.cpu_shape || is_long || facts->reads > 2 ? 1 : facts->reads == 2 ? 2 : 4;
     /* OpenCL merges a whole group in local memory, of which 32 KiB are sure to be there. */
     shape.group = target.cpu_shape ? 1 : PL_GPU_GROUP;
     while (!target.is_cuda && shape.group * shape.state.bytes > 16384)
@@ -84,7 +94,8 @@ static int resident_groups(const struct pl_gpu_emitter *e)
 {
     const struct pl_facts *facts = &e->ir->facts;
     bool halves = e->shape.width * facts->lanes > 4;
-    int demand = facts->vector_count + e->shape.state.bytes / 32 + halves + facts->scalar_count / 3;
+    int demand = facts->vector_count + e->shape.state.bytes / 32 + halves +
+                 facts->scalar_count / 3 + 2 * count_functions(e->ir);
     return demand <= 2 && !halves ? 4 : demand <= 4 ? 3 : demand <= 10 ? 2 : 1;
 }
 
@@ -125,6 +136,7 @@ static void emit_sizes(const struct pl_gpu_emitter *e, const char *name)
     pl_put(e->text, "#define wide_t %s\n#define total_t %s\n", pl_c_type(facts->wide),
            target.has_f64 ? "double" : "float");
     struct pl_word lanes = target.cpu_shape ? pl_word("%d", e->shape.width) : pl_word("%s", "");
+    pl_put(e->text, "#define floats_t float%s\n", lanes.s);
     const char *whole = pl_mask_type(facts->wide);
     pl_put(e->text, "#define lanes_t %s%s\n#define mask_t %s%s\n", pl_c_type(facts->wide), lanes.s,
            target.cpu_shape ? whole : "int", lanes.s);

@@ -130,13 +130,18 @@ void pl_emit_gpu_pass(const struct pl_gpu_emitter *e)
     pl_put(text, "#define POSITION(count) ((start + count / PL_WIDTH * workers) * PL_WIDTH + "
                  "count %% PL_WIDTH)\n");
     pl_emit_pass_start(e);
-    pl_put(
-        text,
-        "/* Runs of 128 terms keep f32 sums accurate, and slices in range. */\nwhile (s * PL_WIDTH < n) {\n"
-        "const int64_t start = s, stop = s + 128 / PL_WIDTH * workers;\n"
-        "const int64_t wide_stop = stop < wide_steps ? stop : wide_steps;\n");
+    /* Plain f64 sums need only one run, and so half the registers. */
+    if (facts->wide == PLAIT_F64 && !facts->reproducible && !counts)
+        pl_put(text, "{\nconst int64_t stop = NOWHERE;\n");
+    else
+        pl_put(text, "/* Runs of 128 terms keep f32 sums accurate, and slices in range. */\n"
+                     "while (s * PL_WIDTH < n) {\n"
+                     "const int64_t stop = s + 128 / PL_WIDTH * workers;\n");
+    pl_put(text, "const int64_t wide_stop = stop < wide_steps ? stop : wide_steps;\n");
     pl_emit_run_start(e);
-    pl_put(text, "%s", counts ? "int count = 0; /* of the run's terms so far */\n" : "");
+    pl_put(text, "%s",
+           counts ? "const int64_t start = s;\nint count = 0; /* of the run's terms so far */\n"
+                  : "");
     emit_wide_loop(e, &printer);
     pl_put(text,
            "ROLLED for (; s < stop && s * PL_WIDTH < n; s += workers%s) {\n"
@@ -146,5 +151,5 @@ void pl_emit_gpu_pass(const struct pl_gpu_emitter *e)
     emit_element(e, printer, false);
     pl_put(text, "}\n}\n");
     pl_emit_run_end(e);
-    pl_put(text, "(void)start;\n}\n");
+    pl_put(text, "}\n");
 }

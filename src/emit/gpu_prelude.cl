@@ -225,6 +225,25 @@ FUNCTION void store_position(GLOBAL char *data, GLOBAL char *table, scalar_t s, 
         *(GLOBAL int64_t *)p = at;
 }
 
+/* ---- Maths ---- */
+
+/* PoCL's sine of a small f32 lane is wrong if another lane of the vector is large. */
+#if PL_CPU_SHAPE
+#define BY_LANE(name)                                                                              \
+    FUNCTION floats_t name##_by_lane(floats_t v)                                                   \
+    {                                                                                              \
+        union {                                                                                    \
+            floats_t all;                                                                          \
+            float each[PL_WIDTH];                                                                  \
+        } lanes = {v};                                                                             \
+        ROLLED for (int j = 0; j < PL_WIDTH; j++) lanes.each[j] = name(lanes.each[j]);             \
+        return lanes.all;                                                                          \
+    }
+BY_LANE(sin)
+BY_LANE(cos)
+BY_LANE(tan)
+#endif
+
 /* ---- Scatters ---- */
 
 /* Stores both parts of a complex element at once, so that a repeated index cannot mix two. */

@@ -101,6 +101,11 @@ static const char *pattern(const struct pl_printer *printer, const struct pl_nod
         return patterns[node->op];
     switch (node->op) {
     case PL_SPLAT: return node->kind == PL_CONDITION ? "-($t)$0" : "($t)$0";
+    case PL_MATH:
+        return node->precision == PLAIT_F32 && node->index >= PL_MATH_sin &&
+                       node->index <= PL_MATH_tan
+                   ? "$m_by_lane($0)"
+                   : patterns[PL_MATH];
     case PL_CONVERT: return "convert_$t$w($0)";
     case PL_LDEXP: return "ldexp($0, convert_int$w(fmin(fmax($1, ($t)-9999), ($t)9999)))";
     default: return patterns[node->op];

@@ -166,13 +166,17 @@ endforeach()
 
 # NVRTC's own cache would hide the assembler's report.
 set(with_nvrtc SKIP "${no_cuda}" ENV CUDA_CACHE_DISABLE=1 COMMAND gpu_cuda_compile)
-gpu_test(cuda.compile.sm_80 LABELS cuda-host ${with_nvrtc} 80 f32)
-gpu_test(cuda.compile.sm_90 LABELS cuda-host ${with_nvrtc} 90 f64)
+gpu_test(cuda.compile.sm_80 LABELS cuda-host ${with_nvrtc} 80 16 f32)
+gpu_test(cuda.compile.sm_90 LABELS cuda-host ${with_nvrtc} 90 16 f64)
+set(real f32 f16 bf16 f64 f32_f64)
+set(complex c64 c16 cbf16 c32 c64_r)
 foreach(arch 80 90)
-  gpu_test(cuda.compile.sm_${arch}.real LABELS cuda-host slow
-           ${with_nvrtc} ${arch} f16 bf16 f32 f64 f32_f64 f32_k1 f64_k2 f32_k3)
-  gpu_test(cuda.compile.sm_${arch}.complex LABELS cuda-host slow
-           ${with_nvrtc} ${arch} c16 cbf16 c32 c64 c64_r c32_k1 c64_k3)
+  foreach(kind real complex)
+    gpu_test(cuda.compile.sm_${arch}.${kind} LABELS cuda-host slow
+             ${with_nvrtc} ${arch} 16 ${${kind}})
+    gpu_test(cuda.compile.sm_${arch}.${kind}.all LABELS cuda-host long
+             ${with_nvrtc} ${arch} 1 ${${kind}})
+  endforeach()
 endforeach()
 
 # ---- CUDA on a GPU ----

@@ -33,6 +33,19 @@ static inline void need_device(const char *backend)
         check_skip_all("%s", plait_last_error());
 }
 
+static inline const char *exchange_nothing(void *user, const plait_packet *packet, int wait)
+{
+    (void)user, (void)packet, (void)wait;
+    return NULL;
+}
+
+/* Makes reductions stop before their epilogue and go on, as they do across ranks. */
+static inline plait_status become_one_rank(plait_context *ctx)
+{
+    return plait_set_exchange(ctx,
+                              &(plait_exchange){sizeof(plait_exchange), .begin = exchange_nothing});
+}
+
 /* Whether the f64 vector `v` is first, first + step, ... */
 static inline bool holds_ramp(plait_context *ctx, plait_view v, double first, double step)
 {

@@ -13,13 +13,14 @@ enum { N = 100 };
 static cl_command_queue queue;
 static int builds, named_pointers;
 static cl_uint hidden_query;
+static cl_ulong feigned; /* the answer to it, in its first bytes */
 
 static cl_int hide_feature(cl_device_id device, cl_uint what, size_t size, void *value,
                            size_t *used)
 {
     cl_int error = clGetDeviceInfo(device, what, size, value, used);
     if (what == hidden_query)
-        memset(value, 0, size);
+        memcpy(memset(value, 0, size), &feigned, sizeof feigned);
     return error;
 }
 
@@ -140,6 +141,24 @@ static void test_lost_device(void)
     pl_cl = working;
 }
 
+/* A call on a device that answers `query` with `answer` is refused, and says why. */
+static void check_refusal(cl_uint query, cl_ulong answer, bool reproducible, const char *words)
+{
+    plait_view x;
+    const plait_kernel *kernel = NULL;
+    hidden_query = query;
+    feigned = answer;
+    plait_context *ctx = open_with(&x);
+    NEED(plait_set_reproducible(ctx, reproducible));
+    NEED(plait_compile(ctx, "kernel f(index i, inout y[i]) { y[i] += 1 }", NULL, &kernel));
+    plait_view args[] = {plait_vector(x.memory, PLAIT_I32, x.data, 0),
+                         plait_at(plait_vector(x.memory, PLAIT_F64, x.data, 2), 1)};
+    FAILS(reproducible ? sum(ctx, x) : plait_run(ctx, kernel, args, 2), PLAIT_ERR_UNSUPPORTED,
+          words);
+    close_with(ctx, &x);
+    feigned = 0;
+}
+
 static void test_missing_features(void)
 {
     plait_view x;
@@ -152,7 +171,18 @@ static void test_missing_features(void)
     FAILS(plait_scal(ctx, plait_val(2), doubles), PLAIT_ERR_UNSUPPORTED, "f64");
     FAILS(plait_dot(ctx, x, x, plait_f64(&result, 1)), PLAIT_ERR_UNSUPPORTED, "f64");
     OK(sum(ctx, x));
+    NEED(become_one_rank(ctx)); /* its states are f32 on the device */
+    OK(sum(ctx, x));
     close_with(ctx, &x);
+
+    cl_uint single = CL_DEVICE_SINGLE_FP_CONFIG;
+    check_refusal(CL_DEVICE_DOUBLE_FP_CONFIG, 0, true, "reproducible mode needs f64");
+    check_refusal(single, CL_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT, true, "subnormal");
+    check_refusal(single, CL_FP_DENORM, true, "correctly rounded");
+    check_refusal(CL_DEVICE_MAX_PARAMETER_SIZE, 64, false, "bytes of kernel arguments");
+    setenv("PLAIT_GPU_SHAPE", "gpu", 1);
+    check_refusal(CL_DEVICE_EXTENSIONS, 0, false, "cl_khr_int64_base_atomics");
+    unsetenv("PLAIT_GPU_SHAPE");
 
     hidden_query = CL_DEVICE_SVM_CAPABILITIES;
     ctx = open_with(&x);

@@ -188,6 +188,21 @@ static void check_binned(plait_type type)
     check_bits(type, 0, 8, -INFINITY);
 }
 
+static void check_reproducible(void)
+{
+    double sum = 0;
+    plait_view one = put_filled(PLAIT_F64, 1, 1);
+    require_ok(plait_set_reproducible(cpu.ctx, true));
+    require_ok(plait_set_reproducible(device.ctx, true));
+    if (plait_dot(device.ctx, one, one, plait_f64(&sum, 1)) == PLAIT_ERR_UNSUPPORTED) {
+        check_skip("%s", plait_last_error());
+        return;
+    }
+    check_reductions();
+    check_binned(PLAIT_F64);
+    check_binned(PLAIT_C32);
+}
+
 /* ---- Indices and integers ---- */
 
 static void check_indices(plait_type type, plait_type index_type)
@@ -279,10 +294,6 @@ int main(int argc, char **argv)
     check_scatter(1);
     check_wide_pass();
 
-    require_ok(plait_set_reproducible(cpu.ctx, true));
-    require_ok(plait_set_reproducible(device.ctx, true));
-    check_reductions();
-    check_binned(PLAIT_F64);
-    check_binned(PLAIT_C32);
+    check_reproducible();
     return device_finish();
 }
