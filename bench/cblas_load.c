@@ -49,6 +49,10 @@ static void describe(char *text, const char *path)
     } else if ((f = dlsym(handle, "openblas_get_config"))) {
         snprintf(text, MESSAGE, "%s", ((const char *(*)(void))f)());
     } else if ((f = dlsym(handle, "bli_info_get_version_str"))) {
+        /* Asked for its kernels before it has started, it aborts if BLIS_ARCH_TYPE is set. */
+        void (*start)(void) = dlsym(handle, "bli_init");
+        if (start)
+            start();
         int (*arch)(void) = dlsym(handle, "bli_arch_query_id");
         const char *(*arch_name)(int) = dlsym(handle, "bli_arch_string");
         snprintf(text, MESSAGE, "BLIS %s, %s kernels", ((const char *(*)(void))f)(),

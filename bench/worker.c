@@ -115,6 +115,11 @@ static enum outcome prepare(struct worker *worker, struct mailbox *mail)
     return outcome;
 }
 
+static bool runs_workload(const struct worker *worker)
+{
+    return job.cell.op == BUILTIN && worker->bound == &native_library;
+}
+
 /* Times a variant for about one round. Its first round also finds how many calls fill one. */
 static bool time_variant(struct worker *worker, int variant)
 {
@@ -124,8 +129,7 @@ static bool time_variant(struct worker *worker, int variant)
     if (!job.cell.beyond_cache && job.cell.threads && !run(worker, variant, *calls / 8 + 1))
         return false;
     for (int64_t made = *calls ? *calls : 1;; made = *calls) {
-        if (job.workload.ctx && job.cell.op == BUILTIN &&
-            !worked(&job, refresh_workload(&job.workload, made)))
+        if (runs_workload(worker) && !worked(&job, refresh_workload(&job.workload, made)))
             return false;
         double start = now();
         if (!run(worker, variant, made))
@@ -157,8 +161,7 @@ static enum outcome time_round(struct worker *worker, struct mailbox *mail)
         if (worker->best[variant] <= hopeless && !time_variant(worker, variant))
             return FAILED;
     mail->seconds = best_time(worker);
-    if (job.cell.group == CATALOG && job.cell.op == BUILTIN && job.workload.ctx &&
-        !check_operands(&job, 0, true))
+    if (runs_workload(worker) && job.cell.group == CATALOG && !check_operands(&job, 0, true))
         return FAILED;
     /* The copy moves two streams. At its bandwidth, the cell's own would take this long. */
     if (worker->bound == &copy_library)
