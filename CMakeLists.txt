@@ -23,8 +23,8 @@ if(PLAIT_BUILD_TESTS)
 endif()
 
 if(NOT top_level)
-  # Plait's speed and its roundings do not go by the other project's flags.
-  add_compile_options(-O2 -fno-fast-math)
+  # Plait's speed, roundings and warnings do not go by the other project's flags.
+  add_compile_options(-O2 -fno-fast-math -w)
   add_link_options(-fno-fast-math)
 elseif(NOT CMAKE_BUILD_TYPE)
   set(CMAKE_BUILD_TYPE Release CACHE STRING "" FORCE)
