@@ -3,6 +3,14 @@
 #include <plait/plait.h>
 
 #include <stdbool.h>
+#include <stdio.h>
+
+/* BLAS has no status, and must compute. So a wrong variable gets a line, as XERBLA's faults do. */
+__attribute__((constructor)) static void report_environment(void)
+{
+    if (plait_use_defaults() != PLAIT_OK)
+        fprintf(stderr, "libplait_blas: %s; the default is used\n", plait_last_error());
+}
 
 /* Each entry inlines its routine twice: for increments of 1, where it folds to one flat call, and
  * out of line for any others. */

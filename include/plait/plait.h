@@ -89,6 +89,10 @@ PLAIT_API plait_status plait_count_devices(const char *backend, int *count);
  * $PLAIT_THREADS, or else OpenMP's. Results do not depend on it. */
 PLAIT_API plait_status plait_set_threads(int threads);
 
+/* While a PLAIT_* variable is wrong, no context opens and no flat entry runs. This returns that
+ * error, once, and lets them go on with the variable's default. No other thread may be in Plait. */
+PLAIT_API plait_status plait_use_defaults(void);
+
 /* Turns reproducible mode on or off; a context starts as $PLAIT_REPRODUCIBLE says. In this mode the
  * bits of a reduction depend on the values alone: not on their order, the device or the ranks. */
 PLAIT_API plait_status plait_set_reproducible(plait_context *ctx, int on);

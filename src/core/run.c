@@ -21,11 +21,18 @@ static double now(void)
     return (double)time.tv_sec + 1e-9 * (double)time.tv_nsec;
 }
 
+/* The time leaves out earlier work in the queue, and a GPU's compiler. A stream that is being
+ * captured cannot be waited for, and its calls are not counted. */
 PL_APART plait_status run_traced(struct pl_job *job)
 {
     plait_context *ctx = job->binding.ctx;
+    plait_status status = ctx->backend->wait(ctx->device);
+    if (status != PLAIT_OK)
+        return status == PLAIT_ERR_UNSUPPORTED ? run(job) : status;
+    if (ctx->backend != &pl_cpu_backend && !ctx->ranks)
+        pl_plan_job(job); /* if it fails, so does the call */
     double start = now();
-    plait_status status = run(job);
+    status = run(job);
     if (status == PLAIT_OK)
         status = ctx->backend->wait(ctx->device);
     if (status == PLAIT_OK)

@@ -1,9 +1,117 @@
-/* PLAIT_TRACE=1: where the time of the kernels goes. */
+/* PLAIT_TRACE=1: where the time of the kernels goes. Asking for it is the one way to make the
+ * library print. */
 #include "core/settings.h"
+#include "formula/formula.h"
 
+#include <pthread.h>
 #include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+enum { MOST_NAMES = 1000, TABLE = 2048 };
+
+struct row {
+    char name[PL_MAX_NAME + 1];
+    long long calls;
+    double seconds, bytes;
+};
+
+/* Static, so that counting cannot fail. Row MOST_NAMES takes the names that come too late. */
+static struct row rows[MOST_NAMES + 1];
+static int16_t table[TABLE]; /* rows by the hash of their name, plus one */
+static int row_count;
+static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+
+static struct row *new_row(const char *name)
+{
+    struct row *row = &rows[row_count++];
+    *row = (struct row){0};
+    snprintf(row->name, sizeof row->name, "%s", name);
+    return row;
+}
+
+static struct row *find_row(const char *name)
+{
+    uint32_t place = 0;
+    for (const char *c = name; *c; c++)
+        place = (place ^ (unsigned char)*c) * 0x9E3779B1U;
+    for (place = (place >> 16) % TABLE; table[place]; place = (place + 1) % TABLE)
+        if (strcmp(rows[table[place] - 1].name, name) == 0)
+            return &rows[table[place] - 1];
+    if (row_count >= MOST_NAMES)
+        return row_count == MOST_NAMES ? new_row("(others)") : &rows[MOST_NAMES];
+    table[place] = (int16_t)(row_count + 1);
+    return new_row(name);
+}
+
+static void take_lock(void)
+{
+    pthread_mutex_lock(&lock);
+}
+
+static void release_lock(void)
+{
+    pthread_mutex_unlock(&lock);
+}
+
+static void forget_and_release(void)
+{
+    row_count = 0;
+    memset(table, 0, sizeof table);
+    release_lock();
+}
 
 void pl_trace(const char *kernel, double seconds, double bytes)
 {
-    fprintf(stderr, "plait: %s %g s %g bytes\n", kernel, seconds, bytes);
+    take_lock();
+    struct row *row = find_row(kernel);
+    row->calls++;
+    row->seconds += seconds;
+    row->bytes += bytes;
+    release_lock();
+}
+
+/* A forked child reports its own calls only. */
+__attribute__((constructor(102))) static void watch_forks(void)
+{
+    if (pl_tracing)
+        pthread_atfork(take_lock, release_lock, forget_and_release);
+}
+
+static int slower_first(const void *left, const void *right)
+{
+    const struct row *a = left, *b = right;
+    return (a->seconds < b->seconds) - (a->seconds > b->seconds);
+}
+
+static void print_row(const struct row *row, double all_seconds)
+{
+    double tick = 1e-12; /* a coarse clock may have seen no time at all */
+    fprintf(stderr, "%-24s %12lld %12.6f %6.1f%% %12.6g %9.2f\n", row->name, row->calls,
+            row->seconds, 100 * row->seconds / (all_seconds + tick), 1e-6 * row->bytes,
+            1e-9 * row->bytes / (row->seconds + tick));
+}
+
+/* After the program's own exit handlers, whose calls count too. */
+__attribute__((destructor(101))) static void report(void)
+{
+    if (!pl_tracing)
+        return;
+    take_lock();
+    qsort(rows, (size_t)row_count, sizeof *rows, slower_first);
+    struct row total = {.name = "(total)"};
+    for (int i = 0; i < row_count; i++) {
+        total.calls += rows[i].calls;
+        total.seconds += rows[i].seconds;
+        total.bytes += rows[i].bytes;
+    }
+    if (row_count > 0) {
+        fprintf(stderr, "Plait's kernels in process %ld\n%-24s %12s %12s %7s %12s %9s\n",
+                (long)getpid(), "kernel", "calls", "seconds", "share", "MB", "GB/s");
+        for (int i = 0; i < row_count; i++)
+            print_row(&rows[i], total.seconds);
+        print_row(&total, total.seconds);
+    }
+    forget_and_release();
 }

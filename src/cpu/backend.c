@@ -19,11 +19,6 @@ static plait_status open_device(int index, void *queue, void **device)
     (void)queue;
     if (index != 0)
         return pl_fail(PLAIT_ERR_NO_DEVICE, "there is no device cpu:%d; the CPU is 'cpu'", index);
-    plait_status status = pl_check_isa();
-    if (status == PLAIT_OK)
-        status = pl_check_threads();
-    if (status != PLAIT_OK)
-        return status;
     struct cpu_device *cpu = calloc(1, sizeof *cpu);
     if (!cpu)
         return pl_out_of_memory();

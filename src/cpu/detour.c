@@ -8,10 +8,20 @@
 
 int pl_flat_route;
 
-/* After the ISA and the settings are known. */
+/* After the ISA and the settings are known. A wrong setting is met when the context opens. */
 __attribute__((constructor(102))) static void choose_route(void)
 {
-    pl_flat_route = pl_detour ? PL_ISA_COUNT : (int)pl_isa;
+    pl_flat_route = pl_detour || pl_check_settings() != PLAIT_OK ? PL_ISA_COUNT : (int)pl_isa;
+}
+
+plait_status plait_use_defaults(void)
+{
+    plait_status status = pl_check_settings();
+    if (status != PLAIT_OK) {
+        pl_forget_complaints();
+        choose_route();
+    }
+    return status;
 }
 
 static _Thread_local plait_context *hidden;

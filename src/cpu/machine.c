@@ -1,6 +1,6 @@
 /* Finds the ISA, the caches and the sizes that follow from them. */
 #include "cpu/machine.h"
-#include "core/error.h"
+#include "core/settings.h"
 
 #include <pthread.h>
 #include <stdio.h>
@@ -13,8 +13,6 @@
 #endif
 
 enum pl_isa pl_isa = PL_BASELINE;
-
-static char wrong_isa[64];
 
 const char *pl_isa_name(enum pl_isa isa)
 {
@@ -42,28 +40,19 @@ static bool can_run(enum pl_isa isa)
 __attribute__((constructor(101))) static void choose_isa(void)
 {
     const char *wanted = getenv("PLAIT_ISA");
-    bool found = false;
+    bool known = false, found = false;
     for (enum pl_isa isa = PL_BASELINE; isa < PL_ISA_COUNT && !found; isa++) {
+        bool named = wanted && strcmp(wanted, pl_isa_name(isa)) == 0;
+        known |= named;
         if (can_run(isa)) {
             pl_isa = isa;
-            found = wanted && strcmp(wanted, pl_isa_name(isa)) == 0;
+            found = named;
         }
     }
-    if (wanted && !found)
-        snprintf(wrong_isa, sizeof wrong_isa, "%s", wanted);
-}
-
-plait_status pl_check_isa(void)
-{
-    if (!*wrong_isa)
-        return PLAIT_OK;
-    for (enum pl_isa isa = PL_BASELINE; isa < PL_ISA_COUNT; isa++)
-        if (strcmp(wrong_isa, pl_isa_name(isa)) == 0)
-            return pl_fail(PLAIT_ERR_NO_DEVICE,
-                           "PLAIT_ISA is '%s', which this CPU or this build lacks; its best is %s",
-                           wrong_isa, pl_isa_name(pl_isa));
-    return pl_fail(PLAIT_ERR_ARGUMENT, "PLAIT_ISA is '%s', not avx512, avx2, neon or baseline",
-                   wrong_isa);
+    if (known && !found)
+        pl_complain(PLAIT_ERR_NO_DEVICE, "PLAIT_ISA", "which this CPU or this build lacks");
+    else if (wanted && *wanted && !found)
+        pl_complain(PLAIT_ERR_ARGUMENT, "PLAIT_ISA", "not avx512, avx2, neon or baseline");
 }
 
 static struct pl_machine machine = {.name = "CPU"};

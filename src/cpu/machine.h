@@ -50,7 +50,4 @@ struct pl_machine {
 const struct pl_machine *pl_machine(void);
 const char *pl_isa_name(enum pl_isa isa);
 
-/* Fails if $PLAIT_ISA was wrong. */
-plait_status pl_check_isa(void);
-
 #endif

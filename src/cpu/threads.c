@@ -1,11 +1,11 @@
 #include "cpu/threads.h"
 #include "core/error.h"
+#include "core/settings.h"
 #include "cpu/machine.h"
 
 #include <fenv.h>
 #include <pthread.h>
 #include <stdatomic.h>
-#include <stdio.h>
 #include <stdlib.h>
 
 #ifdef _OPENMP
@@ -19,7 +19,6 @@ enum { MOST_THREADS = 4096 };
 
 static atomic_int chosen_limit; /* by plait_set_threads */
 static int environment_limit;
-static char wrong_threads[64];
 static bool forked; /* libgomp's team does not survive a fork, and using it hangs */
 
 static void note_fork(void)
@@ -36,17 +35,9 @@ __attribute__((constructor(101))) static void read_environment(void)
     char *end;
     long count = strtol(text, &end, 10);
     if (*end || count < 1 || count > MOST_THREADS)
-        snprintf(wrong_threads, sizeof wrong_threads, "%s", text);
+        pl_complain(PLAIT_ERR_ARGUMENT, "PLAIT_THREADS", "not a number from 1 to 4096");
     else
         environment_limit = (int)count;
-}
-
-plait_status pl_check_threads(void)
-{
-    if (!*wrong_threads)
-        return PLAIT_OK;
-    return pl_fail(PLAIT_ERR_ARGUMENT, "PLAIT_THREADS is '%s', not a number from 1 to %d",
-                   wrong_threads, MOST_THREADS);
 }
 
 plait_status plait_set_threads(int threads)

@@ -16,7 +16,4 @@ int pl_threads_for(double bytes, int64_t parts);
 void pl_share(int threads, int64_t parts, void (*work)(void *job, int64_t from, int64_t to),
               void *job);
 
-/* Fails if $PLAIT_THREADS was wrong. */
-plait_status pl_check_threads(void);
-
 #endif
