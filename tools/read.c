@@ -68,7 +68,7 @@ static const char *add_build(struct catalog *catalog, const struct pl_formula *f
     struct pl_ir *ir = pl_lower(formula, &signature, &error);
     if (!ir)
         return error.text;
-    if (!can_be_called(&ir->facts)) {
+    if (!signature.omit && !can_be_called(&ir->facts)) { /* another pass may have the result */
         free(ir);
         return "_f64 needs a result to be in double precision";
     }
