@@ -1,7 +1,7 @@
 find_package(Threads REQUIRED)
 find_package(OpenMP COMPONENTS C)
 
-add_library(test_support STATIC support/check.c)
+add_library(test_support STATIC support/check.c support/text.c)
 target_include_directories(test_support PUBLIC support)
 target_link_libraries(test_support PUBLIC m)
 
@@ -18,10 +18,14 @@ endfunction()
 
 add_test_program(conformance conformance arena.c catalog.c data.c examples.c givens.c huge.c main.c
                  operand.c oracle.c sweeps.c trial.c)
-add_test_program(test_formula formula errors.c expressions.c kernels.c main.c)
+add_test_program(test_formula formula errors.c expressions.c extremes.c functions.c indices.c
+                 kernels.c lists.c main.c)
 add_test_program(test_api api bad_input.c flat.c main.c overlap.c services.c threads.c)
 add_test_program(test_heap api heap.c)
-add_test_program(test_environment api environment.c)
+foreach(program environment trace)
+  add_test_program(test_${program} api ${program}.c)
+  target_link_libraries(test_${program} PRIVATE plait_blas plait_rocblas plait_iclblas Threads::Threads)
+endforeach()
 target_link_libraries(test_formula PRIVATE Threads::Threads)
 target_link_libraries(test_api PRIVATE Threads::Threads $<TARGET_NAME_IF_EXISTS:OpenMP::OpenMP_C>)
 if(PLAIT_SANITIZE)
@@ -35,7 +39,7 @@ set(common_environment OMP_WAIT_POLICY=passive ASAN_OPTIONS=allocator_may_return
 # add_suite(NAME LABEL "VARIABLE=VALUE;..." PROGRAM ARGUMENT...)
 function(add_suite name label environment)
   add_test(NAME ${name} COMMAND ${ARGN})
-  set_tests_properties(${name} PROPERTIES LABELS ${label} SKIP_RETURN_CODE 77 TIMEOUT 900
+  set_tests_properties(${name} PROPERTIES LABELS "${label}" SKIP_RETURN_CODE 77 TIMEOUT 900
                        ENVIRONMENT "${common_environment};${environment}")
 endfunction()
 
@@ -49,9 +53,18 @@ foreach(isa IN LISTS PLAIT_ISAS)
   endforeach()
 endforeach()
 
-foreach(wrong ISA=sse9 THREADS=many THREADS=-2 THREADS=3x DEVICE=abacus)
-  string(REGEX REPLACE ".*=" "" value ${wrong})
-  add_suite(environment.${wrong} cpu PLAIT_${wrong} test_environment refused ${value})
+# libplait_blas has no status, so it prints a line as it loads.
+foreach(wrong ISA=sse9 THREADS=many THREADS=-2 THREADS=3x THREADS=0 TRACE=yes REPRODUCIBLE=on
+              CACHE=off)
+  string(REGEX REPLACE "=(.*)" " is '\\1'" words PLAIT_${wrong})
+  add_suite(environment.${wrong} cpu "PLAIT_DEVICE=cpu;PLAIT_${wrong}" test_environment refused ${words})
+  set_tests_properties(environment.${wrong} PROPERTIES
+                       PASS_REGULAR_EXPRESSION "^libplait_blas: ${words}.* passed, 0 failed")
+endforeach()
+add_suite(environment.DEVICE=abacus cpu PLAIT_DEVICE=abacus test_environment device
+          "PLAIT_DEVICE is 'abacus'")
+foreach(on 0 1)
+  add_suite(trace.${on} cpu "PLAIT_DEVICE=cpu;PLAIT_TRACE=${on}" test_trace)
 endforeach()
 add_suite(environment.THREADS=3 cpu "PLAIT_DEVICE=cpu;PLAIT_THREADS=3" test_environment threads 3)
 
@@ -65,10 +78,25 @@ if(NOT CMAKE_CROSSCOMPILING)
   endforeach()
   add_suite(conformance.opencl.gpu_shape opencl "${opencl};PLAIT_GPU_SHAPE=gpu"
             conformance --device opencl --shard 1/7)
-  foreach(program formula api heap)
+  foreach(program api heap)
     add_suite(${program}.opencl opencl "${opencl}" test_${program} --device opencl)
   endforeach()
+  set(formula test_formula --device opencl)
+  add_suite(formula.opencl opencl "${opencl}" ${formula} text expressions kernels)
+  add_suite(formula.opencl.more opencl "${opencl}" ${formula} extremes indices)
+  add_suite(formula.opencl.slow "opencl;slow" "${opencl}" ${formula} functions lists)
+  add_suite(formula.opencl.gpu_shape "opencl;long" "${opencl};PLAIT_GPU_SHAPE=gpu" ${formula})
+  add_suite(trace.opencl opencl "${opencl};PLAIT_DEVICE=opencl;PLAIT_TRACE=1" test_trace)
+  add_suite(environment.GPU_SHAPE=round opencl "${opencl};PLAIT_DEVICE=opencl;PLAIT_GPU_SHAPE=round"
+            test_environment device "PLAIT_GPU_SHAPE is 'round'")
 endif()
+
+if(PLAIT_SANITIZE MATCHES fuzzer)
+  add_subdirectory(fuzz)
+endif()
+foreach(folder random faults stress)
+  add_subdirectory(${folder})
+endforeach()
 
 foreach(folder blas catalog cli gpu reproducible mpi fortran iclblas neko preload rocblas hipfort package)
   if(EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/${folder}/CMakeLists.txt)

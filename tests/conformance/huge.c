@@ -1,24 +1,12 @@
 /* Lengths and offsets beyond what 32 bits, or one f32 accumulator, can hold. */
+#include "sparse.h"
 #include "suites.h"
 
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/mman.h>
 
 static const int64_t giga = INT64_C(1) << 30;
-
-/* Zeros that take memory only where they are written. NULL, with a skip, if the system refuses. */
-static void *map_sparse(size_t bytes)
-{
-    void *map = mmap(NULL, bytes, PROT_READ | PROT_WRITE,
-                     MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
-    if (map == MAP_FAILED) {
-        check_skip("cannot map %zu bytes of address space", bytes);
-        return NULL;
-    }
-    return map;
-}
 
 static void check_far_offsets(enum kernel_id id)
 {

@@ -31,14 +31,37 @@ static const struct {
     {"kernel f(out y) { y = @y + 1 }", "'y' is read before"},
     {"kernel f(scalar h[2], out y) { y = h[@2] }", "from 0 to 1"},
     {"kernel f(scalar h[2], out y) { y = @h }", "from 0 to 1"},
-    {"kernel f(inout v[k]) { v[k] = v[@0] }", "v[k]"},
-    {"kernel f(in v[k]) -> (@r) { r = sum(v[k]) }", "'r' must be a list"},
-    {"kernel f(scalar @a[k], out y) { y = a[k] }", "list of vectors"},
-    {"kernel f(scalar a, out v[k]) { skip if a @== 0; v[k] = a }", "cannot skip"},
+    {"kernel f(inout v[k]) { v[k] = v[@0] }", "write v[k]"},
+    {"kernel f(inout v[k]) { v[k] = @v }", "write v[k]"},
+    {"kernel f(scalar a[j, k], in x[j], out y[k]) { y[k] = a[@k] }", "write a[j, k]"},
+    {"kernel f(scalar @a[k], out y) { y = a[k] }", "list of vectors [k]"},
+    {"kernel f(in @x[j], inout y) { y += x[j] }", "list of vectors [k]"},
+    {"kernel f(scalar @a[j, k], inout y[k]) { y[k] *= a[j, k] }", "list of vectors [j]"},
+    {"kernel f(inout x[j], in y[k]) { @x[j] += y[k] }", "only to lists with k"},
+    {"kernel f(in x[j], in v[k], inout y) { @y += x[j] * v[k] }", "only to lists with k"},
+    {"kernel f(in v[k], inout scalar @s) { s += sum(v[k]) }", "'s' must be a list"},
+    {"kernel f(in v[k]) -> (r) { @r += sum(v[k]) }", "'r' is read before"},
+    {"kernel f(scalar a[k], out v[k]) { skip if a[k] @== 0; v[k] = 1 }", "before the loop"},
+    {"kernel f(scalar a, out v[k]) { v[k] = 1; skip if a @== 0 }", "before the loop"},
+    {"kernel f(inout v[k], inout y) { v[k] = 1; let t = y; v[k] += t; y = @t }",
+     "loop that has ended"},
+    {"kernel f(inout v[k], inout y) { let t = y; v[k] = @t }", "reads an output"},
+    {"kernel f(in x[@i], out y) { y = x[i] }", "no 'index i'"},
+    {"kernel f(in i, in x[@i], out y) { y = x[i] }", "no 'index i'"},
+    {"kernel f(index @k, in x[k], out y) { y = x[k] }", "cannot be index vectors"},
+    {"kernel f(index i, in x[i], out y) { y = @x }", "write x[i]"},
+    {"kernel f(index i, index m, in x[i], out y) { y = x[@m] }", "write x[i]"},
+    {"kernel f(index i, in x, out y) { y = @x[i] }", "not an array"},
+    {"kernel f(index i, out y) { y = @i }", "not a number"},
+    {"kernel f(index i, out y) { y = 1; @i = 0 }", "index vector"},
+    {"kernel f(in x, out integer y) { @y = complex(x, 1) }", "complex"},
     {"kernel f(in x, out real y) { @y = complex(x, 1) }", "complex"},
     {BODY("y += 2 * x * @alpah"), "unknown name 'alpah'"},
     {BODY("y = @cbrt(x)"), "unknown function 'cbrt'"},
-    {BODY("y = @min(x)"), "2 arguments"},
+    {BODY("y = @pow(x)"), "2 arguments"},
+    {BODY("y = @min(x, y, a)"), "argument"},
+    {BODY("@y = max(x)"), "reduction"},
+    {BODY("y = @sin(complex(x, 1))"), "real"},
     {BODY("y = @sqrt(x, x)"), "1 argument"},
     {BODY("y = @abs()"), "1 argument"},
     {BODY("y = @sqrt(complex(x, 1))"), "real"},
@@ -66,6 +89,9 @@ static const struct {
     {REDUCING("@r = x"), "reduce it"},
     {REDUCING("r = sum(x); y = x @/ r"), "reduction"},
     {REDUCING("r = @sum(sum(x))"), "reduction"},
+    {REDUCING("r = @max(complex(x, 1))"), "real"},
+    {REDUCING("r = @atmax(x)"), "2 arguments"},
+    {REDUCING("r = @atmin(x, sum(y))"), "reduction"},
     {REDUCING("r = @argmax(x) * 2"), "position"},
     {"\xEF\xBB\xBFkernel f(out y) { y = @z }", "unknown name 'z'"},
     {"kernel f(out y) {\r\n\r\n  y = @z\r\n}\r\n", "unknown name 'z'"},
@@ -122,7 +148,7 @@ static void check_truncations(void)
     }
 }
 
-void check_errors(void)
+static void check_errors(void)
 {
     for (int i = 0; i < COUNT(malformed); i++)
         check_malformed(malformed[i].text, malformed[i].cause);
@@ -162,7 +188,7 @@ static char *expand(const struct limit *limit, int copies)
     return text.chars;
 }
 
-void check_limits(void)
+static void check_limits(void)
 {
     for (const struct limit *limit = limits; limit < limits + COUNT(limits); limit++) {
         char *within = expand(limit, limit->within), *beyond = expand(limit, limit->beyond);
@@ -175,13 +201,14 @@ void check_limits(void)
     }
 }
 
-void check_text_forms(void)
+static void check_text_forms(void)
 {
     static const char *const forms[] = {
         "kernel f(in x, out y) {\n    let t = x + 1\n    y = 2 * t\n}\n",
         "kernel f(in x, out y) {\r\n    let t = x + 1 # one\r\n    y = 2 * t\r\n}\r\n",
         "\xEF\xBB\xBF# \xCF\x80 */ \\\nkernel f(in x, out y) { let t = x + 1; y = 2 * t }",
         "kernel\tf(in\tx,\tout\ty)\t{\n\tlet\tt=x+1\n\ty=2*t\n}",
+        "kernel f(in x, out y) {\r    let t = x + 1 # one\r    y = 2 * t\r}",
         "\n\nkernel f(in x,\n out y)\n{;let t = (x\n + 1);;\n\n y = 2 *\n # two\n t; } # the end",
     };
     for (int i = 0; i < COUNT(forms); i++) {
@@ -189,5 +216,11 @@ void check_text_forms(void)
         if (run_formula(forms[i], args, 2))
             CHECK(get_number(args[1], 2).re == 2 * (i + 1));
     }
-    free_vectors();
+}
+
+void check_text(void)
+{
+    check_errors();
+    check_limits();
+    check_text_forms();
 }

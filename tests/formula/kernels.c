@@ -7,37 +7,9 @@
 
 enum { N = 6000 };
 
-#define RUN(formula, ...) \
-    run_formula(formula, (plait_view[]){__VA_ARGS__}, COUNT(((plait_view[]){__VA_ARGS__})))
-
-static struct number values[N];
-
-/* Small whole numbers, whose sums and products are exact. */
-static double pattern(int which, int i)
-{
-    return (i * (2 * which + 7) + which) % 23 - 11;
-}
-
-static plait_view put_pattern(plait_type type, int which, double scale)
-{
-    for (int i = 0; i < N; i++)
-        values[i] = (struct number){scale * pattern(which, i), 0};
-    return put_numbers(type, N, values);
-}
-
-/* Checks each element, i, of a vector against an expression. */
-#define CHECK_ALL(vector, expression)                                                    \
-    do {                                                                                 \
-        int wrong = 0;                                                                   \
-        get_numbers(vector, values);                                                     \
-        for (int i = 0; i < (vector).length; i++)                                        \
-            wrong += values[i].re != (expression);                                       \
-        CHECKF(wrong == 0, "%d elements of %s are not %s", wrong, #vector, #expression); \
-    } while (0)
-
 static void check_statements(void)
 {
-    plait_view x = put_pattern(PLAIT_F32, 0, 1), y = put_pattern(PLAIT_F32, 1, 1);
+    plait_view x = put_pattern(PLAIT_F32, N, 0, 1), y = put_pattern(PLAIT_F32, N, 1, 1);
     plait_view z = put_filled(PLAIT_F32, N, NAN), unused = put_filled(PLAIT_F32, N, 5);
     RUN("kernel f(in x, inout y, out z, inout unused) {\n"
         "    let old = y\n"
@@ -106,8 +78,9 @@ static void check_norm_with_stores(void)
         want[2] += pow(pattern(0, i) - pattern(1, i), 2);
     }
     for (const double *scale = scales; scale < scales + COUNT(scales); scale++) {
-        plait_view args[] = {put_pattern(PLAIT_F64, 0, *scale), put_pattern(PLAIT_F64, 1, *scale),
-                             plait_f64(got, 1), plait_f64(got + 1, 1), plait_f64(got + 2, 1)};
+        plait_view args[] = {put_pattern(PLAIT_F64, N, 0, *scale),
+                             put_pattern(PLAIT_F64, N, 1, *scale), plait_f64(got, 1),
+                             plait_f64(got + 1, 1), plait_f64(got + 2, 1)};
         CHECK_OK(plait_run(device.ctx, kernel, args, COUNT(args)));
         CHECK_ALL(args[0], *scale * (pattern(0, i) + 2 * pattern(1, i)));
         CHECK(near_real(got[0] / *scale, sqrt(want[0]), 1e-11));
@@ -119,8 +92,8 @@ static void check_norm_with_stores(void)
 
 static void check_epilogue(int n)
 {
-    plait_view x = plait_slice(put_pattern(PLAIT_F64, 2, 1), 0, n, 1);
-    plait_view w = plait_slice(put_pattern(PLAIT_F64, 3, 0.5), 0, n, 1);
+    plait_view x = plait_slice(put_pattern(PLAIT_F64, N, 2, 1), 0, n, 1);
+    plait_view w = plait_slice(put_pattern(PLAIT_F64, N, 3, 0.5), 0, n, 1);
     double got[3] = {0}, squares = 0, total = 0;
     int64_t high = 0, want_high = n ? 0 : -1, want_low = want_high;
     int32_t low = 0;
@@ -145,24 +118,14 @@ static void check_epilogue(int n)
     CHECK(high == want_high && low == want_low + 1);
 }
 
-/* Six members take two passes, and each adds to the same y. */
-static void check_lists(void)
+/* The formula is valid only with some vectors real and others complex. */
+static void check_mixed_kinds(void)
 {
-    enum { K = 6 };
-    plait_view v[K], y = put_filled(PLAIT_F32, N, 1);
-    float a[K] = {1, -2, 3, -4, 5, -6}, r[K] = {0};
-    static double want[N];
-    for (int k = 0; k < K; k++)
-        v[k] = put_pattern(PLAIT_F32, k, 1);
-    RUN("kernel f(scalar a[k], in v[k], inout y) -> (r[k]) { y += a[k] * v[k]; r[k] = sum(y) }",
-        plait_f32(a, K), plait_list(v, K), y, plait_f32(r, K));
-    for (int k = 0; k < K; k++) {
-        double total = 0;
-        for (int i = 0; i < N; i++)
-            total += want[i] = (k ? want[i] : 1) + a[k] * pattern(k, i);
-        CHECK(r[k] == total);
-    }
-    CHECK_ALL(y, want[i]);
+    plait_view y = put_filled(PLAIT_F32, 9, 2), z = put_filled(PLAIT_C32, 9, 0);
+    RUN("kernel f(in x, in real w, inout any y, out z) { z = complex(y, w) * x; y += 1 }",
+        put_filled(PLAIT_C32, 9, 5), put_filled(PLAIT_F32, 9, 7), y, z);
+    CHECK_ALL(y, 3);
+    CHECK(same_number(get_number(z, 8), (struct number){10, 35}));
 }
 
 static void check_scalars_only(void)
@@ -212,7 +175,7 @@ static void check_long_chain(void)
 
 static void check_foreign_keywords(void)
 {
-    plait_view x = put_pattern(PLAIT_F32, 0, 1), y = put_filled(PLAIT_F32, N, 0);
+    plait_view x = put_pattern(PLAIT_F32, N, 0, 1), y = put_filled(PLAIT_F32, N, 0);
     float total = 0;
     RUN("kernel main(scalar int, in global, out __shared__) -> (return) {\n"
         "    let float4 = int * global; let for = float4; let threadIdx = for; let i = threadIdx\n"
@@ -259,11 +222,10 @@ void check_kernels(void)
     check_norm_with_stores();
     check_epilogue(N);
     check_epilogue(0);
-    check_lists();
+    check_mixed_kinds();
     check_scalars_only();
     check_division_range();
     check_long_chain();
     check_foreign_keywords();
     check_largest_kernel();
-    free_vectors();
 }

@@ -1,25 +1,38 @@
-/* The formula language, through plait_compile. */
+/* The formula language, through plait_compile.
+ * Usage: test_formula [--device NAME] [PART...]; with no part, all of them. */
 #include "formula.h"
 
-#include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 
-void append(struct text *text, const char *format, ...)
+static struct number *room;
+
+static struct number *make_room(int64_t length)
 {
-    enum { LONGEST_PIECE = 256 };
-    if (text->capacity < text->size + LONGEST_PIECE) {
-        text->capacity = 2 * text->capacity + LONGEST_PIECE;
-        if (!(text->chars = realloc(text->chars, text->capacity)))
-            give_up("out of memory");
-    }
-    va_list args;
-    va_start(args, format);
-    int size = vsnprintf(text->chars + text->size, LONGEST_PIECE, format, args);
-    va_end(args);
-    if (size >= LONGEST_PIECE)
-        give_up("a piece of text is too long");
-    text->size += (size_t)size;
+    free(room);
+    return room = require_memory(length * sizeof *room);
+}
+
+plait_view put_pattern(plait_type type, int64_t length, int which, double scale)
+{
+    struct number *values = make_room(length);
+    for (int64_t i = 0; i < length; i++)
+        values[i].re = scale * pattern(which, i);
+    return put_numbers(type, length, values);
+}
+
+const struct number *elements_of(plait_view vector)
+{
+    get_numbers(vector, make_room(vector.length));
+    return room;
+}
+
+const plait_kernel *compile(const char *formula)
+{
+    const plait_kernel *kernel = NULL;
+    require_ok(plait_compile(device.ctx, formula, NULL, &kernel));
+    return kernel;
 }
 
 bool run_formula(const char *formula, const plait_view *args, int count)
@@ -34,13 +47,27 @@ bool run_formula(const char *formula, const plait_view *args, int count)
 
 int main(int argc, char **argv)
 {
-    device_open_from(argc, argv);
+    static const struct {
+        const char *name;
+        void (*check)(void);
+    } parts[] = {{"text", check_text},           {"expressions", check_expressions},
+                 {"kernels", check_kernels},     {"extremes", check_extremes},
+                 {"functions", check_functions}, {"lists", check_lists},
+                 {"indices", check_indices}};
+    int first = argc >= 3 && !strcmp(argv[1], "--device") ? 3 : 1, found = 0;
+    device_open_from(first, argv);
     if (!device.info->has_f64)
         check_skip_all("the expected values need f64, which the device lacks");
-    check_errors();
-    check_limits();
-    check_text_forms();
-    check_expressions();
-    check_kernels();
+    for (int p = 0; p < COUNT(parts); p++) {
+        bool named = false;
+        for (int i = first; i < argc; i++)
+            named |= !strcmp(argv[i], parts[p].name);
+        if (named || first == argc)
+            parts[p].check();
+        found += named;
+        free_vectors();
+    }
+    CHECKF(found == argc - first, "an argument names no part of the test");
+    free(room);
     return device_finish();
 }

@@ -1,0 +1,12 @@
+add_executable(test_faults heap.c main.c opencl.c)
+target_link_libraries(test_faults PRIVATE plait_static test_support)
+foreach(function malloc calloc realloc posix_memalign aligned_alloc strdup asprintf free)
+  target_link_options(test_faults PRIVATE LINKER:--wrap=${function})
+endforeach()
+
+add_suite(faults.cpu cpu "" test_faults cpu)
+if(NOT CMAKE_CROSSCOMPILING)
+  add_suite(faults.opencl "opencl;slow" "${opencl}" test_faults opencl opening memory formula)
+  add_suite(faults.opencl.all "opencl;long" "${opencl}" test_faults opencl)
+  add_suite(faults.opencl.uncached "opencl;long" "${opencl};PLAIT_CACHE=0" test_faults opencl formula)
+endif()

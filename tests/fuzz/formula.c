@@ -1,0 +1,119 @@
+/* The formula compiler, from text to results. A text is refused with its place, or else is emitted
+ * in every dialect and run on the tile evaluator for several types, with operands of exactly the
+ * size that they need. The bits must not depend on the increment. */
+#include "core/context.h"
+#include "emit/emit.h"
+#include "number.h"
+
+#include <assert.h>
+#include <stdlib.h>
+
+enum { N = 19, K = 5, J = 2, BATCH = 2 };
+
+/* What the library has, and this program leaves out. */
+const struct pl_backend pl_opencl_backend = {.name = "opencl"}, pl_cuda_backend = {.name = "cuda"};
+const plait_kernel pl_builtins[1];
+const int pl_builtin_count = 0;
+
+struct operand {
+    plait_view whole, entries[J * K];
+};
+
+static plait_type type_of(const plait_parameter *p, plait_type type)
+{
+    if (p->is_integer || p->is_position)
+        return type == PLAIT_F32 ? PLAIT_I32 : PLAIT_I64;
+    if (!p->is_vector && !p->reads && !p->is_real)
+        return complex_type(type);
+    return p->is_real ? real_type(type) : p->is_any && type == PLAIT_F64 ? PLAIT_C16 : type;
+}
+
+static plait_view make_operand(const plait_parameter *p, plait_type type, int inc, uint64_t *seed,
+                               struct operand *o)
+{
+    int entries = p->extent ? p->extent : (p->has_k ? K : 1) * (p->has_j ? J : 1);
+    int length = BATCH * entries * (p->is_vector ? N : 1);
+    void *data = malloc(((length - 1) * inc + 1) * plait_type_size(type));
+    o->whole = plait_slice(plait_host(type, data, 0), 0, length, inc);
+    for (int i = 0; i < length; i++) {
+        double value = p->is_index ? i * 7 % N : (double)random_below(seed, 40) / 8 - 2;
+        store_number(type, data, i * inc, (struct number){value, 1 - value});
+    }
+    if (!p->is_vector)
+        return o->whole;
+    for (int e = 0; e < entries; e++)
+        o->entries[e] = plait_split(plait_slice(o->whole, e * BATCH * N, BATCH * N, 1), BATCH);
+    return p->has_k || p->has_j ? plait_list(o->entries, entries) : o->entries[0];
+}
+
+static void run(plait_context *ctx, const plait_kernel *kernel, plait_type type)
+{
+    static struct operand operands[2][PL_MAX_PARAMS];
+    int count = plait_kernel_parameter_count(kernel);
+    plait_status status[2];
+    for (int way = 0; way < 2; way++) {
+        plait_view args[PL_MAX_PARAMS];
+        uint64_t seed = type;
+        for (int i = 0; i < count; i++) {
+            plait_parameter p;
+            plait_kernel_parameter(kernel, i, &p);
+            args[i] = make_operand(&p, type_of(&p, type), 1 + way, &seed, &operands[way][i]);
+        }
+        status[way] = plait_run(ctx, kernel, args, count);
+    }
+    assert(status[0] == status[1]);
+    assert(status[0] == PLAIT_OK || status[0] == PLAIT_ERR_TYPE || status[0] == PLAIT_ERR_FORMULA);
+    for (int i = 0; i < count; i++) {
+        const plait_view *a = &operands[0][i].whole, *b = &operands[1][i].whole;
+        for (int64_t e = 0; e < a->length; e++)
+            assert(same_number(load_number(a->type, a->data, e),
+                               load_number(b->type, b->data, 2 * e)));
+        free(a->data);
+        free(b->data);
+    }
+}
+
+static void emit(const plait_kernel *kernel, plait_type type, bool reproducible, int dialect)
+{
+    struct pl_signature signature = pl_uniform_signature(kernel->formula, type);
+    struct pl_ir *ir = NULL;
+    signature.reproducible = reproducible;
+    if (pl_kernel_ir(kernel, &signature, &ir) != PLAIT_OK)
+        return;
+    struct pl_text text = {0};
+    struct pl_variant variant = {kernel->formula, ir, "f", .loops_only = ir->facts.vector_count};
+    if (dialect < 3)
+        pl_emit_gpu(&text, kernel->name, ir,
+                    (struct pl_gpu_target){.is_cuda = dialect == 0, dialect == 1, true});
+    else if (!pl_cpu_obstacle(ir))
+        pl_emit_cpu(&text, &variant);
+
+    /* Nothing that only a comment can hold comes through. */
+    assert(!text.failed && (!text.data || !strpbrk(text.data, "\r\x80\xC3\xFF")));
+    free(text.data);
+    free(ir);
+}
+
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
+{
+    static const plait_type types[] = {PLAIT_F32, PLAIT_F64, PLAIT_C32, PLAIT_C64, PLAIT_BF16};
+    static plait_context *ctx;
+    if (!ctx && plait_open("cpu", &ctx) != PLAIT_OK)
+        abort();
+    char *text = strndup((const char *)data, size);
+    const plait_kernel *kernel = NULL;
+    plait_status status = plait_compile(ctx, text, "f", &kernel);
+    const char *message = plait_last_error();
+    assert(status == PLAIT_OK || (status == PLAIT_ERR_FORMULA && !strncmp(message, "f:", 2) &&
+                                  message[2] >= '1' && message[2] <= '9'));
+    free(text);
+
+    /* The size picks two of the types, a mode and dialects, which keeps a trial short. */
+    for (size_t i = size; kernel && i < size + 2; i++) {
+        plait_set_reproducible(ctx, i % 3 == 0);
+        run(ctx, kernel, types[i % COUNT(types)]);
+        emit(kernel, types[i % COUNT(types)], i % 3 == 0, (int)(i % 4));
+    }
+    plait_kernel_free(kernel);
+    return 0;
+}
