@@ -1,9 +1,12 @@
 /* Binned sums (formula/binned.h) of whole runs, in SIMD registers. They give the same totals as the
  * scalar functions there, and read exactly `lanes` lanes. In f32 and f64:
  *
- *   pl_deposit_(bins, a, b, lanes, element_lanes)   adds a * b, or a if b is NULL. With two lanes
- * to an element, the odd ones go to bins[1] pl_deposit_squares_(bins, a, lanes, copies) `copies` is
- * 2 if each value stands in both lanes of its element; it counts once */
+ *   pl_deposit_(bins, a, b, lanes, element_lanes)
+ *       adds a * b, or a if b is NULL. With two lanes to an element, the odd ones go to bins[1].
+ *   pl_deposit_paired_(bins, a, b, lanes)
+ *       does that for complex elements, and also adds a * swap(b) to bins[2] and bins[3].
+ *   pl_deposit_squares_(bins, a, lanes, copies)
+ *       `copies` is 2 if each value stands in both lanes of its element; it counts once. */
 #ifndef PLAIT_CPU_SIMD_BINS_H
 #define PLAIT_CPU_SIMD_BINS_H
 
@@ -12,7 +15,7 @@
 
 #include <stdlib.h>
 
-enum pl_terms { PL_VALUES, PL_PRODUCTS, PL_SQUARES };
+enum pl_terms { PL_VALUES, PL_SQUARES, PL_PRODUCTS, PL_CROSS_PRODUCTS /* a * swap(b) */ };
 
 /* A lane's total of this many slices, and in f64 that of a whole register, cannot overflow. */
 enum { PL_RUN_REGISTERS = 512 };

@@ -34,8 +34,11 @@ PL_INLINE int TYPED(pl_shift)(const struct pl_bins *bins, enum pl_terms terms)
 PL_INLINE VECTOR TYPED(pl_operands)(enum pl_terms terms, const char *a, const char *b, size_t at,
                                     int bytes)
 {
-    VECTOR v = (VECTOR)pl_load(a + at, bytes);
-    return terms == PL_PRODUCTS ? v * (VECTOR)pl_load(b + at, bytes) : v;
+    VECTOR x = (VECTOR)pl_load(a + at, bytes);
+    if (terms < PL_PRODUCTS)
+        return x;
+    VECTOR y = (VECTOR)pl_load(b + at, bytes);
+    return x * (terms == PL_PRODUCTS ? y : TYPED(pl_swap)(y));
 }
 
 PL_INLINE struct pl_term TYPED(pl_term)(enum pl_terms terms, REAL operand)
@@ -45,19 +48,41 @@ PL_INLINE struct pl_term TYPED(pl_term)(enum pl_terms terms, REAL operand)
 
 PL_INLINE struct pl_term TYPED(pl_term_at)(enum pl_terms terms, const char *a, const char *b, int i)
 {
-    size_t at = (size_t)i * sizeof(REAL);
-    return TYPED(pl_term)(terms, TYPED(pl_operands)(terms, a, b, at, sizeof(REAL))[0]);
+    REAL x, y;
+    memcpy(&x, a + (size_t)i * sizeof x, sizeof x);
+    memcpy(&y, b + (size_t)(i ^ (terms == PL_CROSS_PRODUCTS)) * sizeof y, sizeof y);
+    return TYPED(pl_term)(terms, terms < PL_PRODUCTS ? x : x * y);
 }
 
+/* One sum on its way through a run. Its even and its odd lanes may have the same bins. */
 typedef struct {
-    VECTOR anchors[3];
+    enum pl_terms terms;
+    struct pl_bins *even, *odd;
+    VECTOR scale, unit, anchors[3];
     VECTOR largest; /* of the terms with their fractions cleared, which makes a NaN infinite */
     WORDS sums[3];
 } TYPED(pl_slicer);
 
-PL_INLINE void TYPED(pl_slice)(TYPED(pl_slicer) * s, enum pl_terms terms, VECTOR t)
+/* The bins must be ordinary, unless `scaled`. */
+PL_INLINE TYPED(pl_slicer)
+    TYPED(pl_begin_run)(struct pl_bins *even, struct pl_bins *odd, enum pl_terms terms, bool scaled)
 {
-    if (terms == PL_SQUARES)
+    const int shifts[2] = {scaled ? TYPED(pl_shift)(even, terms) : 0,
+                           scaled ? TYPED(pl_shift)(odd, terms) : 0};
+    const int times = terms == PL_SQUARES ? 2 : 1;
+    const VECTOR unit = TYPED(pl_powers)(pl_bins_unit(DIGITS, (int)even->top) + times * shifts[0],
+                                         pl_bins_unit(DIGITS, (int)odd->top) + times * shifts[1]);
+    const VECTOR anchor = unit * (REAL)(3LL << (DIGITS - 2));
+    const REAL step = 1 / (REAL)(1LL << WIDTH);
+    return (TYPED(pl_slicer)){terms, even,
+                              odd,   TYPED(pl_powers)(shifts[0], shifts[1]),
+                              unit,  .anchors = {anchor, anchor * step, anchor * (step * step)}};
+}
+
+PL_INLINE void TYPED(pl_slice)(TYPED(pl_slicer) * s, VECTOR operands)
+{
+    VECTOR t = operands * s->scale;
+    if (s->terms == PL_SQUARES)
         t *= t;
     s->largest = TYPED(pl_max)(s->largest, TYPED(pl_or_zero)((MASK)TYPED(pl_splat)(INFINITY), t));
     /* Only the sums with an anchor round. `rest` is the second anchor less the first slice. */
@@ -70,55 +95,50 @@ PL_INLINE void TYPED(pl_slice)(TYPED(pl_slicer) * s, enum pl_terms terms, VECTOR
     s->sums[2] += (WORDS)third;
 }
 
-/* Adds a run to the bins of its even and its odd lanes, which may be the same, and which must be
- * ordinary unless `scaled`. If a term is special or too large, it changes nothing and gives false.
- */
-PL_INLINE bool TYPED(pl_try_run)(struct pl_bins *even, struct pl_bins *odd, enum pl_terms terms,
-                                 const char *a, const char *b, size_t bytes, bool scaled)
+/* Slices a run for one sum, or for two if there is an `other`. Operands are loaded a turn ahead, as
+ * the chain of a slice is longer than a scheduler looks. */
+PL_INLINE void TYPED(pl_slice_run)(TYPED(pl_slicer) * s, TYPED(pl_slicer) * other, const char *a,
+                                   const char *b, size_t bytes)
 {
-    const int shifts[2] = {scaled ? TYPED(pl_shift)(even, terms) : 0,
-                           scaled ? TYPED(pl_shift)(odd, terms) : 0};
-    const int times = terms == PL_SQUARES ? 2 : 1;
-    const VECTOR unit = TYPED(pl_powers)(pl_bins_unit(DIGITS, (int)even->top) + times * shifts[0],
-                                         pl_bins_unit(DIGITS, (int)odd->top) + times * shifts[1]);
-    const VECTOR scale = TYPED(pl_powers)(shifts[0], shifts[1]);
-    const VECTOR anchor = unit * (REAL)(3LL << (DIGITS - 2));
-    const REAL step = (REAL)(1LL << WIDTH);
-    TYPED(pl_slicer) s = {.anchors = {anchor, anchor * (1 / step), anchor * (1 / step / step)}};
-
-    /* Each register is loaded a turn ahead, as the chain of a slice is too long for the scheduler.
-     */
+    const size_t step = other ? sizeof(VECTOR) : 2 * sizeof(VECTOR);
     size_t at = 0;
-    if (bytes >= PL_BYTES) {
-        VECTOR next = TYPED(pl_operands)(terms, a, b, 0, PL_BYTES);
-        for (at = PL_BYTES; at + 2 * sizeof(VECTOR) <= bytes; at += 2 * sizeof(VECTOR)) {
-            pl_prefetch(a + at, 2 * PL_BYTES);
-            if (terms == PL_PRODUCTS)
-                pl_prefetch(b + at, 2 * PL_BYTES);
-            VECTOR between = TYPED(pl_operands)(terms, a, b, at, PL_BYTES);
-            TYPED(pl_slice)(&s, terms, next * scale);
-            next = TYPED(pl_operands)(terms, a, b, at + PL_BYTES, PL_BYTES);
-            TYPED(pl_slice)(&s, terms, between * scale);
+    if (bytes >= step + PL_BYTES) {
+        VECTOR next = TYPED(pl_operands)(s->terms, a, b, 0, PL_BYTES);
+        for (; at + step + PL_BYTES <= bytes; at += step) {
+            pl_prefetch(a + at, (int)step);
+            if (s->terms >= PL_PRODUCTS)
+                pl_prefetch(b + at, (int)step);
+            VECTOR between = other ? TYPED(pl_operands)(other->terms, a, b, at, PL_BYTES)
+                                   : TYPED(pl_operands)(s->terms, a, b, at + PL_BYTES, PL_BYTES);
+            TYPED(pl_slice)(s, next);
+            next = TYPED(pl_operands)(s->terms, a, b, at + step, PL_BYTES);
+            TYPED(pl_slice)(other ? other : s, between);
         }
-        TYPED(pl_slice)(&s, terms, next * scale);
     }
     for (; at < bytes; at += PL_BYTES) {
         int part = bytes - at < PL_BYTES ? (int)(bytes - at) : PL_BYTES;
-        TYPED(pl_slice)(&s, terms, TYPED(pl_operands)(terms, a, b, at, part) * scale);
+        TYPED(pl_slice)(s, TYPED(pl_operands)(s->terms, a, b, at, part));
+        if (other)
+            TYPED(pl_slice)(other, TYPED(pl_operands)(other->terms, a, b, at, part));
     }
+}
 
-    VECTOR too_large = TYPED(pl_or_zero)((MASK)(s.largest >= unit * (step / 2)), unit);
-    if (TYPED(pl_largest)(too_large, 1)[0] != 0)
+/* Adds the run to the bins. If a term was special or too large, it changes nothing and is false. */
+PL_INLINE bool TYPED(pl_end_run)(const TYPED(pl_slicer) * s, size_t bytes)
+{
+    const MASK too_large = (MASK)(s->largest >= s->unit * (REAL)(1LL << (WIDTH - 1)));
+    if (TYPED(pl_largest)(TYPED(pl_or_zero)(too_large, s->unit), 1)[0] != 0)
         return false;
+    const uint32_t registers = (uint32_t)((bytes + PL_BYTES - 1) / PL_BYTES);
 #pragma GCC unroll 3
     for (int k = 0; k < 3; k++) {
-        MASK slices = (MASK)(s.sums[k] - (WORDS)s.anchors[k] * (uint32_t)(at / PL_BYTES));
+        MASK slices = (MASK)(s->sums[k] - (WORDS)s->anchors[k] * registers);
         int64_t totals[2] = {0, 0};
 #pragma GCC unroll 16
         for (int i = 0; i < LANES; i++)
             totals[i % 2] += slices[i];
-        pl_bins_credit(even, k, (pl_word)totals[0], pl_bins_sign((pl_word)totals[0]));
-        pl_bins_credit(odd, k, (pl_word)totals[1], pl_bins_sign((pl_word)totals[1]));
+        pl_bins_credit(s->even, k, (pl_word)totals[0], pl_bins_sign((pl_word)totals[0]));
+        pl_bins_credit(s->odd, k, (pl_word)totals[1], pl_bins_sign((pl_word)totals[1]));
     }
     return true;
 }
@@ -127,6 +147,8 @@ PL_INLINE bool TYPED(pl_try_run)(struct pl_bins *even, struct pl_bins *odd, enum
 PL_APART void TYPED(pl_deposit_slowly)(struct pl_bins *even, struct pl_bins *odd,
                                        enum pl_terms terms, const char *a, const char *b, int lanes)
 {
+    if (even->special & odd->special & PL_BINS_NAN)
+        return;
     const size_t bytes = (size_t)lanes * sizeof(REAL);
     MASK largest = {0};
     for (size_t at = 0; at < bytes; at += PL_BYTES) {
@@ -136,33 +158,57 @@ PL_APART void TYPED(pl_deposit_slowly)(struct pl_bins *even, struct pl_bins *odd
     }
     /* A zero stands as the least term there is, and so gets anchors in range. */
     const VECTOR tops = (VECTOR)(largest | ((largest == 0) & 1));
-    bool finite = true;
-    for (int i = 0; i < LANES; i++) {
+    bool in_registers = pl_rounds_to_nearest();
+    for (int i = 0; i < LANES && in_registers; i++) {
         struct pl_term term = TYPED(pl_term)(terms, tops[i]);
-        finite &= !term.special;
-        if (finite)
+        in_registers = !term.special;
+        if (in_registers)
             pl_bins_admit(i % 2 ? odd : even, DIGITS, term);
     }
-    if (finite && pl_rounds_to_nearest() && TYPED(pl_try_run)(even, odd, terms, a, b, bytes, true))
-        return;
+    if (in_registers) {
+        TYPED(pl_slicer) s = TYPED(pl_begin_run)(even, odd, terms, true);
+        TYPED(pl_slice_run)(&s, NULL, a, b, bytes);
+        if (TYPED(pl_end_run)(&s, bytes))
+            return;
+    }
     for (int i = 0; i < lanes; i++)
         pl_bins_add(i % 2 ? odd : even, DIGITS, TYPED(pl_term_at)(terms, a, b, i));
 }
 
-PL_INLINE void TYPED(pl_deposit_runs)(struct pl_bins *even, struct pl_bins *odd,
-                                      enum pl_terms terms, const char *a, const char *b, int lanes)
+/* Whether a run can be tried with these bins. Empty ones take their top from its first terms. */
+PL_INLINE bool TYPED(pl_can_try)(struct pl_bins *even, struct pl_bins *odd, enum pl_terms terms,
+                                 const char *a, const char *b)
 {
-    if (!even->top && lanes > 0) {
+    if (!even->top) {
         pl_bins_admit(even, DIGITS, TYPED(pl_term_at)(terms, a, b, 0));
         if (odd != even)
             pl_bins_admit(odd, DIGITS, TYPED(pl_term_at)(terms, a, b, 1));
     }
-    while (lanes > 0 && !(even->special & odd->special & PL_BINS_NAN)) {
+    return TYPED(pl_is_ordinary)(even) && TYPED(pl_is_ordinary)(odd) && pl_rounds_to_nearest();
+}
+
+/* `cross` is NULL, or the two bins for the cross products. */
+PL_INLINE void TYPED(pl_deposit_runs)(struct pl_bins *even, struct pl_bins *odd,
+                                      struct pl_bins *cross, enum pl_terms terms, const char *a,
+                                      const char *b, int lanes)
+{
+    while (lanes > 0) {
         const int count = lanes < PL_RUN_REGISTERS * LANES ? lanes : PL_RUN_REGISTERS * LANES;
         const size_t bytes = (size_t)count * sizeof(REAL);
-        if (!TYPED(pl_is_ordinary)(even) || !TYPED(pl_is_ordinary)(odd) ||
-            !pl_rounds_to_nearest() || !TYPED(pl_try_run)(even, odd, terms, a, b, bytes, false))
+        bool done = false, cross_done = !cross;
+        if (TYPED(pl_can_try)(even, odd, terms, a, b) &&
+            (!cross || TYPED(pl_can_try)(cross, cross + 1, PL_CROSS_PRODUCTS, a, b))) {
+            TYPED(pl_slicer) s = TYPED(pl_begin_run)(even, odd, terms, false), other = s;
+            if (cross)
+                other = TYPED(pl_begin_run)(cross, cross + 1, PL_CROSS_PRODUCTS, false);
+            TYPED(pl_slice_run)(&s, cross ? &other : NULL, a, b, bytes);
+            done = TYPED(pl_end_run)(&s, bytes);
+            cross_done = !cross || TYPED(pl_end_run)(&other, bytes);
+        }
+        if (!done)
             TYPED(pl_deposit_slowly)(even, odd, terms, a, b, count);
+        if (!cross_done)
+            TYPED(pl_deposit_slowly)(cross, cross + 1, PL_CROSS_PRODUCTS, a, b, count);
         a += bytes, b += bytes, lanes -= count;
     }
 }
@@ -171,16 +217,22 @@ static inline void TYPED(pl_deposit)(struct pl_bins *bins, const char *a, const 
                                      int element_lanes)
 {
     if (b)
-        TYPED(pl_deposit_runs)(bins, bins + element_lanes - 1, PL_PRODUCTS, a, b, lanes);
+        TYPED(pl_deposit_runs)(bins, bins + element_lanes - 1, NULL, PL_PRODUCTS, a, b, lanes);
     else
-        TYPED(pl_deposit_runs)(bins, bins + element_lanes - 1, PL_VALUES, a, a, lanes);
+        TYPED(pl_deposit_runs)(bins, bins + element_lanes - 1, NULL, PL_VALUES, a, a, lanes);
+}
+
+static inline void TYPED(pl_deposit_paired)(struct pl_bins *bins, const char *a, const char *b,
+                                            int lanes)
+{
+    TYPED(pl_deposit_runs)(bins, bins + 1, bins + 2, PL_PRODUCTS, a, b, lanes);
 }
 
 static inline void TYPED(pl_deposit_squares)(struct pl_bins *bins, const char *a, int lanes,
                                              int copies)
 {
     struct pl_bins unused = *bins;
-    TYPED(pl_deposit_runs)(bins, copies == 2 ? &unused : bins, PL_SQUARES, a, a, lanes);
+    TYPED(pl_deposit_runs)(bins, copies == 2 ? &unused : bins, NULL, PL_SQUARES, a, a, lanes);
 }
 
 #undef LANES

@@ -433,7 +433,7 @@ static bool plan_bare_sum(struct planner *p)
     if (facts->writes > 0 || facts->reduction_count == 0 || facts->reductions[0] != PL_SUM)
         return false;
     bool paired = facts->reduction_count == 2 && facts->reductions[1] == PL_SUM &&
-                  !facts->reproducible && terms[1] != PL_NONE && next[0] == terms[0] &&
+                  terms[1] != PL_NONE && next[0] == terms[0] &&
                   under(p, next[1], PL_SWAP) == terms[1];
     if (facts->reduction_count > 1 + paired ||
         !lasts(p, takes_absolute(p, 0) ? under(p, terms[0], PL_ABS) : terms[0]) ||

@@ -103,7 +103,9 @@ PL_APART void loop_into_state(const struct frame *frame, const struct pl_loop *l
     const struct pl_facts *facts = &ir->facts;
     int r = loop->reduction, kind = facts->reductions[r];
     struct pl_state *state = &frame->states[facts->reproducible ? r * PL_BINNED_STATES : r];
-    if (kind == PL_SUM) {
+    if (loop->paired) {
+        BY_PRECISION(facts->wide, pl_deposit_paired, (struct pl_bins *)state, a, b, lanes);
+    } else if (kind == PL_SUM) {
         BY_PRECISION(facts->wide, pl_deposit, (struct pl_bins *)state, a, b, lanes, facts->lanes);
     } else if (kind == PL_NORM) {
         BY_PRECISION(facts->wide, pl_deposit_squares, (struct pl_bins *)state, a, lanes,

@@ -10,10 +10,12 @@
 #define PLAIT_FORMULA_BINNED_H
 
 #ifndef PL_BINS_FUNCTION
-#include <math.h>
 #include <stdint.h>
-#define PL_BINS_FUNCTION static inline
+#define PL_BINS_FUNCTION static inline __attribute__((always_inline))
+#define PL_BINS_UNROLL _Pragma("GCC unroll 6")
 #define PL_HAS_F64 1
+#else
+#define PL_BINS_UNROLL
 #endif
 
 typedef unsigned long pl_word; /* 64 bits in all three languages */
@@ -152,9 +154,11 @@ PL_BINS_FUNCTION struct pl_term pl_bins_square(struct pl_term x, struct pl_term 
 /* Sets a signed integer of four words to itself * 2^shift, plus one of two words. */
 PL_BINS_FUNCTION void pl_bins_append(pl_word *words, int shift, pl_word low, pl_word high)
 {
+    PL_BINS_UNROLL
     for (int i = 3; i >= 0; i--)
         words[i] = words[i] << shift | (i ? words[i - 1] >> (64 - shift) : 0);
     pl_word carry = 0;
+    PL_BINS_UNROLL
     for (int i = 0; i < 4; i++) {
         const pl_word sum = words[i] + (i == 0 ? low : i == 1 ? high : pl_bins_sign(high));
         const pl_word overflow = sum < words[i];
@@ -167,17 +171,21 @@ PL_BINS_FUNCTION void pl_bins_append(pl_word *words, int shift, pl_word low, pl_
 PL_BINS_FUNCTION struct pl_term pl_bins_total(const struct pl_bins *bins, int digits)
 {
     pl_word words[4] = {0, 0, 0, 0};
+    PL_BINS_UNROLL
     for (int k = 0; k < 3; k++)
         pl_bins_append(words, pl_bins_width(digits), bins->low[k], bins->high[k]);
 
     struct pl_term total = {0, 0, (int)(words[3] >> 63), (int)bins->special};
-    pl_word carry = 1, first = 0, second = 0, rest = 0;
-    for (int i = 0; i < 4 && total.negative; i++) {
-        words[i] = ~words[i] + carry;
+    const pl_word sign = pl_bins_sign(words[3]);
+    pl_word carry = sign & 1, first = 0, second = 0, rest = 0;
+    PL_BINS_UNROLL
+    for (int i = 0; i < 4; i++) {
+        words[i] = (words[i] ^ sign) + carry;
         carry = carry && words[i] == 0;
     }
     /* Finds the two leading words, and whether anything lies below them. */
     pl_word previous = 0, below = 0;
+    PL_BINS_UNROLL
     for (int i = 0; i < 4; i++) {
         if (words[i]) {
             first = words[i], second = previous, rest = below;
@@ -186,7 +194,9 @@ PL_BINS_FUNCTION struct pl_term pl_bins_total(const struct pl_bins *bins, int di
         below |= previous;
         previous = words[i];
     }
-    for (int shift = 32; shift > 0; shift /= 2) {
+    PL_BINS_UNROLL
+    for (int step = 5; step >= 0; step--) {
+        const int shift = 1 << step;
         if (first >> (64 - shift) == 0) {
             first = first << shift | second >> (64 - shift);
             second <<= shift;
@@ -196,6 +206,24 @@ PL_BINS_FUNCTION struct pl_term pl_bins_total(const struct pl_bins *bins, int di
     total.size = pl_bins_nearest(first >> 2 | ((first & 3) || second || rest), digits - 62);
     total.exponent += 64 - digits;
     return total;
+}
+
+/* The bits of a total. One that is subnormal has no more digits than fit. */
+PL_BINS_FUNCTION pl_word pl_bins_encode(int digits, struct pl_term total)
+{
+    const int most = digits == 24 ? 255 : 2047, field = total.exponent + most / 2 + (digits - 1);
+    const pl_word one = (pl_word)1 << (digits - 1), infinity = most * one;
+    const pl_word minus = (pl_word)1 << (digits == 24 ? 31 : 63);
+    if (total.special == PL_BINS_PLUS_INF || total.special == PL_BINS_MINUS_INF)
+        return total.special == PL_BINS_PLUS_INF ? infinity : minus | infinity;
+    if (total.special)
+        return infinity | one / 2;
+    if (!total.size)
+        return 0;
+    const pl_word size = field >= most ? infinity
+                         : field > 0   ? (field - 1) * one + total.size
+                                       : total.size >> (1 - field);
+    return total.negative ? minus | size : size;
 }
 
 /* Moves a sum of squares into range, and gives 0, 1 or 2: is it the middle, the small or the big
@@ -212,12 +240,13 @@ PL_BINS_FUNCTION int pl_bins_rescale(struct pl_term *total, int digits)
  * pl_bins_norm_f32, and the same for f64 ---- */
 
 #define PL_BINS_PRECISION(name, real, word, digits)                                      \
+    union pl_bins_##name {                                                               \
+        real value;                                                                      \
+        word bits;                                                                       \
+    };                                                                                   \
     PL_BINS_FUNCTION struct pl_term pl_bins_term_##name(real x)                          \
     {                                                                                    \
-        union {                                                                          \
-            real value;                                                                  \
-            word bits;                                                                   \
-        } both = {x};                                                                    \
+        const union pl_bins_##name both = {x};                                           \
         return pl_bins_decode(digits, both.bits);                                        \
     }                                                                                    \
     PL_BINS_FUNCTION struct pl_term pl_bins_square_##name(real x)                        \
@@ -226,14 +255,11 @@ PL_BINS_FUNCTION int pl_bins_rescale(struct pl_term *total, int digits)
         const real size = (real)(int64_t)term.size;                                      \
         return pl_bins_square(term, pl_bins_term_##name(size * size));                   \
     }                                                                                    \
-    PL_BINS_FUNCTION real pl_bins_real_##name(struct pl_term term)                       \
+    PL_BINS_FUNCTION real pl_bins_real_##name(struct pl_term total)                      \
     {                                                                                    \
-        if (term.special == PL_BINS_PLUS_INF || term.special == PL_BINS_MINUS_INF)       \
-            return term.special == PL_BINS_PLUS_INF ? INFINITY : -INFINITY;              \
-        if (term.special)                                                                \
-            return PL_BINS_QUIET_NAN;                                                    \
-        const real size = (real)ldexp((real)(int64_t)term.size, term.exponent);          \
-        return term.negative ? -size : size;                                             \
+        union pl_bins_##name both;                                                       \
+        both.bits = (word)pl_bins_encode(digits, total);                                 \
+        return both.value;                                                               \
     }                                                                                    \
     PL_BINS_FUNCTION void pl_bins_add_##name(struct pl_bins *bins, real term)            \
     {                                                                                    \
@@ -256,12 +282,6 @@ PL_BINS_FUNCTION int pl_bins_rescale(struct pl_term *total, int digits)
         *middle = which == 0 ? sum : 0, *small = which == 1 ? sum : 0;                   \
         *big = which == 2 ? sum : 0;                                                     \
     }
-
-#ifdef NAN
-#define PL_BINS_QUIET_NAN NAN
-#else
-#define PL_BINS_QUIET_NAN as_float(0x7FC00000) /* CUDA's run-time compiler has no math.h */
-#endif
 
 PL_BINS_PRECISION(f32, float, unsigned, 24)
 #if PL_HAS_F64
