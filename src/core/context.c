@@ -18,8 +18,8 @@ static const struct pl_backend *find_backend(const char *name, size_t size)
 
 void pl_review_context(plait_context *ctx)
 {
-    ctx->is_plain =
-        ctx->backend == &pl_cpu_backend && !ctx->reproducible && !ctx->ranks && !pl_detour;
+    ctx->is_direct = ctx->backend == &pl_cpu_backend && !ctx->ranks && !pl_tracing;
+    ctx->is_plain = ctx->is_direct && !ctx->reproducible && !pl_detour;
 }
 
 plait_status pl_reserve(struct pl_buffer *buffer, size_t size)

@@ -41,7 +41,8 @@ plait_status pl_reserve(struct pl_buffer *buffer, size_t size);
 enum pl_split { PL_NOT_SPLIT, PL_DEFERRING, PL_BEGUN };
 
 struct plait_context {
-    bool is_plain; /* the CPU, with no mode, exchange or trace: calls may take a shortcut */
+    bool is_plain;  /* direct, and not reproducible: calls may go straight to a flat entry */
+    bool is_direct; /* the CPU, with no exchange or trace: calls may take `run_plainly` */
     bool reproducible;
     enum pl_split split;
     const struct pl_backend *backend;
@@ -59,7 +60,7 @@ static inline struct pl_plan **pl_plans_of(plait_context *ctx, const plait_kerne
     return kernel->owner ? &((plait_kernel *)kernel)->plans : &ctx->plans[kernel->index];
 }
 
-/* Sets `is_plain` after a change. */
+/* Sets `is_plain` and `is_direct` after a change. */
 void pl_review_context(plait_context *ctx);
 
 /* The catalog that plaitc generates. */

@@ -74,7 +74,8 @@ struct pl_backend {
                         bool prepare_only);
     /* May be NULL. Runs a call that is plainly right for one of a kernel's plans, and else returns
      * false, having done nothing: the call then gets the full checks. */
-    bool (*run_plainly)(const struct pl_plan *plans, const plait_view *const *args);
+    bool (*run_plainly)(const struct pl_plan *plans, const plait_view *const *args,
+                        bool reproducible);
     /* May be NULL. Runs several passes over long vectors, with less traffic than one by one. */
     plait_status (*run_passes)(void *device, const struct pl_passes *passes, bool prepare_only);
 };

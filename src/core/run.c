@@ -58,9 +58,9 @@ PL_APART plait_status check_and_run(plait_context *ctx, const plait_kernel *kern
 plait_status pl_run(plait_context *ctx, const plait_kernel *kernel, const plait_view *const *args,
                     int options)
 {
-    if (ctx && ctx->is_plain && !(options & PL_PREPARE_ONLY) &&
+    if (ctx && ctx->is_direct && !(options & PL_PREPARE_ONLY) &&
         (!kernel->owner || kernel->owner == ctx) &&
-        ctx->backend->run_plainly(*pl_plans_of(ctx, kernel), args))
+        ctx->backend->run_plainly(*pl_plans_of(ctx, kernel), args, ctx->reproducible))
         return PLAIT_OK;
     return check_and_run(ctx, kernel, args, options);
 }

@@ -27,7 +27,7 @@ void pl_plan_plain_calls(struct cpu_plan *plan, const plait_kernel *kernel,
 {
     const struct pl_facts *facts = plan->plan.facts;
     plan->has_results = pl_writes_scalars(facts);
-    bool can = !signature->omit && !signature->reproducible && !signature->across;
+    bool can = !signature->omit && !signature->across;
     for (int i = 0; i < kernel->param_count; i++)
         can = can && !kernel->params[i].is_index &&
               pl_entries(&kernel->params[i], signature->width, signature->rows) > 0;
@@ -130,7 +130,7 @@ PL_INLINE void store_results(const struct cpu_plan *plan, const plait_view *cons
     }
 }
 
-bool pl_run_plainly(const struct pl_plan *plans, const plait_view *const *args)
+bool pl_run_plainly(const struct pl_plan *plans, const plait_view *const *args, bool reproducible)
 {
     const struct cpu_plan *plan = (const struct cpu_plan *)plans;
     struct pl_piece piece;
@@ -138,7 +138,8 @@ bool pl_run_plainly(const struct pl_plan *plans, const plait_view *const *args)
     double scalars[2 * PL_MAX_SLOTS];
     for (; plan; plan = (const struct cpu_plan *)plan->plan.next) {
         pl_clear_spans(&spans);
-        if (take_vectors(plan, args, &piece, &spans) &&
+        if (plan->plan.signature.reproducible == reproducible &&
+            take_vectors(plan, args, &piece, &spans) &&
             take_scalars(plan, args, piece.n, scalars, &spans))
             break;
     }
@@ -147,7 +148,7 @@ bool pl_run_plainly(const struct pl_plan *plans, const plait_view *const *args)
 
     const struct pl_program *program = plan->ahead ? plan->ahead : &plan->tiles->program;
     const struct pl_facts *facts = program->facts;
-    struct pl_state states[PL_MAX_REDUCTIONS];
+    struct pl_state states[PL_MAX_REDUCTIONS * PL_BINNED_STATES], plain[PL_MAX_REDUCTIONS];
     pl_whole_piece(&piece, program, scalars, piece.n);
     if (facts->can_skip && program->skip(&piece))
         return true;
@@ -156,6 +157,7 @@ bool pl_run_plainly(const struct pl_plan *plans, const plait_view *const *args)
     else
         pl_run_pass(&piece, states);
     if (plan->has_results)
-        store_results(plan, args, &piece, states);
+        store_results(plan, args, &piece,
+                      reproducible ? pl_plain_states(facts, states, plain) : states);
     return true;
 }

@@ -45,7 +45,7 @@ static inline const struct pl_program *pl_choose_program(const struct pl_plan *a
 /* plain.c: fills in `plain`; and the back end's `run_plainly`. */
 void pl_plan_plain_calls(struct cpu_plan *plan, const plait_kernel *kernel,
                          const struct pl_signature *signature);
-bool pl_run_plainly(const struct pl_plan *plans, const plait_view *const *args);
+bool pl_run_plainly(const struct pl_plan *plans, const plait_view *const *args, bool reproducible);
 
 /* sweep.c: the back end's `run_passes`. */
 plait_status pl_sweep(void *device, const struct pl_passes *passes, bool prepare_only);

@@ -47,7 +47,7 @@ static struct pl_state from_bins(int kind, int precision, const struct pl_state 
     memcpy(bins, state, sizeof bins);
     struct pl_state plain = pl_state_init(kind);
     if (kind == PL_SUM) {
-        for (int lane = 0; lane < 2; lane++)
+        for (int lane = 0; lane < 2; lane++) /* a real sum's second lane is empty */
             if (bins[lane].top || bins[lane].special)
                 plain.sum[lane] = precision == PLAIT_F64 ? pl_bins_sum_f64(&bins[lane])
                                                          : pl_bins_sum_f32(&bins[lane]);
