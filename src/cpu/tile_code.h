@@ -52,10 +52,20 @@ enum {
 
 #define PL_FORM_NAME(op, a, b, c) PL_FORM_##op##_##a##b##c,
 enum { PL_FORMS(PL_FORM_NAME) PL_FORM_COUNT };
-enum { PL_SUM_ALONE, PL_SUM_SQUARE, PL_SUM_PRODUCT, PL_SUM_SWAPPED, PL_SUM_FORM_COUNT };
+enum {
+    PL_SUM_ALONE,
+    PL_SUM_SQUARE,
+    PL_SUM_PRODUCT,
+    PL_SUM_SWAPPED,
+    PL_SUM_FORM_COUNT,
+    /* Only loops have the rest. */
+    PL_SUM_ABSOLUTE = PL_SUM_FORM_COUNT, /* |a|, which may also be the term of an extreme */
+    PL_SUM_SCALED,                       /* the squares of a norm that left its range */
+    PL_SUM_PAIRED,                       /* a * b, and a * swap(b) into the next reduction */
+    PL_LOOP_FORM_COUNT
+};
 
 enum pl_action {
-    PL_STEP_PREFETCH, /* always the first step, and passed over within the caches */
     PL_STEP_LOAD,     /* `form` times, the bytes of a register are halved in memory */
     PL_STEP_STORE,    /* likewise */
     PL_STEP_SPLAT,
@@ -65,38 +75,29 @@ enum pl_action {
     PL_STEP_SUM   /* into reduction `node` */
 };
 
-/* Memory is a table of places: the vectors, then buffers for the terms of reductions, then
- * temporaries. A scalar's place is its number in the prologue. */
+/* Tiles in memory are numbered: the vectors, then the temporaries. A scalar has its number in the
+ * prologue, and a sum that of its reduction. */
 struct pl_place {
+    enum { PL_UNUSED, PL_IN_TILES, PL_IN_SCALARS, PL_IN_SUMS } kind : 8;
     int16_t number;
-    int16_t moves; /* all ones, or 0 for a temporary, which is the same tile each time */
 };
 
-static inline int pl_first_temporary(const struct pl_facts *facts)
-{
-    return facts->vector_count + 2 * facts->reduction_count;
-}
-
 struct pl_step {
-    const void *address; /* of its code */
-    struct pl_place args[3], loaded;
+    struct pl_place loaded, args[3];
     int16_t node;
     uint8_t action, form, precision;
-    bool last;    /* of the tile; it is a store or a sum */
     bool streams; /* a store that may bypass the caches */
 };
 
 /* A reduction that runs as a loop after the machine, over terms in memory. */
 struct pl_loop {
-    uint8_t reduction;
-    bool absolute; /* the term is |a| */
-    bool paired;   /* it also takes the next reduction, which is the sum of a * swap(b) */
-    int16_t a, b;  /* places; b may be PL_NONE */
+    uint8_t reduction, form;
+int16_t a, b;  /* tiles; b may be PL_NONE */
 };
 
 struct pl_tile_code {
     struct pl_step *steps;
-    int step_count, loop_count, buffer_count, temporary_count;
+    int step_count, loop_count, temporary_count;
     int resident;           /* the sum that stays in registers, or PL_NONE */
     uint64_t loads, stores; /* a bit for each vector */
     uint64_t streams;       /* those that are stored and never read */

@@ -45,21 +45,30 @@ PL_INLINE VECTOR TYPED(add_term)(VECTOR sum, int form, struct terms terms, int i
     VECTOR a = AT(terms.a, i, count), next;
     switch (form) {
     case PL_SUM_ALONE: next = sum + a; break;
-    case SUM_ABSOLUTE: next = sum + TYPED(pl_abs)(a); break;
+    case PL_SUM_ABSOLUTE: next = sum + TYPED(pl_abs)(a); break;
     case PL_SUM_SQUARE: next = TYPED(pl_fma)(a, a, sum); break;
-    case SUM_SCALED: next = TYPED(pl_add_square)(sum, a, terms.bin); break;
+    case PL_SUM_SCALED: next = TYPED(pl_add_square)(sum, a, terms.bin); break;
     case PL_SUM_SWAPPED: next = TYPED(pl_fma)(TYPED(pl_swap)(a), AT(terms.b, i, count), sum); break;
-    case SUM_PAIRED: next = TYPED(pl_fma)(a, TYPED(pl_swap)(AT(terms.b, i, count)), sum); break;
+    case PL_SUM_PAIRED: next = TYPED(pl_fma)(a, TYPED(pl_swap)(AT(terms.b, i, count)), sum); break;
     default: next = TYPED(pl_fma)(a, AT(terms.b, i, count), sum);
     }
     return TYPED(pl_first_lanes)(count, next, sum);
 }
 
-/* The first register goes to the first way. The sums of a pair follow each other. */
+/* The sums of a pair follow each other. */
+PL_INLINE void TYPED(add_to_way)(VECTOR *sums, int way, int ways, int form, struct terms terms,
+                                 int i, int count)
+{
+    const bool paired = form == PL_SUM_PAIRED;
+    sums[way] = TYPED(add_term)(sums[way], paired ? PL_SUM_PRODUCT : form, terms, i, count);
+    if (paired)
+        sums[ways + way] = TYPED(add_term)(sums[ways + way], form, terms, i, count);
+}
+
+/* The first register goes to the first way. */
 PL_INLINE void TYPED(add_in_ways)(VECTOR *sums, int ways, int form, struct terms terms, int lanes)
 {
-    const bool paired = form == SUM_PAIRED;
-    const int first = paired ? PL_SUM_PRODUCT : form, count = paired ? 2 * ways : ways;
+    const int count = form == PL_SUM_PAIRED ? 2 * ways : ways;
     VECTOR held[PL_MAX_WAYS];
     int i = 0;
 #pragma GCC unroll 8
@@ -67,19 +76,21 @@ PL_INLINE void TYPED(add_in_ways)(VECTOR *sums, int ways, int form, struct terms
         held[way] = sums[way];
     for (int end = lanes & -(ways * LANES); i != end; i += ways * LANES) {
 #pragma GCC unroll 8
-        for (int way = 0; way < count; way++)
-            held[way] = TYPED(add_term)(held[way], way < ways ? first : form, terms,
-                                        i + way % ways * LANES, LANES);
+        for (int way = 0; way < ways; way++)
+            TYPED(add_to_way)(held, way, ways, form, terms, i + way * LANES, LANES);
+}
+#pragma GCC unroll 8
+    for (int way = 0; way < ways; way++, i += LANES) {
+        if (i + LANES > lanes) {
+            if (i < lanes)
+                TYPED(add_to_way)(held, way, ways, form, terms, i, pl_part(lanes - i, LANES));
+            break;
+        }
+        TYPED(add_to_way)(held, way, ways, form, terms, i, LANES);
     }
 #pragma GCC unroll 8
     for (int way = 0; way < count; way++)
         sums[way] = held[way];
-    for (; i < lanes; i += LANES, sums++) {
-        int part = lanes - i < LANES ? lanes - i : LANES;
-        sums[0] = TYPED(add_term)(sums[0], first, terms, i, part);
-        if (paired)
-            sums[ways] = TYPED(add_term)(sums[ways], form, terms, i, part);
-    }
 }
 
 /* For any number of ways, with the sums in memory. */
@@ -92,40 +103,38 @@ PL_INLINE void TYPED(add_in_turn)(VECTOR *sums, int ways, int form, struct terms
         sums[way] = TYPED(add_term)(sums[way], form, terms, i, pl_part(lanes - i, LANES));
 }
 
-/* The usual numbers of ways have loops of their own. */
+/* Squares, which norms need at length, have a loop for each number of ways. */
 PL_APART void TYPED(add_terms)(pl_bits *into, int ways, int form, const char *a, const char *b,
                                int lanes, int bin)
 {
 #define IN_WAYS(form, count)                                 \
-    case (count)*SUM_FORMS + (form):                         \
+    case (count)*PL_LOOP_FORM_COUNT + (form):                         \
         TYPED(add_in_ways)(sums, count, form, terms, lanes); \
         return
 #define IN_TURN(form) \
     case form: TYPED(add_in_turn)(sums, ways, form, terms, lanes); return
     VECTOR *sums = (VECTOR *)into;
     const struct terms terms = {a, b, bin};
-    switch (ways * SUM_FORMS + form) {
-        IN_WAYS(PL_SUM_ALONE, 8);
-        IN_WAYS(SUM_ABSOLUTE, 8);
+    switch (ways * PL_LOOP_FORM_COUNT + form) {
+        
         IN_WAYS(PL_SUM_SQUARE, 8);
         IN_WAYS(PL_SUM_SQUARE, 4);
         IN_WAYS(PL_SUM_SQUARE, 2);
         IN_WAYS(PL_SUM_SQUARE, 1);
-        IN_WAYS(PL_SUM_PRODUCT, 4);
-        IN_WAYS(SUM_PAIRED, 4);
+        
     default: break;
     }
     switch (form) {
         IN_TURN(PL_SUM_ALONE);
-        IN_TURN(SUM_ABSOLUTE);
+        IN_TURN(PL_SUM_ABSOLUTE);
         IN_TURN(PL_SUM_SQUARE);
-        IN_TURN(SUM_SCALED);
+        IN_TURN(PL_SUM_SCALED);
         IN_TURN(PL_SUM_PRODUCT);
         IN_TURN(PL_SUM_SWAPPED);
-    default: /* a pair in a short block, whose second sum stands where a long block has it */
+    default: /* a pair has four ways for each sum, also in a short block that uses one */
         TYPED(add_in_turn)(sums, ways, PL_SUM_PRODUCT, terms, lanes);
-        TYPED(add_in_turn)(sums + 4, ways, SUM_PAIRED, terms, lanes);
-    }
+        TYPED(add_in_turn)(sums + 4, ways, PL_SUM_PAIRED, terms, lanes);
+}
 #undef IN_WAYS
 #undef IN_TURN
 }
@@ -136,6 +145,28 @@ PL_INLINE VECTOR TYPED(fold_ways)(const pl_bits *from, int ways)
     if (ways == 8)
         return ((s[0] + s[4]) + (s[2] + s[6])) + ((s[1] + s[5]) + (s[3] + s[7]));
     return ways == 4 ? (s[0] + s[2]) + (s[1] + s[3]) : ways == 2 ? s[0] + s[1] : s[0];
+}
+
+/* All of a block that is longer than a tile, for a kernel that is only this sum or pair of sums. */
+PL_INLINE void TYPED(sum_block)(int ways, int form, struct terms terms, int lanes,
+                                int element_lanes, bool norm, struct pl_state *states)
+{
+    const int pairs = form == PL_SUM_PAIRED ? 2 : 1;
+    VECTOR sums[PL_MAX_WAYS] = {{0}};
+    int head = (int)pl_to_aligned(terms.a, sizeof(REAL), LANES) & -element_lanes;
+    if (head > 0 && lanes >= PL_PEEL_STEPS * LANES) {
+        for (int i = 0; i < pairs; i++) {
+            int own = pairs == 2 && i == 0 ? PL_SUM_PRODUCT : form;
+            VECTOR sum = TYPED(add_term)((VECTOR){0}, own, terms, 0, pl_part(head, LANES));
+            sums[i * ways + ways - 1] = TYPED(pl_rotate)(sum, head);
+        }
+        terms.a += (size_t)head * sizeof(REAL);
+        terms.b += (size_t)head * sizeof(REAL);
+        lanes -= head;
+    }
+    TYPED(add_in_ways)(sums, ways, form, terms, lanes);
+    for (int i = 0; i < pairs; i++)
+        states[i] = TYPED(pl_fold_sum)(TYPED(fold_ways)((pl_bits *)&sums[i * ways], ways), norm ? 1 : element_lanes);
 }
 
 /* ---- Extremes ---- */

@@ -15,11 +15,6 @@ PL_INLINE pl_bits broadcast(const pair *scalar)
 #endif
 }
 
-PL_INLINE char *locate(char *const *places, struct pl_place place, int64_t offset)
-{
-    return places[place.number] + (offset & place.moves);
-}
-
 /* In pieces of 16 bytes, so that vectors from malloc need not agree in their alignment. */
 PL_INLINE void stream(char *to, int bytes, pl_bits v)
 {
@@ -45,7 +40,7 @@ PL_INLINE void prefetch(const struct frame *frame, int64_t offset)
     const struct pl_tile_code *code = &frame->tiles->code;
     for (uint64_t rest = code->loads; rest;) {
         int x = pl_take_bit(&rest), halvings = code->halvings[x];
-        const char *at = frame->places[x] + (offset >> halvings);
+        const char *at = frame->data[x] + (offset >> halvings);
         if (halvings == 0)
             pl_prefetch(at, TILE_BYTES);
         else
@@ -54,42 +49,33 @@ PL_INLINE void prefetch(const struct frame *frame, int64_t offset)
 }
 
 /* A step that is done on memory, where the accumulator waits in `tile`: a call, or a sum of which
- * only some lanes count. */
-PL_APART void step_aside(const struct frame *frame, const struct pl_step *step, int64_t offset,
-                         pl_bits *tile)
+ * only some lanes count. Gives the next step's first cell. */
+PL_APART const union cell *step_aside(const struct frame *frame, const struct pl_step *step,
+                                      const union cell *cell, int64_t offset, pl_bits *tile)
 {
-    if (step->action == PL_STEP_SUM) {
-        const char *b =
-            step->form < PL_SUM_PRODUCT ? NULL : locate(frame->places, step->args[1], 0);
-        BY_PRECISION(step->precision, add_terms, sums_of(frame, step->node), frame->ways,
-                     step->form, (const char *)tile, b, frame->partial, 0);
-        return;
-    }
-    const struct pl_node *node = &frame->tiles->ir->nodes[step->node];
-    const char *args[3];
+    const char *args[3] = {0};
     for (int i = 0; i < 3; i++)
-        args[i] = locate(frame->places, step->args[node->args[i] == PL_NONE ? 0 : i], offset);
-    BY_PRECISION(step->precision, apply, node, tile, args);
+        args[i] = step->args[i].kind == PL_UNUSED ? args[0] : cell++->address + offset;
+    if (step->action == PL_STEP_SUM)
+        BY_PRECISION(step->precision, add_terms, sums_of(frame, step->node), frame->ways,
+                     step->form, (const char *)tile, args[1], frame->partial, 0);
+    else
+        BY_PRECISION(step->precision, apply, &frame->tiles->ir->nodes[step->node], tile, args);
+    return cell;
 }
 
 /* clang-format off */
 #define EIGHT(F, ...)                                                                          \
     F(0, __VA_ARGS__) F(1, __VA_ARGS__) F(2, __VA_ARGS__) F(3, __VA_ARGS__) F(4, __VA_ARGS__)  \
     F(5, __VA_ARGS__) F(6, __VA_ARGS__) F(7, __VA_ARGS__)
-#define NEXT goto *(++step)->address;
-#define NEXT_OR_AGAIN                                                                          \
-    if (!step->last) NEXT                                                                      \
-    offset += TILE_BYTES;                                                                      \
-    if (offset == bytes) goto done;                                                            \
-    step = first;                                                                              \
-    goto *step->address;
+#define NEXT goto **next++;
 
 /* Argument i from each source, for register j. */
 #define OPEN_N(i)
 #define OPEN_A(i)
 #define OPEN_V(i)
-#define OPEN_S(i) const pl_bits s##i = broadcast(&scalars[step->args[i].number]);
-#define OPEN_M(i) const char *p##i = locate(places, step->args[i], offset);
+#define OPEN_S(i) const pl_bits s##i = broadcast(&cell++->scalar);
+#define OPEN_M(i) const char *p##i = cell++->address + offset;
 #define OPEN_W OPEN_M
 #define OPEN_R OPEN_M
 #define OPEN_X OPEN_M
@@ -141,24 +127,19 @@ typedef pl_vf32 other_f64;
 #define STORE_ONE(j, p, size) pl_store(p + (size_t)(j) * (size), size, a##j, false);
 #define STREAM_ONE(j, p, size) stream(p + (size_t)(j) * (size), size, a##j);
 #define SET_ONE(j, value) a##j = value;
-#define MOVES(h)                                                                               \
-    load_##h: {                                                                                \
-        const char *p = locate(places, step->args[0], offset >> h);                            \
-        EIGHT(LOAD_ONE, p, PL_BYTES >> h) NEXT                                                 \
-    }                                                                                          \
-    store_##h: {                                                                               \
-        char *p = locate(places, step->args[0], offset >> h);                                  \
-        if (PL_LIKELY(!(step->streams & streaming))) {                                         \
-            EIGHT(STORE_ONE, p, PL_BYTES >> h) NEXT_OR_AGAIN                                   \
-        }                                                                                      \
-        EIGHT(STREAM_ONE, p, PL_BYTES >> h) NEXT_OR_AGAIN                                      \
+#define MOVE(name, h, ONE)                                                                     \
+    name##_##h: {                                                                              \
+        char *p = cell++->address + (offset >> h);                                             \
+        EIGHT(ONE, p, PL_BYTES >> h) NEXT                                                      \
     }
+#define MOVES(h) MOVE(load, h, LOAD_ONE) MOVE(store, h, STORE_ONE) MOVE(stream, h, STREAM_ONE)
+#define MOVE_LABELS(name) {&&name##_0, &&name##_1, &&name##_2, &&name##_3}
 
 #define COMPUTE_ONE(j, T, op, x, y, z)                                                         \
     a##j = (pl_bits)(DO_##op(T, a##j, GET_##x(T, 0, j), GET_##y(T, 1, j), GET_##z(T, 2, j)));
 #define COMPUTE(T, op, x, y, z)                                                                \
     load_##op##_##x##y##z##_##T: {                                                             \
-        const char *p = locate(places, step->loaded, offset);                                  \
+        const char *p = cell++->address + offset;                                              \
         EIGHT(LOAD_ONE, p, PL_BYTES)                                                           \
     }                                                                                          \
     op##_##x##y##z##_##T: {                                                                    \
@@ -180,19 +161,18 @@ typedef pl_vf32 other_f64;
     if (j + ways >= PL_TILE) sums[j % ways] = held[j % ways];
 #define SUM_IN_MEMORY(ways, T, op, x, y)                                                       \
     sum_##x##y##_##ways##_##T: {                                                               \
-        if (partial) goto aside;                                                               \
-        pl_bits held[ways], *sums = all_sums + (size_t)step->node * ways;                      \
-        OPEN_##y(1) EIGHT(ADD_IN_MEMORY, ways, T, op, x, y) NEXT_OR_AGAIN                      \
+        OPEN_##y(1)                                                                            \
+        pl_bits held[ways], *sums = (pl_bits *)cell++->address;                                \
+        EIGHT(ADD_IN_MEMORY, ways, T, op, x, y) NEXT                                           \
     }
 #define SUM(T, op, x, y)                                                                       \
     SUM_IN_MEMORY(1, T, op, x, y) SUM_IN_MEMORY(2, T, op, x, y)                                \
     SUM_IN_MEMORY(4, T, op, x, y) SUM_IN_MEMORY(8, T, op, x, y)                                \
     sum_##x##y##_resident_##T: {                                                               \
-        if (partial) goto aside;                                                               \
         OPEN_##y(1)                                                                            \
         ADD_ONE(0, r0, T, op, x, y) ADD_ONE(1, r1, T, op, x, y) ADD_ONE(2, r2, T, op, x, y)    \
         ADD_ONE(3, r3, T, op, x, y) ADD_ONE(4, r0, T, op, x, y) ADD_ONE(5, r1, T, op, x, y)    \
-        ADD_ONE(6, r2, T, op, x, y) ADD_ONE(7, r3, T, op, x, y) NEXT_OR_AGAIN                  \
+        ADD_ONE(6, r2, T, op, x, y) ADD_ONE(7, r3, T, op, x, y) NEXT                           \
     }
 #define SUMS(op, x, y, z) SUM(f32, op, x, y) SUM(f64, op, x, y)
 #define SUM_LABEL(name) {&&sum_##name##_f32, &&sum_##name##_f64}
@@ -203,34 +183,30 @@ typedef pl_vf32 other_f64;
 /* clang-format on */
 
 struct labels {
-    const void *prefetch, *splat, *aside, *loads[4], *stores[4];
+    const void *prefetch, *again, *splat, *aside, *loads[4], *stores[4], *streams[4];
     const void *computes[PL_FORM_COUNT][2][2]; /* by whether it loads, and by precision */
     const void *sums[PL_SUM_FORM_COUNT][5][2]; /* by ways, the resident last */
 };
 
-/* Runs the steps on `bytes` bytes of whole tiles. Without a frame it only gives its labels. */
-PL_APART const struct labels *run_machine(const struct frame *frame, int64_t bytes)
+/* Runs the steps from `first` on `bytes` bytes of tiles. Without a frame it only gives its labels. */
+PL_APART const struct labels *run_machine(const struct frame *frame, const void *const *first,
+                                          int64_t bytes)
 {
-    static const struct labels labels = {&&prefetch,
-                                         &&splat,
-                                         &&aside,
-                                         {&&load_0, &&load_1, &&load_2, &&load_3},
-                                         {&&store_0, &&store_1, &&store_2, &&store_3},
-                                         {PL_FORMS(COMPUTE_LABELS)},
-                                         {PL_SUM_FORMS(SUM_LABELS)}};
+    /* clang-format off */
+    static const struct labels labels = {
+        &&prefetch, &&again, &&splat, &&aside,
+        MOVE_LABELS(load), MOVE_LABELS(store), MOVE_LABELS(stream),
+        {PL_FORMS(COMPUTE_LABELS)}, {PL_SUM_FORMS(SUM_LABELS)}};
     if (!frame)
         return &labels;
-    const struct pl_step *first = frame->tiles->code.steps + !frame->prefetching, *step = first;
-    char *const *places = frame->places;
-    const pair *scalars = frame->scalars;
-    const bool streaming = frame->streaming, partial = frame->partial;
-    pl_bits *all_sums = frame->sums, *resident = frame->resident;
+    const union cell *const cells = (const union cell *)frame->space, *cell = cells;
+    const void *const *next = first;
+    pl_bits *resident = (pl_bits *)(frame->space + frame->tiles->space.resident);
     pl_bits a0 = {0}, a1 = a0, a2 = a0, a3 = a0, a4 = a0, a5 = a0, a6 = a0, a7 = a0;
     pl_bits r0 = resident[0], r1 = resident[1], r2 = resident[2], r3 = resident[3];
     int64_t offset = 0;
-    goto * step->address;
+    NEXT
 
-    /* clang-format off */
     MOVES(0) MOVES(1) MOVES(2) MOVES(3)
     PL_FORMS(COMPUTES)
     PL_SUM_FORMS(SUMS)
@@ -241,36 +217,53 @@ prefetch:
     prefetch(frame, offset);
     NEXT
 aside: { /* nothing stays in a register, so that the call costs the other steps nothing */
-        char *tile = (char *)frame->tile;
-        EIGHT(STORE_ONE, tile, PL_BYTES)
+        pl_bits tile[PL_TILE];
+        EIGHT(STORE_ONE, (char *)tile, PL_BYTES)
         resident[0] = r0, resident[1] = r1, resident[2] = r2, resident[3] = r3;
-        step_aside(frame, step, offset, frame->tile);
+        int64_t number = next - first - 1 - (*first == &&prefetch);
+        cell = step_aside(frame, &frame->tiles->code.steps[number], cell, offset, tile);
         r0 = resident[0], r1 = resident[1], r2 = resident[2], r3 = resident[3];
-        EIGHT(LOAD_ONE, tile, PL_BYTES) NEXT_OR_AGAIN
+        EIGHT(LOAD_ONE, (char *)tile, PL_BYTES) NEXT
+    }
+again:
+    offset += TILE_BYTES;
+    if (PL_LIKELY(offset != bytes)) {
+        cell = cells;
+        next = first;
+        NEXT
     }
     /* clang-format on */
-done:
     resident[0] = r0, resident[1] = r1, resident[2] = r2, resident[3] = r3;
     return NULL;
 }
 
-static void link_steps(struct pl_tile_code *code, int ways)
+static const void *address_of(const struct labels *labels, const struct pl_tiles *tiles,
+                              const struct pl_step *step, int mode)
 {
-    const struct labels *labels = run_machine(NULL, 0);
-    for (struct pl_step *step = code->steps; step < code->steps + code->step_count; step++) {
-        int form = step->form, f64 = step->precision == PLAIT_F64;
-        switch (step->action) {
-        case PL_STEP_PREFETCH: step->address = labels->prefetch; break;
-        case PL_STEP_LOAD: step->address = labels->loads[form]; break;
-        case PL_STEP_STORE: step->address = labels->stores[form]; break;
-        case PL_STEP_SPLAT: step->address = labels->splat; break;
-        case PL_STEP_COMPUTE: step->address = labels->computes[form][0][f64]; break;
-        case PL_STEP_LOAD_COMPUTE: step->address = labels->computes[form][1][f64]; break;
-        case PL_STEP_CALL: step->address = labels->aside; break;
-        default:
-            step->address =
-                labels->sums[form][step->node == code->resident ? 4 : __builtin_ctz(ways)][f64];
-        }
+    int form = step->form, f64 = step->precision == PLAIT_F64;
+    int ways = step->node == tiles->code.resident ? 4 : __builtin_ctz(tiles->ways);
+    switch (step->action) {
+    case PL_STEP_LOAD: return labels->loads[form];
+    case PL_STEP_STORE:
+        return mode == PL_STREAMED && step->streams ? labels->streams[form] : labels->stores[form];
+    case PL_STEP_SPLAT: return labels->splat;
+    case PL_STEP_COMPUTE: return labels->computes[form][0][f64];
+    case PL_STEP_LOAD_COMPUTE: return labels->computes[form][1][f64];
+    case PL_STEP_SUM: return mode == PL_PARTIAL ? labels->aside : labels->sums[form][ways][f64];
+    default: return labels->aside;
+    }
+}
+
+static void link_steps(const struct pl_tiles *tiles)
+{
+    const struct labels *labels = run_machine(NULL, NULL, 0);
+    for (int mode = 0; mode < PL_MODES; mode++) {
+        const void **address = tiles->addresses[mode];
+        if (mode == PL_PREFETCHED || mode == PL_STREAMED)
+            *address++ = labels->prefetch;
+        for (int i = 0; i < tiles->code.step_count; i++)
+            *address++ = address_of(labels, tiles, &tiles->code.steps[i], mode);
+        *address = labels->again;
     }
 }
 

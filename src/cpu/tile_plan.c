@@ -41,9 +41,14 @@ static void compute(struct planner *p, int node);
 
 /* ---- Steps ---- */
 
-static struct pl_place place(const struct planner *p, int number)
+static struct pl_place tile(int number)
 {
-    return (struct pl_place){(int16_t)number, number < p->first_temporary ? -1 : 0};
+    return (struct pl_place){PL_IN_TILES, (int16_t)number};
+}
+
+static struct pl_place scalar(const struct planner *p, int node)
+{
+    return (struct pl_place){PL_IN_SCALARS, p->scalars[node]};
 }
 
 static void note_read(struct planner *p, int number)
@@ -73,6 +78,7 @@ static bool join(struct pl_step *before, struct pl_step step)
                before->loaded.number == step.args[1].number) {
         before->form = PL_FORM_COMPLEX_MUL_SAS;
         before->args[0] = before->args[1];
+before->args[1].kind = PL_UNUSED;
     } else {
         return false;
     }
@@ -103,7 +109,7 @@ static void emit_move(struct planner *p, int action, int number, int halvings)
     bool streams = number < p->ir->facts.vector_count && p->code->streams >> number & 1;
     emit(p, (struct pl_step){.action = (uint8_t)action,
                              .form = (uint8_t)halvings,
-                             .args = {place(p, number)},
+                             .args = {tile( number)},
                              .streams = streams});
 }
 
@@ -255,9 +261,9 @@ static void gather(struct planner *p, const struct form *form, const struct choi
     }
     for (int i = 0; i < count; i++) {
         if (form->from[i] == PL_FROM_S)
-            step->args[i].number = p->scalars[choice->contents[i]];
+            step->args[i] = scalar(p, choice->contents[i]);
         if (form->from[i] >= PL_FROM_M) {
-            step->args[i] = place(p, in_memory(p, choice->contents[i]));
+            step->args[i] = tile( in_memory(p, choice->contents[i]));
             note_read(p, step->args[i].number);
         }
     }
@@ -324,7 +330,7 @@ static void compute(struct planner *p, int index)
     if (value->home != PL_NONE)
         emit_move(p, PL_STEP_LOAD, value->home, 0);
     else if (node->op == PL_SPLAT)
-        emit(p, (struct pl_step){.action = PL_STEP_SPLAT, .args = {{p->scalars[index], 0}}});
+        emit(p, (struct pl_step){.action = PL_STEP_SPLAT, .args = {scalar(p, index)}});
     else if (node->op == PL_LOAD)
         load(p, node->index);
     else
@@ -376,32 +382,30 @@ static void add_to_sum(struct planner *p, int r)
                            .precision = (uint8_t)p->ir->facts.wide,
                            .node = (int16_t)r};
     gather(p, &sum_forms[choice.form], &choice, &step);
-    emit(p, step);
     if (p->code->resident == PL_NONE && pl_ways(&p->ir->facts) == 4)
         p->code->resident = r;
+    else
+        step.args[2] = (struct pl_place){PL_IN_SUMS, (int16_t)r};
+    emit(p, step);
 }
 
-/* Whether a value's home will still hold it when the machine has finished. */
+/* Whether a value's home holds it until the machine has finished. */
 static bool lasts(const struct planner *p, int node)
 {
-    const struct pl_facts *facts = &p->ir->facts;
     int home = node == PL_NONE ? PL_NONE : p->values[node].home;
-    if (home == PL_NONE || home >= p->first_temporary)
-        return false;
-    return home >= facts->vector_count || !facts->vectors[home].writes || p->stored >> home & 1;
+    return home != PL_NONE && (home >= p->first_temporary || p->stored >> home & 1 ||
+                               !p->ir->facts.vectors[home].writes);
 }
 
+/* The use that this adds never ends, so a temporary is not taken again. */
 static int16_t keep_term(struct planner *p, int node)
 {
-    int number = p->values[node].home;
     if (!lasts(p, node)) {
         compute(p, node);
-        number = p->ir->facts.vector_count + p->code->buffer_count++;
-        emit_move(p, PL_STEP_STORE, number, 0);
-        if (p->values[node].home == PL_NONE)
-            p->values[node].home = (int16_t)number;
+        spill(p);
     }
-    return (int16_t)number;
+    p->values[node].uses++;
+    return p->values[node].home;
 }
 
 static bool takes_absolute(const struct planner *p, int r)
@@ -415,9 +419,14 @@ static bool takes_absolute(const struct planner *p, int r)
 static void add_loop(struct planner *p, int r)
 {
     const int16_t *terms = p->ir->terms[r];
-    struct pl_loop loop = {(uint8_t)r, takes_absolute(p, r), .b = PL_NONE};
-    loop.a = keep_term(p, loop.absolute ? under(p, terms[0], PL_ABS) : terms[0]);
-    if (terms[1] != PL_NONE) {
+    bool squares = terms[0] == terms[1] || p->ir->facts.reductions[r] == PL_NORM;
+    int form = takes_absolute(p, r)  ? PL_SUM_ABSOLUTE
+               : squares             ? PL_SUM_SQUARE
+               : terms[1] != PL_NONE ? PL_SUM_PRODUCT
+                                     : PL_SUM_ALONE;
+    struct pl_loop loop = {(uint8_t)r, (uint8_t)form, .b = PL_NONE};
+    loop.a = keep_term(p, form == PL_SUM_ABSOLUTE ? under(p, terms[0], PL_ABS) : terms[0]);
+if (terms[1] != PL_NONE) {
         loop.b = keep_term(p, terms[1]);
         release(p, terms[1]);
     }
@@ -440,7 +449,7 @@ static bool plan_bare_sum(struct planner *p)
         (terms[1] != PL_NONE && !lasts(p, terms[1])))
         return false;
     add_loop(p, 0);
-    p->code->loops[0].paired = paired;
+    if (paired) p->code->loops[0].form = PL_SUM_PAIRED;
     return true;
 }
 
@@ -527,7 +536,7 @@ static void count_uses(struct planner *p)
 static void plan_machine(struct planner *p)
 {
     struct pl_tile_code *code = p->code;
-    emit(p, (struct pl_step){.action = PL_STEP_PREFETCH});
+    
     for (int i = 0; i < p->ir->node_count; i++) {
         if (p->values[i].depth == MOST_DEPTH)
             compute(p, i);
@@ -540,11 +549,7 @@ static void plan_machine(struct planner *p)
         if (code->loops[i].b != PL_NONE)
             note_read(p, code->loops[i].b);
     }
-    if (code->step_count == 1)
-        code->step_count = 0;
-    if (code->step_count > 0)
-        code->steps[code->step_count - 1].last = true;
-}
+    }
 
 bool pl_plan_tiles(const struct pl_ir *ir, const int16_t *scalars, bool fuses,
                    struct pl_tile_code *code)
@@ -557,7 +562,7 @@ bool pl_plan_tiles(const struct pl_ir *ir, const int16_t *scalars, bool fuses,
     p->calls_fma = ir->facts.reproducible && !fuses;
     p->code = code;
     p->acc = code->resident = PL_NONE;
-    p->first_temporary = pl_first_temporary(&ir->facts);
+    p->first_temporary = ir->facts.vector_count;
     count_uses(p);
     if (!plan_bare_sum(p))
         plan_machine(p);

@@ -8,9 +8,6 @@ enum {
     PEEL_TILES = 24 /* from this length, aligning pays for the two parts of a tile that it makes */
 };
 
-/* The forms of a sum that only the loops have. */
-enum { SUM_ABSOLUTE = PL_SUM_FORM_COUNT, SUM_SCALED, SUM_PAIRED, SUM_FORMS };
-
 struct terms {
     const char *a, *b;
     int bin; /* of scaled squares */
@@ -31,25 +28,34 @@ struct terms {
 #define BY_PRECISION(precision, function, ...) \
     ((precision) == PLAIT_F64 ? function##_f64(__VA_ARGS__) : function##_f32(__VA_ARGS__))
 
+union cell {
+    char *address;
+    pair scalar;
+};
+
 /* One piece on its way through the evaluator. */
 struct frame {
     const struct pl_tiles *tiles;
     const struct pl_piece *piece;
     struct pl_state *states;
-    const int *bins; /* for each norm, or NULL for plain squares */
-    char **places;
-    const pair *scalars;
-    pl_bits *sums, *resident, *tile;
-    char *buffers;
-    uint64_t buffered; /* vectors */
+    char *space;
+const pair *scalars;
+char *const *data; /* of each vector in this stretch: its own memory, or its buffer */
+    const int *bins;   /* for each norm, or NULL for plain squares */
     int ways;
-    int partial; /* the lanes that count, if the machine may not sum a tile as a whole */
-    bool prefetching, streaming;
+    int partial; /* the lanes that count in PL_PARTIAL */
 };
 
 PL_INLINE pl_bits *sums_of(const struct frame *frame, int r)
 {
-    return frame->sums + (size_t)(r * frame->tiles->ways);
+    const struct pl_tiles *tiles = frame->tiles;
+    return (pl_bits *)(frame->space + tiles->space.sums) + (size_t)(r * tiles->ways);
+}
+
+PL_INLINE char *buffer_of(const struct frame *frame, int number)
+{
+    const struct pl_tiles *tiles = frame->tiles;
+    return frame->space + (tiles->space.buffers + number * tiles->space.buffer_bytes);
 }
 
 #include "cpu/tile_buffers.h"
@@ -88,7 +94,7 @@ PL_APART void settle_norm(const struct frame *frame, int r, const char *a, int l
     int bin = pl_norm_bin(ir->facts.wide, sum);
     clear(sums, frame->ways);
     if (bin != PL_NORM_MIDDLE) {
-        BY_PRECISION(ir->facts.wide, add_terms, sums, frame->ways, SUM_SCALED, a, a, lanes, bin);
+        BY_PRECISION(ir->facts.wide, add_terms, sums, frame->ways, PL_SUM_SCALED, a, a, lanes, bin);
         sum = fold(frame, r, copies(ir, r)).sum[0];
         clear(sums, frame->ways);
     }
@@ -112,109 +118,115 @@ PL_APART void loop_into_state(const struct frame *frame, const struct pl_loop *l
                      copies(ir, r));
     } else {
         struct pl_state own = kind == PL_LARGEST
-                                  ? BY_PRECISION(facts->wide, largest, a, loop->absolute, lanes)
-                                  : BY_PRECISION(facts->wide, argmax, a, b, loop->absolute, lanes,
+                                  ? BY_PRECISION(facts->wide, largest, a, loop->form == PL_SUM_ABSOLUTE, lanes)
+                                  : BY_PRECISION(facts->wide, argmax, a, b, loop->form == PL_SUM_ABSOLUTE, lanes,
                                                  facts->lanes, frame->piece->first + done);
         pl_state_merge(kind, state, &own);
     }
 }
 
-PL_INLINE void run_loop(const struct frame *frame, const struct pl_loop *loop, int64_t done,
+PL_INLINE const char *terms_at(const struct frame *frame, int number)
+{
+    if (number >= frame->tiles->ir->facts.vector_count)
+        return buffer_of(frame, number);
+    return number == PL_NONE ? NULL : frame->data[number];
+}
+
+PL_APART void run_loop(const struct frame *frame, const struct pl_loop *loop, int64_t done,
                         int lanes)
 {
     const struct pl_facts *facts = &frame->tiles->ir->facts;
-    const char *a = frame->places[loop->a];
-    const char *b = loop->b == PL_NONE ? NULL : frame->places[loop->b];
-    int r = loop->reduction;
+    const char *a = terms_at(frame, loop->a), *b = terms_at(frame, loop->b);
+int r = loop->reduction;
     if (!(frame->tiles->ordered >> r & 1)) {
         loop_into_state(frame, loop, a, b, done, lanes);
         return;
     }
     bool norm = facts->reductions[r] == PL_NORM;
     int bin = frame->bins && norm ? frame->bins[r] : PL_NORM_MIDDLE;
-    int form = bin != PL_NORM_MIDDLE ? SUM_SCALED
-               : loop->paired        ? SUM_PAIRED
-               : norm || a == b      ? PL_SUM_SQUARE
-               : b                   ? PL_SUM_PRODUCT
-               : loop->absolute      ? SUM_ABSOLUTE
-                                     : PL_SUM_ALONE;
-    BY_PRECISION(facts->wide, add_terms, sums_of(frame, r), frame->ways, form, a, b, lanes, bin);
+    int form = bin == PL_NORM_MIDDLE ? loop->form : PL_SUM_SCALED;
+BY_PRECISION(facts->wide, add_terms, sums_of(frame, r), frame->ways, form, a, b, lanes, bin);
     if (norm && frame->tiles->code.stores)
         settle_norm(frame, r, a, lanes);
 }
 
 /* ---- Stretches ---- */
 
-PL_INLINE char *buffer_of(const struct frame *frame, int place)
-{
-    return frame->buffers + (size_t)(place * frame->tiles->stretch_bytes);
-}
-
-PL_INLINE bool can_stream(const struct frame *frame)
+static int choose_mode(const struct frame *frame, uint64_t buffered, int64_t done)
 {
     uint64_t streams = frame->tiles->code.streams;
-    bool can = streams && !(streams & frame->buffered);
-    while (can && streams)
-        can = pl_is_aligned(frame->places[pl_take_bit(&streams)], 16);
-    return can;
+    bool can_stream = streams && !(streams & buffered);
+    while (can_stream && streams) {
+        int x = pl_take_bit(&streams);
+        int size = frame->tiles->element_bytes >> frame->tiles->code.halvings[x];
+        can_stream = pl_is_aligned(frame->piece->data[x] + done * size, 16);
+    }
+    return can_stream ? PL_STREAMED : PL_PREFETCHED;
 }
 
-/* Runs `count` elements after the first `done`: whole tiles, or less than one. */
-PL_INLINE void run_stretch(struct frame *frame, int64_t done, int64_t count, bool whole)
+/* The machine and the loops, on `count` elements at frame->data, which follow `done` others. */
+PL_INLINE void compute(struct frame *frame, int64_t done, int64_t count, int mode)
+{
+    const struct pl_tiles *tiles = frame->tiles;
+    const struct pl_tile_code *code = &tiles->code;
+    union cell *cell = (union cell *)frame->space;
+    for (const struct pl_binding *b = tiles->bindings, *end = b + tiles->cell_count; b != end; b++) {
+        if (b->kind == PL_TO_VECTOR)
+            cell++->address = frame->data[b->from];
+        else if (b->kind == PL_TO_SCALAR)
+            cell++->scalar = frame->scalars[b->from];
+        else
+            cell++->address = frame->space + b->from;
+    }
+if (code->step_count > 0)
+        run_machine(frame, tiles->addresses[mode],
+                    mode == PL_PARTIAL ? TILE_BYTES : count * tiles->element_bytes);
+    for (int i = 0; i < code->loop_count; i++)
+        run_loop(frame, &code->loops[i], done, (int)count * tiles->ir->facts.lanes);
+}
+
+/* Runs `count` elements after the first `done`: whole tiles, or at most one in PL_PARTIAL. */
+PL_APART void run_stretch(struct frame *frame, int64_t done, int64_t count, uint64_t buffered,
+                          int mode)
 {
     const struct pl_tiles *tiles = frame->tiles;
     const struct pl_tile_code *code = &tiles->code;
     const struct pl_piece *piece = frame->piece;
-    const uint64_t buffered = frame->buffered;
-    const bool pads = !whole && code->step_count > 0;
+    const bool pads = mode == PL_PARTIAL && code->step_count > 0;
+    char *data[PL_MAX_SLOTS];
     for (uint64_t rest = code->loads | code->stores; rest;) {
         int x = pl_take_bit(&rest), size = tiles->element_bytes >> code->halvings[x];
-        if (!pads && PL_LIKELY(!(buffered >> x & 1))) {
-            frame->places[x] = piece->data[x] + done * size;
-            continue;
-        }
-        frame->places[x] = buffer_of(frame, x);
-        if (code->loads & buffered & 1ULL << x)
-            gather(piece, x, done, (int)count, frame->places[x], size);
-        else if (code->loads >> x & 1)
-            copy_in(frame->places[x], piece->data[x] + done * size, (int)count * size);
+        data[x] = pads || buffered >> x & 1 ? buffer_of(frame, x) : piece->data[x] + done * size;
+        if ((code->loads & buffered) >> x & 1)
+            gather(piece, x, done, (int)count, data[x], size);
+        else if (pads && code->loads >> x & 1)
+            copy_in(data[x], piece->data[x] + done * size, (int)count * size);
     }
-
-    int lanes = (int)count * tiles->ir->facts.lanes;
-    if (code->step_count > 0) {
-        frame->partial = whole ? 0 : lanes;
-        frame->streaming = whole && piece->beyond_cache && can_stream(frame);
-        run_machine(frame, whole ? count * tiles->element_bytes : TILE_BYTES);
-    }
-    for (int i = 0; i < code->loop_count; i++)
-        run_loop(frame, &code->loops[i], done, lanes);
-
+    frame->data = data;
+    frame->partial = (int)count * tiles->ir->facts.lanes;
+    compute(frame, done, count, mode);
     for (uint64_t rest = pads ? code->stores : code->stores & buffered; rest;) {
         int x = pl_take_bit(&rest), size = tiles->element_bytes >> code->halvings[x];
         if (buffered >> x & 1)
-            scatter(piece, x, done, (int)count, frame->places[x]);
+            scatter(piece, x, done, (int)count, data[x]);
         else
-            copy_out(piece->data[x] + done * size, frame->places[x], (int)count * size);
+            copy_out(piece->data[x] + done * size, data[x], (int)count * size);
     }
-}
-
-PL_APART void run_part(struct frame *frame, int64_t done, int64_t count)
-{
-    run_stretch(frame, done, count, false);
+    frame->data = piece->data;
 }
 
 /* Runs the elements before the anchor's first aligned address, and gives their number. Their sums
  * go to the last lanes of the last way, where a rotation of all lanes would have put them. */
-PL_APART int64_t peel(struct frame *frame)
+static int64_t peel(struct frame *frame)
 {
     const struct pl_tiles *tiles = frame->tiles;
     const struct pl_facts *facts = &tiles->ir->facts;
     int halvings = tiles->code.halvings[tiles->anchor];
     uintptr_t bytes = (-(uintptr_t)frame->piece->data[tiles->anchor] << halvings) % PL_BYTES;
     int count = (int)(bytes >> __builtin_ctz(tiles->element_bytes));
-    if (count == 0 || frame->buffered || (tiles->norms & tiles->ordered && tiles->code.stores))
+    if (count == 0 || (tiles->norms & tiles->ordered && tiles->code.stores))
         return 0;
-    run_part(frame, 0, count);
+    run_stretch(frame, 0, count, 0, PL_PARTIAL);
     for (uint64_t rest = tiles->ordered; rest;) {
         pl_bits *sums = sums_of(frame, pl_take_bit(&rest)), head = sums[0];
         sums[0] = (pl_bits){0};
@@ -224,6 +236,28 @@ PL_APART int64_t peel(struct frame *frame)
     }
     return count;
 }
+
+/* Any piece, a stretch at a time. Only the machine needs whole tiles. A short block has its sums in
+ * one way, as a part of a tile has. */
+PL_APART void run_stretches(struct frame *frame, uint64_t buffered)
+{
+    const struct pl_tiles *tiles = frame->tiles;
+    const int64_t n = frame->piece->n, tile = tiles->tile;
+    const int64_t most = buffered ? tiles->stretch : tiles->direct_stretch;
+    int64_t done = n >= PEEL_TILES * tile && !buffered ? peel(frame) : 0;
+    int64_t end = tiles->code.step_count == 0 ? n : n > tile ? pl_runs_end(done, n, (int)tile) : 0;
+    int mode = frame->piece->beyond_cache ? choose_mode(frame, buffered, done) : PL_CACHED;
+    for (int64_t count; done < end; done += count) {
+        count = end - done < most ? end - done : most;
+        run_stretch(frame, done, count, buffered, mode);
+    }
+    if (mode == PL_STREAMED)
+        pl_stream_fence();
+    if (done < n)
+        run_stretch(frame, done, n - done, buffered, PL_PARTIAL);
+}
+
+/* ---- Pieces ---- */
 
 /* The inputs that a store would change before the machine has read them. */
 PL_INLINE uint64_t endangered(const struct pl_piece *piece, const struct pl_tile_code *code)
@@ -237,8 +271,7 @@ PL_INLINE uint64_t endangered(const struct pl_piece *piece, const struct pl_tile
     return found;
 }
 
-static void run_piece(const struct pl_piece *piece, struct pl_state *states, uint64_t strided,
-                      const int *bins);
+static void run_again(const struct pl_piece *piece, struct pl_state *states, uint64_t strided);
 
 /* Turns the sums into states. Norms that left their range are summed again, scaled. */
 PL_INLINE void fold_all(const struct frame *frame, uint64_t strided)
@@ -256,66 +289,64 @@ PL_INLINE void fold_all(const struct frame *frame, uint64_t strided)
             again |= !frame->bins && pl_norm_bin(facts->wide, sum) != PL_NORM_MIDDLE;
         }
     }
-    if (again) {
-        int bins[PL_MAX_REDUCTIONS];
-        pl_choose_bins(facts, frame->states, bins);
-        run_piece(frame->piece, frame->states, strided, bins);
-    }
+    if (again)
+        run_again(frame->piece, frame->states, strided);
 }
 
-static void run_piece(const struct pl_piece *piece, struct pl_state *states, uint64_t strided,
-                      const int *bins)
+PL_INLINE void run_piece(const struct pl_piece *piece, struct pl_state *states, uint64_t strided,
+                         const int *bins, bool reduces)
 {
     const struct pl_tiles *tiles = (const struct pl_tiles *)piece->program;
-    const struct pl_tile_code *code = &tiles->code;
-    const struct pl_facts *facts = &tiles->ir->facts;
-    const int64_t n = piece->n, tile = (int64_t)PL_TILE * tiles->step;
-    char *space = __builtin_alloca_with_align(tiles->space.size, 512);
-    struct frame frame = {.tiles = tiles,
-                          .piece = piece,
-                          .states = states,
-                          .bins = bins,
-                          .places = (char **)(space + tiles->space.places),
-                          .scalars = (pair *)(space + tiles->space.scalars),
-                          .sums = (pl_bits *)(space + tiles->space.sums),
-                          .resident = (pl_bits *)(space + tiles->space.resident),
-                          .tile = (pl_bits *)space,
-                          .buffers = space + tiles->space.buffers,
-                          .buffered = strided | tiles->roundabout | endangered(piece, code),
-                          .ways = n > tile ? tiles->ways : 1,
-                          .prefetching = piece->beyond_cache};
-    run_script(piece, NULL, &tiles->prologue, (pair *)frame.scalars);
-    for (int i = 0; i < code->buffer_count; i++)
-        frame.places[facts->vector_count + i] = buffer_of(&frame, facts->vector_count + i);
-    for (int i = 0; i < code->temporary_count; i++)
-        frame.places[pl_first_temporary(facts) + i] = space + (size_t)(i + 1) * TILE_BYTES;
-    if (facts->reproducible && facts->reduction_count > 0)
+    const struct pl_facts *facts = tiles->program.facts;
+    const int64_t n = piece->n, tile = tiles->tile;
+    _Alignas(64) char room[PL_USUAL_SPACE];
+    char *space = ROOM_FOR(room, tiles->space.size);
+    pair few[FEW_VALUES], *values = ROOM_FOR(few, tiles->prologue.count * sizeof(pair));
+    run_script(piece, NULL, &tiles->prologue, values);
+    struct frame frame = {tiles, piece, states, space, values, piece->data, bins,
+                          .ways = n > tile ? tiles->ways : 1};
+if (reduces && facts->reproducible)
         pl_init_states(facts, states);
-    for (int r = 0; r < facts->reduction_count && !facts->reproducible; r++) {
+    for (int r = 0; reduces && r < facts->reduction_count && !facts->reproducible; r++) {
         states[r] = pl_state_init(facts->reductions[r]);
         clear(sums_of(&frame, r), tiles->ways);
     }
 
-    int64_t done = 0, most = frame.buffered ? tiles->stretch : tiles->direct_stretch;
-    if (n >= PEEL_TILES * tile)
-        done = peel(&frame);
-    /* Only the machine needs whole tiles. A short block has its sums in one way, as a part has. */
-    int64_t end = code->step_count == 0 ? n : n > tile ? pl_runs_end(done, n, (int)tile) : 0;
-    while (done < end) {
-        int64_t count = end - done < most ? end - done : most;
-        run_stretch(&frame, done, count, true);
-        done += count;
+    uint64_t buffered = strided | tiles->roundabout | endangered(piece, &tiles->code);
+    if (PL_LIKELY(!buffered && n > tile && n <= tiles->direct_stretch && n < PEEL_TILES * tile &&
+                  !piece->beyond_cache)) { /* a piece so short that the set-up counts */
+        int64_t whole = n & -tile;
+        compute(&frame, 0, whole, PL_CACHED);
+        if (whole < n)
+            run_stretch(&frame, whole, n - whole, 0, PL_PARTIAL);
+    } else {
+        run_stretches(&frame, buffered);
     }
-    if (frame.streaming)
-        pl_stream_fence();
-    if (done < n)
-        run_part(&frame, done, n - done);
-    fold_all(&frame, strided);
+    if (reduces)
+        fold_all(&frame, strided);
 }
 
-static void run_contiguous(const struct pl_piece *piece, struct pl_state *states)
+PL_APART void run_any(const struct pl_piece *piece, struct pl_state *states, uint64_t strided,
+                      const int *bins)
 {
-    run_piece(piece, states, 0, NULL);
+    run_piece(piece, states, strided, bins, piece->program->facts->reduction_count > 0);
+}
+
+static void run_again(const struct pl_piece *piece, struct pl_state *states, uint64_t strided)
+{
+    int bins[PL_MAX_REDUCTIONS];
+    pl_choose_bins(piece->program->facts, states, bins);
+    run_any(piece, states, strided, bins);
+}
+
+static void run_updates(const struct pl_piece *piece, struct pl_state *states)
+{
+    run_piece(piece, states, 0, NULL, false);
+}
+
+static void run_reductions(const struct pl_piece *piece, struct pl_state *states)
+{
+    run_any(piece, states, 0, NULL);
 }
 
 static void run_strided(const struct pl_piece *piece, struct pl_state *states)
@@ -323,15 +354,57 @@ static void run_strided(const struct pl_piece *piece, struct pl_state *states)
     uint64_t strided = 0;
     for (int x = 0; x < piece->program->facts->vector_count; x++)
         strided |= (uint64_t)(piece->inc[x] != 1) << x;
-    run_piece(piece, states, strided, NULL);
+    run_any(piece, states, strided, NULL);
 }
 
-const struct pl_tile_runner PL_NAME(pl_tile_runner) = {.register_bytes = PL_BYTES,
-#if !defined(__x86_64__) || PL_BYTES > 16
-                                                       .fuses = true,
+/* A kernel that is only one loop over its operands needs no frame. */
+static void run_bare_sum(const struct pl_piece *piece, struct pl_state *states)
+{
+    const struct pl_tiles *tiles = (const struct pl_tiles *)piece->program;
+    const struct pl_facts *facts = tiles->program.facts;
+    const struct pl_loop *loop = tiles->code.loops;
+    if (piece->n <= tiles->tile) {
+        run_any(piece, states, 0, NULL);
+        return;
+    }
+    struct terms terms = {piece->data[loop->a], piece->data[loop->b < 0 ? loop->a : loop->b], 0};
+    int lanes = (int)piece->n * facts->lanes;
+#define BLOCK(ways, form) \
+    BY_PRECISION(facts->wide, sum_block, ways, form, terms, lanes, facts->lanes, tiles->norms, states)
+    
+    switch (loop->form) {
+    case PL_SUM_ALONE: BLOCK(8, PL_SUM_ALONE); break;
+    case PL_SUM_ABSOLUTE: BLOCK(8, PL_SUM_ABSOLUTE); break;
+    case PL_SUM_SQUARE: BLOCK(8, PL_SUM_SQUARE); break;
+    case PL_SUM_PRODUCT: BLOCK(4, PL_SUM_PRODUCT); break;
+    default: BLOCK(4, PL_SUM_PAIRED);
+    }
+#undef BLOCK
+    if (tiles->norms && pl_norm_bin(facts->wide, states[0].sum[0]) != PL_NORM_MIDDLE)
+        run_again(piece, states, 0);
+}
+
+static bool is_bare_sum(const struct pl_tiles *tiles)
+{
+    const struct pl_loop *loop = tiles->code.loops;
+    return tiles->code.step_count == 0 && tiles->code.loop_count == 1 && tiles->ordered &&
+           !tiles->roundabout && tiles->ways == (loop->form == PL_SUM_PRODUCT || loop->form == PL_SUM_PAIRED ? 4 : 8);
+}
+
+static void link_program(struct pl_tiles *tiles)
+{
+    link_steps(tiles);
+    struct pl_program *program = &tiles->program;
+    program->skip = run_skip;
+    program->contiguous = program->facts->reduction_count == 0 ? run_updates
+                          : is_bare_sum(tiles)                 ? run_bare_sum
+                                                               : run_reductions;
+    program->strided = run_strided;
+    program->finish = run_finish;
+}
+
+#if defined(__x86_64__) && PL_BYTES == 16
+const struct pl_tile_runner PL_NAME(pl_tile_runner) = {PL_BYTES, false, link_program};
+#else
+const struct pl_tile_runner PL_NAME(pl_tile_runner) = {PL_BYTES, true, link_program};
 #endif
-                                                       .link = link_steps,
-                                                       .skip = run_skip,
-                                                       .contiguous = run_contiguous,
-                                                       .strided = run_strided,
-                                                       .finish = run_finish};

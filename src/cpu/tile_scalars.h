@@ -11,6 +11,13 @@ typedef double pair __attribute__((vector_size(16)));
 typedef int64_t pair_mask __attribute__((vector_size(16)));
 typedef float pair_f32 __attribute__((vector_size(8)));
 
+/* `array` if it holds `bytes`, or else more stack. A store whose address comes late, as all do
+ * after an alloca, teaches the CPU to hold back the loads that follow it. */
+#define ROOM_FOR(array, bytes)                            \
+    (PL_LIKELY((size_t)(bytes) <= sizeof(array)) ? (void *)(array) \
+                                                 : __builtin_alloca_with_align((size_t)(bytes), 512))
+enum { FEW_VALUES = 64 };
+
 PL_INLINE pair twice(double x)
 {
     return (pair){x, x};
@@ -119,7 +126,7 @@ PL_INLINE void run_script(const struct pl_piece *piece, const struct pl_state *s
 static bool run_skip(const struct pl_piece *piece)
 {
     const struct pl_script *script = &((const struct pl_tiles *)piece->program)->skip;
-    pair values[script->count + 1];
+    pair few[FEW_VALUES], *values = ROOM_FOR(few, script->count * sizeof(pair));
     run_script(piece, NULL, script, values);
     return script->count > 0 && ((pair_mask)values[script->count - 1])[0];
 }
@@ -133,7 +140,7 @@ static void run_finish(const struct pl_piece *piece, const struct pl_state *stat
         if (sum[PL_NORM_SMALL] != 0 || sum[PL_NORM_BIG] != 0)
             script = &tiles->epilogue;
     }
-    pair values[script->count + 1];
+    pair few[FEW_VALUES], *values = ROOM_FOR(few, script->count * sizeof(pair));
     run_script(piece, states, script, values);
     for (size_t s = 0; s < (size_t)tiles->program.facts->scalar_count; s++)
         if (script->results[s] != PL_NONE)

@@ -10,6 +10,8 @@
 enum {
     BUFFER_SPACE = 24576, /* bytes for all buffers, which should stay in L1 */
     STRETCH_BYTES = 4096,
+CELL_BYTES = 16,
+STEP_CELLS = 4, /* at most */
     BINNED_BLOCK = 16384 /* elements: binned states are slow to merge, and need no short blocks */
 };
 
@@ -129,67 +131,102 @@ static void lay_out(struct pl_tiles *tiles, int register_bytes)
 {
     const struct pl_facts *facts = &tiles->ir->facts;
     const struct pl_tile_code *code = &tiles->code;
-    int tile_bytes = PL_TILE * register_bytes, buffers = facts->vector_count + code->buffer_count;
+    int tile_bytes = PL_TILE * register_bytes, bytes = STRETCH_BYTES;
+    int buffers = facts->vector_count + code->temporary_count;
+    while (bytes * buffers > BUFFER_SPACE && bytes > tile_bytes)
+        bytes /= 2;
     tiles->element_bytes = (int)plait_type_size(facts->precision) * facts->lanes;
-    tiles->step = register_bytes / tiles->element_bytes;
-    tiles->stretch_bytes = STRETCH_BYTES;
-    while (tiles->stretch_bytes * buffers > BUFFER_SPACE && tiles->stretch_bytes > tile_bytes)
-        tiles->stretch_bytes /= 2;
-    tiles->stretch = tiles->stretch_bytes / tiles->element_bytes;
+    tiles->tile = tile_bytes / tiles->element_bytes;
+    tiles->stretch = bytes / tiles->element_bytes;
     /* What a loop reads after the machine, or after another loop, should still be in L1. */
     bool rereads = code->loop_count + (code->step_count > 0) > 1;
-    tiles->direct_stretch = rereads ? tiles->stretch : 1 << 28;
+    tiles->direct_stretch = rereads || code->temporary_count > 0 ? tiles->stretch : 1 << 26;
 
-    size_t bytes = (size_t)register_bytes;
-    size_t places = (size_t)pl_first_temporary(facts) + (size_t)code->temporary_count;
-    size_t sums = (size_t)facts->reduction_count * (size_t)tiles->ways;
-    tiles->space.sums = (1 + (size_t)code->temporary_count) * (size_t)tile_bytes;
-    /* With no resident sum, its registers are saved behind the others. */
-    if (code->resident != PL_NONE)
-        tiles->space.resident = tiles->space.sums + bytes * (size_t)code->resident * 4;
-    else
-        tiles->space.resident = tiles->space.sums + bytes * sums;
-    tiles->space.scalars = tiles->space.sums + bytes * (sums + 4);
-    tiles->space.places = tiles->space.scalars + 2 * sizeof(double) * (size_t)tiles->prologue.count;
-    tiles->space.buffers = (tiles->space.places + places * sizeof(char *) + 63) / 64 * 64;
-    tiles->space.size = tiles->space.buffers + (size_t)buffers * (size_t)tiles->stretch_bytes;
+    tiles->space.sums = CELL_BYTES * STEP_CELLS * code->step_count;
+/* With no resident sum, its four registers are saved behind the others. */
+    int end = tiles->space.sums + facts->reduction_count * tiles->ways * register_bytes;
+    tiles->space.resident =
+        code->resident == PL_NONE ? end : tiles->space.sums + code->resident * 4 * register_bytes;
+    tiles->space.buffers = end + 4 * register_bytes;
+    tiles->space.buffer_bytes = bytes;
+    tiles->space.size = tiles->space.buffers + buffers * bytes;
+}
+
+static struct pl_binding bind(const struct pl_tiles *tiles, struct pl_place place, int register_bytes)
+{
+    int number = place.number;
+    if (place.kind == PL_IN_SCALARS)
+        return (struct pl_binding){PL_TO_SCALAR, number};
+    if (place.kind == PL_IN_SUMS)
+        return (struct pl_binding){PL_TO_SPACE,
+                                   tiles->space.sums + number * tiles->ways * register_bytes};
+    if (number < tiles->ir->facts.vector_count)
+        return (struct pl_binding){PL_TO_VECTOR, number};
+    return (struct pl_binding){PL_TO_SPACE,
+                               tiles->space.buffers + number * tiles->space.buffer_bytes};
+}
+
+/* One block holds the addresses of all modes, and the bindings. */
+static bool make_bindings(struct pl_tiles *tiles, int register_bytes)
+{
+    const struct pl_tile_code *code = &tiles->code;
+    size_t addresses = (size_t)code->step_count + 2, most = STEP_CELLS * (size_t)code->step_count;
+    const void **block =
+        malloc(PL_MODES * addresses * sizeof *block + most * sizeof(struct pl_binding));
+    if (!block)
+        return false;
+    for (int mode = 0; mode < PL_MODES; mode++, block += addresses)
+        tiles->addresses[mode] = block;
+    tiles->bindings = (struct pl_binding *)block;
+for (const struct pl_step *step = code->steps; step < code->steps + code->step_count; step++) {
+        for (int i = 0; i < STEP_CELLS; i++) {
+            struct pl_place place = i == 0 ? step->loaded : step->args[i - 1];
+            if (place.kind != PL_UNUSED)
+                tiles->bindings[tiles->cell_count++] = bind(tiles, place, register_bytes);
+        }
+    }
+    return true;
+}
+
+static plait_status prepare(struct pl_tiles *tiles, const struct pl_tile_runner *runner)
+{
+    const struct pl_facts *facts = &tiles->ir->facts;
+    if (!make_code(tiles, runner))
+        return pl_out_of_memory();
+    if (tiles->code.temporary_count > PL_MOST_TEMPORARIES)
+        return pl_fail(PLAIT_ERR_FORMULA, "the formula keeps %d values at once; the limit is %d",
+                       tiles->code.temporary_count, PL_MOST_TEMPORARIES);
+    tiles->ways = pl_ways(facts);
+    describe_operands(tiles);
+    lay_out(tiles, runner->register_bytes);
+    if (!make_bindings(tiles, runner->register_bytes))
+        return pl_out_of_memory();
+
+    int64_t step = tiles->tile / PL_TILE;
+    tiles->program.facts = facts;
+    tiles->program.short_length = PL_SHORT_STEPS * step;
+    tiles->program.block_length =
+        facts->reproducible ? BINNED_BLOCK : step * tiles->ways * pl_chain(facts);
+    runner->link(tiles);
+    return PLAIT_OK;
 }
 
 plait_status pl_tiles_create(struct pl_ir *ir, struct pl_tiles **out)
 {
     static const struct pl_tile_runner *const runners[] = PL_ISA_TABLE(pl_tile_runner);
-    const struct pl_tile_runner *runner = runners[pl_isa];
-    const struct pl_facts *facts = &ir->facts;
+    
     struct pl_tiles *tiles = calloc(1, sizeof *tiles);
     if (!tiles) {
         free(ir);
         return pl_out_of_memory();
     }
     tiles->ir = ir;
-    bool made = make_code(tiles, runner);
-    int kept = tiles->code.temporary_count;
-    if (!made || kept > PL_MOST_TEMPORARIES) {
+    plait_status status = prepare(tiles, runners[pl_isa]);
+    if (status == PLAIT_OK)
+        *out = tiles;
+    else
         pl_tiles_free(tiles);
-        return made ? pl_fail(PLAIT_ERR_FORMULA,
-                              "the formula keeps %d values at once; the limit is %d", kept,
-                              PL_MOST_TEMPORARIES)
-                    : pl_out_of_memory();
-    }
-    describe_operands(tiles);
-    tiles->ways = pl_ways(facts);
-    runner->link(&tiles->code, tiles->ways);
-    lay_out(tiles, runner->register_bytes);
-
-    int block = facts->reproducible ? BINNED_BLOCK : tiles->step * tiles->ways * pl_chain(facts);
-    tiles->program = (struct pl_program){.facts = facts,
-                                         .short_length = PL_SHORT_STEPS * tiles->step,
-                                         .block_length = block,
-                                         .skip = runner->skip,
-                                         .contiguous = runner->contiguous,
-                                         .strided = runner->strided,
-                                         .finish = runner->finish};
-    *out = tiles;
-    return PLAIT_OK;
+    return status;
 }
 
 void pl_tiles_free(struct pl_tiles *tiles)
@@ -198,6 +235,7 @@ void pl_tiles_free(struct pl_tiles *tiles)
         return;
     free(tiles->ir);
     free(tiles->code.steps);
+free(tiles->addresses[0]);
     free(tiles->skip.nodes);
     free(tiles->prologue.nodes);
     free(tiles->epilogue.nodes);

@@ -18,21 +18,36 @@ struct pl_script {
     int16_t results[PL_MAX_SLOTS];
 };
 
+/* Steps take their arguments from a row of cells, in turn: each is a scalar or an address. Finding
+ * these for every tile would cost as much as the steps themselves. */
+struct pl_binding {
+    enum { PL_TO_VECTOR, PL_TO_SCALAR, PL_TO_SPACE } kind;
+    int from; /* a vector, a node of the prologue, or an offset in the space */
+};
+
+/* The ways to run the steps: in cache; prefetching; with streaming stores too; and on a tile of which
+ * only some lanes count. */
+enum { PL_CACHED, PL_PREFETCHED, PL_STREAMED, PL_PARTIAL, PL_MODES };
+
+enum { PL_USUAL_SPACE = 28672 /* bytes */ };
+
 struct pl_tiles {
     struct pl_program program; /* first, so that a piece's program leads here */
     struct pl_ir *ir;
     struct pl_tile_code code;
-    struct pl_script skip, prologue, epilogue;
+    const void **addresses[PL_MODES]; /* of the code of each step, and two more */
+    struct pl_binding *bindings;
+int cell_count;
+struct pl_script skip, prologue, epilogue;
     struct pl_script usual_epilogue; /* for norms whose squares all were in range */
     int ways;
-    int step;                        /* the elements in a register */
-    int element_bytes;               /* in a register */
-    int stretch_bytes;               /* of each buffer */
-    int64_t stretch, direct_stretch; /* the most elements, with and without buffered vectors */
+    int element_bytes;                      /* in a register */
+    int64_t tile, stretch, direct_stretch; /* elements; the last if no vector is buffered */
+    /* Offsets in a piece's stack space. The cells come first; each numbered tile has a buffer. */
     struct {
-        size_t sums, resident, scalars, places, buffers, size;
-    } space;    /* offsets in a piece's stack space, which starts with a tile and the temporaries */
-    int anchor; /* the vector whose accesses are aligned */
+        int sums, resident, buffers, buffer_bytes, size;
+    } space;
+    int anchor;          /* the vector whose accesses are aligned */
     uint32_t norms;      /* a bit for each reduction that is one */
     uint32_t ordered;    /* and for each that is summed as order.h says */
     uint64_t roundabout; /* a bit for each vector that always goes through its buffer */
@@ -42,11 +57,8 @@ struct pl_tiles {
 struct pl_tile_runner {
     int register_bytes;
     bool fuses; /* its multiply-add rounds once */
-    void (*link)(struct pl_tile_code *code, int ways);
-    bool (*skip)(const struct pl_piece *piece);
-    void (*contiguous)(const struct pl_piece *piece, struct pl_state *states);
-    void (*strided)(const struct pl_piece *piece, struct pl_state *states);
-    void (*finish)(const struct pl_piece *piece, const struct pl_state *states, double *out);
+    /* Sets the addresses, and the program's functions. */
+    void (*link)(struct pl_tiles *tiles);
 };
 
 /* Takes over `ir`, also on failure. */
