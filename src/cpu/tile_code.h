@@ -66,8 +66,8 @@ enum {
 };
 
 enum pl_action {
-    PL_STEP_LOAD,     /* `form` times, the bytes of a register are halved in memory */
-    PL_STEP_STORE,    /* likewise */
+    PL_STEP_LOAD,  /* `form` times, the bytes of a register are halved in memory */
+    PL_STEP_STORE, /* likewise */
     PL_STEP_SPLAT,
     PL_STEP_COMPUTE,
     PL_STEP_LOAD_COMPUTE,
@@ -75,8 +75,8 @@ enum pl_action {
     PL_STEP_SUM   /* into reduction `node` */
 };
 
-/* Tiles in memory are numbered: the vectors, then the temporaries. A scalar has its number in the
- * prologue, and a sum that of its reduction. */
+/* Tiles in memory are numbered: the vectors, then the temporaries. A scalar has the number of its
+ * PL_SPLAT, and a sum that of its reduction. */
 struct pl_place {
     enum { PL_UNUSED, PL_IN_TILES, PL_IN_SCALARS, PL_IN_SUMS } kind : 8;
     int16_t number;
@@ -92,7 +92,7 @@ struct pl_step {
 /* A reduction that runs as a loop after the machine, over terms in memory. */
 struct pl_loop {
     uint8_t reduction, form;
-int16_t a, b;  /* tiles; b may be PL_NONE */
+    int16_t a, b; /* tiles; b may be PL_NONE */
 };
 
 struct pl_tile_code {
@@ -107,10 +107,9 @@ struct pl_tile_code {
     struct pl_loop loops[PL_MAX_REDUCTIONS];
 };
 
-/* Fills `code`, whose steps are then to be freed. `scalars` numbers each PL_SPLAT in the prologue.
+/* Fills `code`, whose steps are then to be freed.
  * Without `fuses`, an FMA of reproducible mode becomes a call. False if memory ran out. */
-bool pl_plan_tiles(const struct pl_ir *ir, const int16_t *scalars, bool fuses,
-                   struct pl_tile_code *code);
+bool pl_plan_tiles(const struct pl_ir *ir, bool fuses, struct pl_tile_code *code);
 
 /* Takes the lowest bit out of a set that is not empty, and gives its number. */
 static inline int pl_take_bit(uint64_t *set)

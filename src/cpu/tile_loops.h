@@ -78,7 +78,7 @@ PL_INLINE void TYPED(add_in_ways)(VECTOR *sums, int ways, int form, struct terms
 #pragma GCC unroll 8
         for (int way = 0; way < ways; way++)
             TYPED(add_to_way)(held, way, ways, form, terms, i + way * LANES, LANES);
-}
+    }
 #pragma GCC unroll 8
     for (int way = 0; way < ways; way++, i += LANES) {
         if (i + LANES > lanes) {
@@ -108,7 +108,7 @@ PL_APART void TYPED(add_terms)(pl_bits *into, int ways, int form, const char *a,
                                int lanes, int bin)
 {
 #define IN_WAYS(form, count)                                 \
-    case (count)*PL_LOOP_FORM_COUNT + (form):                         \
+    case (count)*PL_LOOP_FORM_COUNT + (form):                \
         TYPED(add_in_ways)(sums, count, form, terms, lanes); \
         return
 #define IN_TURN(form) \
@@ -116,12 +116,12 @@ PL_APART void TYPED(add_terms)(pl_bits *into, int ways, int form, const char *a,
     VECTOR *sums = (VECTOR *)into;
     const struct terms terms = {a, b, bin};
     switch (ways * PL_LOOP_FORM_COUNT + form) {
-        
+
         IN_WAYS(PL_SUM_SQUARE, 8);
         IN_WAYS(PL_SUM_SQUARE, 4);
         IN_WAYS(PL_SUM_SQUARE, 2);
         IN_WAYS(PL_SUM_SQUARE, 1);
-        
+
     default: break;
     }
     switch (form) {
@@ -134,7 +134,7 @@ PL_APART void TYPED(add_terms)(pl_bits *into, int ways, int form, const char *a,
     default: /* a pair has four ways for each sum, also in a short block that uses one */
         TYPED(add_in_turn)(sums, ways, PL_SUM_PRODUCT, terms, lanes);
         TYPED(add_in_turn)(sums + 4, ways, PL_SUM_PAIRED, terms, lanes);
-}
+    }
 #undef IN_WAYS
 #undef IN_TURN
 }
@@ -166,7 +166,8 @@ PL_INLINE void TYPED(sum_block)(int ways, int form, struct terms terms, int lane
     }
     TYPED(add_in_ways)(sums, ways, form, terms, lanes);
     for (int i = 0; i < pairs; i++)
-        states[i] = TYPED(pl_fold_sum)(TYPED(fold_ways)((pl_bits *)&sums[i * ways], ways), norm ? 1 : element_lanes);
+        states[i] = TYPED(pl_fold_sum)(TYPED(fold_ways)((pl_bits *)&sums[i * ways], ways),
+                                       norm ? 1 : element_lanes);
 }
 
 /* ---- Extremes ---- */

@@ -69,6 +69,18 @@ PL_APART const union cell *step_aside(const struct frame *frame, const struct pl
     F(0, __VA_ARGS__) F(1, __VA_ARGS__) F(2, __VA_ARGS__) F(3, __VA_ARGS__) F(4, __VA_ARGS__)  \
     F(5, __VA_ARGS__) F(6, __VA_ARGS__) F(7, __VA_ARGS__)
 #define NEXT goto **next++;
+#define AGAIN                                                                                  \
+    offset += TILE_BYTES;                                                                      \
+    if (!PL_LIKELY(offset != bytes)) goto done;                                                \
+    cell = cells; next = first;                                                                \
+    NEXT
+
+/* Ends the work on one register before the next begins, or the compiler runs out of them. */
+#if defined(__x86_64__)
+#define SETTLE(v) __asm__("" : "+v"(v));
+#else
+#define SETTLE(v)
+#endif
 
 /* Argument i from each source, for register j. */
 #define OPEN_N(i)
@@ -136,25 +148,39 @@ typedef pl_vf32 other_f64;
 #define MOVE_LABELS(name) {&&name##_0, &&name##_1, &&name##_2, &&name##_3}
 
 #define COMPUTE_ONE(j, T, op, x, y, z)                                                         \
-    a##j = (pl_bits)(DO_##op(T, a##j, GET_##x(T, 0, j), GET_##y(T, 1, j), GET_##z(T, 2, j)));
-#define COMPUTE(T, op, x, y, z)                                                                \
-    load_##op##_##x##y##z##_##T: {                                                             \
+    a##j = (pl_bits)(DO_##op(T, a##j, GET_##x(T, 0, j), GET_##y(T, 1, j), GET_##z(T, 2, j))); \
+    SETTLE(a##j)
+#define COMPUTE(name, T, op, x, y, z, END)                                                     \
+    load_##name##_##T: {                                                                       \
         const char *p = cell++->address + offset;                                              \
         EIGHT(LOAD_ONE, p, PL_BYTES)                                                           \
     }                                                                                          \
-    op##_##x##y##z##_##T: {                                                                    \
-        OPEN_##x(0) OPEN_##y(1) OPEN_##z(2) EIGHT(COMPUTE_ONE, T, op, x, y, z) NEXT            \
+    name##_##T: {                                                                              \
+        OPEN_##x(0) OPEN_##y(1) OPEN_##z(2) EIGHT(COMPUTE_ONE, T, op, x, y, z) END             \
     }
-#define COMPUTES(...) COMPUTE(f32, __VA_ARGS__) COMPUTE(f64, __VA_ARGS__)
-#define COMPUTE_LABELS(op, x, y, z)                                                            \
-    {{&&op##_##x##y##z##_f32, &&op##_##x##y##z##_f64},                                         \
-     {&&load_##op##_##x##y##z##_f32, &&load_##op##_##x##y##z##_f64}},
+#define BOTH(name, ...) COMPUTE(name, f32, __VA_ARGS__) COMPUTE(name, f64, __VA_ARGS__)
+#define BOTH_LABELS(name) {{&&name##_f32, &&name##_f64}, {&&load_##name##_f32, &&load_##name##_f64}}
+#define COMPUTES(op, x, y, z) BOTH(op##_##x##y##z, op, x, y, z, NEXT)
+#define COMPUTE_LABELS(op, x, y, z) BOTH_LABELS(op##_##x##y##z),
+
+/* The forms in which updates usually end also do the store that follows, and the jump back. */
+#define STORING_FORMS(F)                                                                       \
+    F(MUL, A, S, N) F(MUL, A, M, N) F(ADD, A, M, N) F(FMA, S, M, A) F(FMA, M, M, A)            \
+    F(FMA, A, S, M) F(COMPLEX_FMA, S, M, S)
+#define THEN_STORE { char *p = cell++->address + offset; EIGHT(STORE_ONE, p, PL_BYTES) } next++;
+#define STORINGS(op, x, y, z)                                                                  \
+    BOTH(op##_##x##y##z##_store, op, x, y, z, THEN_STORE NEXT)                                 \
+    BOTH(op##_##x##y##z##_again, op, x, y, z, THEN_STORE AGAIN)
+#define STORING_LABELS(op, x, y, z)                                                            \
+    [PL_FORM_##op##_##x##y##z] = {BOTH_LABELS(op##_##x##y##z##_store),                         \
+                                  BOTH_LABELS(op##_##x##y##z##_again)},
 
 /* Register j goes to way j mod ways: of the resident sum, or of one in memory. */
 #define TERM_ADD(T, sum, a, b) sum + a
 #define TERM_FMA(T, sum, a, b) pl_fma_##T(a, b, sum)
 #define ADD_ONE(j, sum, T, op, x, y)                                                           \
-    sum = (pl_bits)(TERM_##op(T, (pl_v##T)sum, GET_##x(T, 0, j), GET_##y(T, 1, j)));
+    sum = (pl_bits)(TERM_##op(T, (pl_v##T)sum, GET_##x(T, 0, j), GET_##y(T, 1, j)));          \
+    SETTLE(sum)
 #define ADD_IN_MEMORY(j, ways, ...)                                                            \
     if (j < ways) held[j % ways] = sums[j];                                                    \
     ADD_ONE(j, held[j % ways], __VA_ARGS__)                                                    \
@@ -165,38 +191,42 @@ typedef pl_vf32 other_f64;
         pl_bits held[ways], *sums = (pl_bits *)cell++->address;                                \
         EIGHT(ADD_IN_MEMORY, ways, T, op, x, y) NEXT                                           \
     }
-#define SUM(T, op, x, y)                                                                       \
-    SUM_IN_MEMORY(1, T, op, x, y) SUM_IN_MEMORY(2, T, op, x, y)                                \
-    SUM_IN_MEMORY(4, T, op, x, y) SUM_IN_MEMORY(8, T, op, x, y)                                \
-    sum_##x##y##_resident_##T: {                                                               \
+#define SUM_RESIDENT(name, END, T, op, x, y)                                                   \
+    sum_##x##y##_##name##_##T: {                                                               \
         OPEN_##y(1)                                                                            \
         ADD_ONE(0, r0, T, op, x, y) ADD_ONE(1, r1, T, op, x, y) ADD_ONE(2, r2, T, op, x, y)    \
         ADD_ONE(3, r3, T, op, x, y) ADD_ONE(4, r0, T, op, x, y) ADD_ONE(5, r1, T, op, x, y)    \
-        ADD_ONE(6, r2, T, op, x, y) ADD_ONE(7, r3, T, op, x, y) NEXT                           \
+        ADD_ONE(6, r2, T, op, x, y) ADD_ONE(7, r3, T, op, x, y) END                            \
     }
+#define SUM(...)                                                                               \
+    SUM_IN_MEMORY(1, __VA_ARGS__) SUM_IN_MEMORY(2, __VA_ARGS__) SUM_IN_MEMORY(4, __VA_ARGS__)  \
+    SUM_IN_MEMORY(8, __VA_ARGS__) SUM_RESIDENT(resident, NEXT, __VA_ARGS__)                    \
+    SUM_RESIDENT(again, AGAIN, __VA_ARGS__)
 #define SUMS(op, x, y, z) SUM(f32, op, x, y) SUM(f64, op, x, y)
 #define SUM_LABEL(name) {&&sum_##name##_f32, &&sum_##name##_f64}
 #define SUM_LABELS(op, x, y, z)                                                                \
     {SUM_LABEL(x##y##_1), SUM_LABEL(x##y##_2), SUM_LABEL(x##y##_4), SUM_LABEL(x##y##_8),       \
-     SUM_LABEL(x##y##_resident)},
+     SUM_LABEL(x##y##_resident), SUM_LABEL(x##y##_again)},
 /* NOLINTEND(bugprone-macro-parentheses) */
 /* clang-format on */
 
 struct labels {
-    const void *prefetch, *again, *splat, *aside, *loads[4], *stores[4], *streams[4];
-    const void *computes[PL_FORM_COUNT][2][2]; /* by whether it loads, and by precision */
-    const void *sums[PL_SUM_FORM_COUNT][5][2]; /* by ways, the resident last */
+    const void *prefetch, *again, *store_again, *splat, *aside, *loads[4], *stores[4], *streams[4];
+    const void *computes[PL_FORM_COUNT][2][2];    /* by whether it loads, and by precision */
+    const void *storings[PL_FORM_COUNT][2][2][2]; /* the same, after whether it is the last step */
+    const void *sums[PL_SUM_FORM_COUNT][6][2];    /* by ways; then the resident, and that as last */
 };
 
-/* Runs the steps from `first` on `bytes` bytes of tiles. Without a frame it only gives its labels. */
+/* Runs the steps from `first` on `bytes` bytes of tiles. Without a frame it only gives its labels.
+ */
 PL_APART const struct labels *run_machine(const struct frame *frame, const void *const *first,
                                           int64_t bytes)
 {
     /* clang-format off */
     static const struct labels labels = {
-        &&prefetch, &&again, &&splat, &&aside,
+        &&prefetch, &&again, &&store_again, &&splat, &&aside,
         MOVE_LABELS(load), MOVE_LABELS(store), MOVE_LABELS(stream),
-        {PL_FORMS(COMPUTE_LABELS)}, {PL_SUM_FORMS(SUM_LABELS)}};
+        {PL_FORMS(COMPUTE_LABELS)}, {STORING_FORMS(STORING_LABELS)}, {PL_SUM_FORMS(SUM_LABELS)}};
     if (!frame)
         return &labels;
     const union cell *const cells = (const union cell *)frame->space, *cell = cells;
@@ -209,6 +239,7 @@ PL_APART const struct labels *run_machine(const struct frame *frame, const void 
 
     MOVES(0) MOVES(1) MOVES(2) MOVES(3)
     PL_FORMS(COMPUTES)
+    STORING_FORMS(STORINGS)
     PL_SUM_FORMS(SUMS)
 splat: {
         OPEN_S(0) EIGHT(SET_ONE, s0) NEXT
@@ -225,30 +256,42 @@ aside: { /* nothing stays in a register, so that the call costs the other steps 
         r0 = resident[0], r1 = resident[1], r2 = resident[2], r3 = resident[3];
         EIGHT(LOAD_ONE, (char *)tile, PL_BYTES) NEXT
     }
+store_again:
+    THEN_STORE
 again:
-    offset += TILE_BYTES;
-    if (PL_LIKELY(offset != bytes)) {
-        cell = cells;
-        next = first;
-        NEXT
-    }
+    AGAIN
     /* clang-format on */
+done:
     resident[0] = r0, resident[1] = r1, resident[2] = r2, resident[3] = r3;
     return NULL;
+}
+
+static bool is_plain_store(const struct pl_step *step, int mode)
+{
+    return step->action == PL_STEP_STORE && step->form == 0 &&
+           !(mode == PL_STREAMED && step->streams);
 }
 
 static const void *address_of(const struct labels *labels, const struct pl_tiles *tiles,
                               const struct pl_step *step, int mode)
 {
+    const struct pl_step *last = &tiles->code.steps[tiles->code.step_count - 1];
     int form = step->form, f64 = step->precision == PLAIT_F64;
-    int ways = step->node == tiles->code.resident ? 4 : __builtin_ctz(tiles->ways);
+    int ways = step->node == tiles->code.resident ? 4 + (step == last) : __builtin_ctz(tiles->ways);
     switch (step->action) {
     case PL_STEP_LOAD: return labels->loads[form];
     case PL_STEP_STORE:
+        if (step == last && is_plain_store(step, mode))
+            return labels->store_again;
         return mode == PL_STREAMED && step->streams ? labels->streams[form] : labels->stores[form];
     case PL_STEP_SPLAT: return labels->splat;
-    case PL_STEP_COMPUTE: return labels->computes[form][0][f64];
-    case PL_STEP_LOAD_COMPUTE: return labels->computes[form][1][f64];
+    case PL_STEP_COMPUTE:
+    case PL_STEP_LOAD_COMPUTE: {
+        bool loads = step->action == PL_STEP_LOAD_COMPUTE;
+        const void *storing = labels->storings[form][step + 1 == last][loads][f64];
+        return storing && is_plain_store(step + 1, mode) ? storing
+                                                         : labels->computes[form][loads][f64];
+    }
     case PL_STEP_SUM: return mode == PL_PARTIAL ? labels->aside : labels->sums[form][ways][f64];
     default: return labels->aside;
     }

@@ -26,7 +26,7 @@ struct value {
 
 struct planner {
     const struct pl_ir *ir;
-    const int16_t *scalars;
+
     bool calls_fma, failed;
     struct pl_tile_code *code;
     int room; /* for steps */
@@ -46,9 +46,9 @@ static struct pl_place tile(int number)
     return (struct pl_place){PL_IN_TILES, (int16_t)number};
 }
 
-static struct pl_place scalar(const struct planner *p, int node)
+static struct pl_place scalar(int node)
 {
-    return (struct pl_place){PL_IN_SCALARS, p->scalars[node]};
+    return (struct pl_place){PL_IN_SCALARS, (int16_t)node};
 }
 
 static void note_read(struct planner *p, int number)
@@ -78,7 +78,7 @@ static bool join(struct pl_step *before, struct pl_step step)
                before->loaded.number == step.args[1].number) {
         before->form = PL_FORM_COMPLEX_MUL_SAS;
         before->args[0] = before->args[1];
-before->args[1].kind = PL_UNUSED;
+        before->args[1].kind = PL_UNUSED;
     } else {
         return false;
     }
@@ -109,7 +109,7 @@ static void emit_move(struct planner *p, int action, int number, int halvings)
     bool streams = number < p->ir->facts.vector_count && p->code->streams >> number & 1;
     emit(p, (struct pl_step){.action = (uint8_t)action,
                              .form = (uint8_t)halvings,
-                             .args = {tile( number)},
+                             .args = {tile(number)},
                              .streams = streams});
 }
 
@@ -261,9 +261,9 @@ static void gather(struct planner *p, const struct form *form, const struct choi
     }
     for (int i = 0; i < count; i++) {
         if (form->from[i] == PL_FROM_S)
-            step->args[i] = scalar(p, choice->contents[i]);
+            step->args[i] = scalar(choice->contents[i]);
         if (form->from[i] >= PL_FROM_M) {
-            step->args[i] = tile( in_memory(p, choice->contents[i]));
+            step->args[i] = tile(in_memory(p, choice->contents[i]));
             note_read(p, step->args[i].number);
         }
     }
@@ -330,7 +330,7 @@ static void compute(struct planner *p, int index)
     if (value->home != PL_NONE)
         emit_move(p, PL_STEP_LOAD, value->home, 0);
     else if (node->op == PL_SPLAT)
-        emit(p, (struct pl_step){.action = PL_STEP_SPLAT, .args = {scalar(p, index)}});
+        emit(p, (struct pl_step){.action = PL_STEP_SPLAT, .args = {scalar(index)}});
     else if (node->op == PL_LOAD)
         load(p, node->index);
     else
@@ -426,7 +426,7 @@ static void add_loop(struct planner *p, int r)
                                      : PL_SUM_ALONE;
     struct pl_loop loop = {(uint8_t)r, (uint8_t)form, .b = PL_NONE};
     loop.a = keep_term(p, form == PL_SUM_ABSOLUTE ? under(p, terms[0], PL_ABS) : terms[0]);
-if (terms[1] != PL_NONE) {
+    if (terms[1] != PL_NONE) {
         loop.b = keep_term(p, terms[1]);
         release(p, terms[1]);
     }
@@ -449,7 +449,8 @@ static bool plan_bare_sum(struct planner *p)
         (terms[1] != PL_NONE && !lasts(p, terms[1])))
         return false;
     add_loop(p, 0);
-    if (paired) p->code->loops[0].form = PL_SUM_PAIRED;
+    if (paired)
+        p->code->loops[0].form = PL_SUM_PAIRED;
     return true;
 }
 
@@ -536,7 +537,7 @@ static void count_uses(struct planner *p)
 static void plan_machine(struct planner *p)
 {
     struct pl_tile_code *code = p->code;
-    
+
     for (int i = 0; i < p->ir->node_count; i++) {
         if (p->values[i].depth == MOST_DEPTH)
             compute(p, i);
@@ -549,16 +550,15 @@ static void plan_machine(struct planner *p)
         if (code->loops[i].b != PL_NONE)
             note_read(p, code->loops[i].b);
     }
-    }
+}
 
-bool pl_plan_tiles(const struct pl_ir *ir, const int16_t *scalars, bool fuses,
-                   struct pl_tile_code *code)
+bool pl_plan_tiles(const struct pl_ir *ir, bool fuses, struct pl_tile_code *code)
 {
     struct planner *p = calloc(1, sizeof *p + (size_t)ir->node_count * sizeof *p->values);
     if (!p)
         return false;
     p->ir = ir;
-    p->scalars = scalars;
+
     p->calls_fma = ir->facts.reproducible && !fuses;
     p->code = code;
     p->acc = code->resident = PL_NONE;

@@ -39,8 +39,8 @@ struct frame {
     const struct pl_piece *piece;
     struct pl_state *states;
     char *space;
-const pair *scalars;
-char *const *data; /* of each vector in this stretch: its own memory, or its buffer */
+    const pair *scalars;
+    char *const *data; /* of each vector in this stretch: its own memory, or its buffer */
     const int *bins;   /* for each norm, or NULL for plain squares */
     int ways;
     int partial; /* the lanes that count in PL_PARTIAL */
@@ -117,10 +117,11 @@ PL_APART void loop_into_state(const struct frame *frame, const struct pl_loop *l
         BY_PRECISION(facts->wide, pl_deposit_squares, (struct pl_bins *)state, a, lanes,
                      copies(ir, r));
     } else {
-        struct pl_state own = kind == PL_LARGEST
-                                  ? BY_PRECISION(facts->wide, largest, a, loop->form == PL_SUM_ABSOLUTE, lanes)
-                                  : BY_PRECISION(facts->wide, argmax, a, b, loop->form == PL_SUM_ABSOLUTE, lanes,
-                                                 facts->lanes, frame->piece->first + done);
+        struct pl_state own =
+            kind == PL_LARGEST
+                ? BY_PRECISION(facts->wide, largest, a, loop->form == PL_SUM_ABSOLUTE, lanes)
+                : BY_PRECISION(facts->wide, argmax, a, b, loop->form == PL_SUM_ABSOLUTE, lanes,
+                               facts->lanes, frame->piece->first + done);
         pl_state_merge(kind, state, &own);
     }
 }
@@ -133,11 +134,11 @@ PL_INLINE const char *terms_at(const struct frame *frame, int number)
 }
 
 PL_APART void run_loop(const struct frame *frame, const struct pl_loop *loop, int64_t done,
-                        int lanes)
+                       int lanes)
 {
     const struct pl_facts *facts = &frame->tiles->ir->facts;
     const char *a = terms_at(frame, loop->a), *b = terms_at(frame, loop->b);
-int r = loop->reduction;
+    int r = loop->reduction;
     if (!(frame->tiles->ordered >> r & 1)) {
         loop_into_state(frame, loop, a, b, done, lanes);
         return;
@@ -145,7 +146,7 @@ int r = loop->reduction;
     bool norm = facts->reductions[r] == PL_NORM;
     int bin = frame->bins && norm ? frame->bins[r] : PL_NORM_MIDDLE;
     int form = bin == PL_NORM_MIDDLE ? loop->form : PL_SUM_SCALED;
-BY_PRECISION(facts->wide, add_terms, sums_of(frame, r), frame->ways, form, a, b, lanes, bin);
+    BY_PRECISION(facts->wide, add_terms, sums_of(frame, r), frame->ways, form, a, b, lanes, bin);
     if (norm && frame->tiles->code.stores)
         settle_norm(frame, r, a, lanes);
 }
@@ -170,15 +171,18 @@ PL_INLINE void compute(struct frame *frame, int64_t done, int64_t count, int mod
     const struct pl_tiles *tiles = frame->tiles;
     const struct pl_tile_code *code = &tiles->code;
     union cell *cell = (union cell *)frame->space;
-    for (const struct pl_binding *b = tiles->bindings, *end = b + tiles->cell_count; b != end; b++) {
+    for (const struct pl_binding *b = tiles->bindings, *end = b + tiles->cell_count; b != end;
+         b++) {
         if (b->kind == PL_TO_VECTOR)
             cell++->address = frame->data[b->from];
-        else if (b->kind == PL_TO_SCALAR)
+        else if (b->kind == PL_TO_F32)
+            cell++->scalar = as_f32(frame->scalars[b->from]);
+        else if (b->kind == PL_TO_F64)
             cell++->scalar = frame->scalars[b->from];
         else
             cell++->address = frame->space + b->from;
     }
-if (code->step_count > 0)
+    if (code->step_count > 0)
         run_machine(frame, tiles->addresses[mode],
                     mode == PL_PARTIAL ? TILE_BYTES : count * tiles->element_bytes);
     for (int i = 0; i < code->loop_count; i++)
@@ -303,9 +307,9 @@ PL_INLINE void run_piece(const struct pl_piece *piece, struct pl_state *states, 
     char *space = ROOM_FOR(room, tiles->space.size);
     pair few[FEW_VALUES], *values = ROOM_FOR(few, tiles->prologue.count * sizeof(pair));
     run_script(piece, NULL, &tiles->prologue, values);
-    struct frame frame = {tiles, piece, states, space, values, piece->data, bins,
-                          .ways = n > tile ? tiles->ways : 1};
-if (reduces && facts->reproducible)
+    struct frame frame = {tiles,  piece,       states, space,
+                          values, piece->data, bins,   .ways = n > tile ? tiles->ways : 1};
+    if (reduces && facts->reproducible)
         pl_init_states(facts, states);
     for (int r = 0; reduces && r < facts->reduction_count && !facts->reproducible; r++) {
         states[r] = pl_state_init(facts->reductions[r]);
@@ -369,9 +373,10 @@ static void run_bare_sum(const struct pl_piece *piece, struct pl_state *states)
     }
     struct terms terms = {piece->data[loop->a], piece->data[loop->b < 0 ? loop->a : loop->b], 0};
     int lanes = (int)piece->n * facts->lanes;
-#define BLOCK(ways, form) \
-    BY_PRECISION(facts->wide, sum_block, ways, form, terms, lanes, facts->lanes, tiles->norms, states)
-    
+#define BLOCK(ways, form)                                                                      \
+    BY_PRECISION(facts->wide, sum_block, ways, form, terms, lanes, facts->lanes, tiles->norms, \
+                 states)
+
     switch (loop->form) {
     case PL_SUM_ALONE: BLOCK(8, PL_SUM_ALONE); break;
     case PL_SUM_ABSOLUTE: BLOCK(8, PL_SUM_ABSOLUTE); break;
@@ -388,7 +393,8 @@ static bool is_bare_sum(const struct pl_tiles *tiles)
 {
     const struct pl_loop *loop = tiles->code.loops;
     return tiles->code.step_count == 0 && tiles->code.loop_count == 1 && tiles->ordered &&
-           !tiles->roundabout && tiles->ways == (loop->form == PL_SUM_PRODUCT || loop->form == PL_SUM_PAIRED ? 4 : 8);
+           !tiles->roundabout &&
+           tiles->ways == (loop->form == PL_SUM_PRODUCT || loop->form == PL_SUM_PAIRED ? 4 : 8);
 }
 
 static void link_program(struct pl_tiles *tiles)

@@ -6,16 +6,17 @@
 #include "cpu/simd.h"
 #include "cpu/tiles.h"
 
-/* A condition is a mask. What a PL_SPLAT gives is 16 bytes of a register in its own precision. */
+/* A condition is a mask. */
 typedef double pair __attribute__((vector_size(16)));
 typedef int64_t pair_mask __attribute__((vector_size(16)));
 typedef float pair_f32 __attribute__((vector_size(8)));
 
 /* `array` if it holds `bytes`, or else more stack. A store whose address comes late, as all do
  * after an alloca, teaches the CPU to hold back the loads that follow it. */
-#define ROOM_FOR(array, bytes)                            \
-    (PL_LIKELY((size_t)(bytes) <= sizeof(array)) ? (void *)(array) \
-                                                 : __builtin_alloca_with_align((size_t)(bytes), 512))
+#define ROOM_FOR(array, bytes)                   \
+    (PL_LIKELY((size_t)(bytes) <= sizeof(array)) \
+         ? (void *)(array)                       \
+         : __builtin_alloca_with_align((size_t)(bytes), 512))
 enum { FEW_VALUES = 64 };
 
 PL_INLINE pair twice(double x)
@@ -28,6 +29,14 @@ PL_INLINE pair choose(pair_mask condition, pair a, pair b)
     return (pair)((condition & (pair_mask)a) | (~condition & (pair_mask)b));
 }
 
+PL_INLINE pair rounded(const struct pl_node *node, pair v)
+{
+    if (node->precision == PLAIT_F64)
+        return v;
+    return __builtin_convertvector(__builtin_convertvector(v, pair_f32), pair);
+}
+
+/* 16 bytes of an f32 register. */
 PL_INLINE pair as_f32(pair v)
 {
     typedef float quad __attribute__((vector_size(16)));
@@ -71,12 +80,8 @@ PL_INLINE pair evaluate(const struct pl_piece *piece, const struct pl_state *sta
     const pair_mask signs = (pair_mask)twice(-0.0);
     pair v;
     switch (node->op) {
-    case PL_CONST:
-        return node->kind == PL_CONDITION ? (pair)(twice(node->value) != 0) : twice(node->value);
     case PL_POSITION:
         return twice(node->part + (piece->total > 0 ? (double)states[node->index].at : -1));
-    case PL_SPLAT:
-        return node->precision == PLAIT_F64 || node->kind == PL_CONDITION ? A : as_f32(A);
     case PL_RE: return twice(A[0]);
     case PL_IM: return twice(A[1]);
     case PL_SWAP: return (pair){A[1], A[0]};
@@ -95,12 +100,6 @@ PL_INLINE pair evaluate(const struct pl_piece *piece, const struct pl_state *sta
     case PL_NOT: return (pair) ~(pair_mask)A;
     /* The rest are rounded. */
     case PL_LENGTH: v = twice((double)piece->total); break;
-    case PL_SCALAR: {
-        const double *scalar = &piece->scalars[2 * (size_t)node->index];
-        v = (pair){scalar[0], scalar[node->kind == PL_COMPLEX]};
-        break;
-    }
-    case PL_STATE: v = twice(states[node->index].sum[node->part]); break;
     case PL_SQRT: v = twice(sqrt(A[0])); break;
     case PL_ADD: v = A + B; break;
     case PL_SUB: v = A - B; break;
@@ -108,9 +107,7 @@ PL_INLINE pair evaluate(const struct pl_piece *piece, const struct pl_state *sta
     case PL_DIV: v = A / B; break;
     default: v = evaluate_lanes(piece, node, values);
     }
-    if (node->precision == PLAIT_F64)
-        return v;
-    return __builtin_convertvector(__builtin_convertvector(v, pair_f32), pair);
+    return rounded(node, v);
 #undef A
 #undef B
 }
@@ -119,8 +116,17 @@ PL_INLINE void run_script(const struct pl_piece *piece, const struct pl_state *s
                           const struct pl_script *script, pair *values)
 {
     const struct pl_node *node = script->nodes;
-    for (pair *value = values, *end = values + script->count; value < end; value++)
-        *value = evaluate(piece, states, node++, values);
+    pair *value = values;
+    for (pair *end = values + script->inputs; value < end; node++)
+        *value++ = twice(node->value);
+    for (pair *end = values + script->operations; value < end; node++) {
+        const double *from = states && node->op == PL_STATE
+                                 ? &states[node->index].sum[node->part]
+                                 : &piece->scalars[2 * (size_t)node->index];
+        *value++ = rounded(node, (pair){from[0], from[node->kind == PL_COMPLEX]});
+    }
+    for (pair *end = values + script->count; value < end; node++)
+        *value++ = evaluate(piece, states, node, values);
 }
 
 static bool run_skip(const struct pl_piece *piece)
@@ -128,7 +134,7 @@ static bool run_skip(const struct pl_piece *piece)
     const struct pl_script *script = &((const struct pl_tiles *)piece->program)->skip;
     pair few[FEW_VALUES], *values = ROOM_FOR(few, script->count * sizeof(pair));
     run_script(piece, NULL, script, values);
-    return script->count > 0 && ((pair_mask)values[script->count - 1])[0];
+    return script->count > 0 && ((pair_mask)values[script->results[0]])[0];
 }
 
 static void run_finish(const struct pl_piece *piece, const struct pl_state *states, double *out)

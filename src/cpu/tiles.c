@@ -10,8 +10,8 @@
 enum {
     BUFFER_SPACE = 24576, /* bytes for all buffers, which should stay in L1 */
     STRETCH_BYTES = 4096,
-CELL_BYTES = 16,
-STEP_CELLS = 4, /* at most */
+    CELL_BYTES = 16,
+    STEP_CELLS = 4,      /* at most */
     BINNED_BLOCK = 16384 /* elements: binned states are slow to merge, and need no short blocks */
 };
 
@@ -36,6 +36,11 @@ static int16_t simplify(const struct pl_facts *facts, struct pl_node *nodes, int
     case PL_LT: zero = is_constant(&nodes[args[0]], 0) && is_constant(&nodes[args[1]], 0); break;
     case PL_AND: zero = is_constant(&nodes[args[0]], 0); break;
     case PL_SELECT: return is_constant(&nodes[args[0]], 0) ? args[2] : i;
+    case PL_ADD: /* a sum of squares is never -0 */
+        return is_constant(&nodes[args[1]], 0) && nodes[args[0]].op == PL_STATE &&
+                       facts->reductions[nodes[args[0]].index] == PL_NORM
+                   ? args[0]
+                   : i;
     case PL_MUL:
         if (is_constant(&nodes[args[1]], 1))
             return args[0];
@@ -56,19 +61,30 @@ static void renumber(struct pl_node *node, const int16_t *map)
         node->args[a] = map[node->args[a]];
 }
 
+/* Which of a script's three parts a node is in. */
+static int part_of(const struct pl_node *node)
+{
+    return node->op == PL_CONST ? 0 : node->op == PL_SCALAR || node->op == PL_STATE ? 1 : 2;
+}
+
 /* Makes the script for `count` roots, some of them PL_NONE, and renumbers them. */
 static bool make_script(const struct pl_ir *ir, int16_t *roots, int count, bool usual,
                         struct pl_script *script)
 {
-    struct pl_node *nodes = script->nodes = malloc(((size_t)ir->node_count + 1) * sizeof *nodes);
-    if (!nodes)
+    script->nodes = malloc((2 * (size_t)ir->node_count + 1) * sizeof *script->nodes);
+    if (!script->nodes)
         return false;
+    struct pl_node *nodes = script->nodes + ir->node_count; /* the second half is work space */
     int16_t map[PL_MAX_NODES];
     bool needed[PL_MAX_NODES] = {false};
     for (int16_t i = 0; i < ir->node_count; i++) {
         nodes[i] = ir->nodes[i];
         renumber(&nodes[i], map);
         map[i] = usual ? simplify(&ir->facts, nodes, i) : i;
+        if (nodes[i].op == PL_CONST && nodes[i].kind == PL_CONDITION)
+            memset(&nodes[i].value, nodes[i].value != 0 ? 0xFF : 0, sizeof nodes[i].value);
+        else if (nodes[i].op == PL_CONST && nodes[i].precision == PLAIT_F32)
+            nodes[i].value = (float)nodes[i].value;
     }
     for (int i = 0; i < count; i++)
         if (roots[i] != PL_NONE)
@@ -77,14 +93,16 @@ static bool make_script(const struct pl_ir *ir, int16_t *roots, int count, bool 
         for (int a = 0; a < 3 && needed[i] && nodes[i].args[a] != PL_NONE; a++)
             needed[nodes[i].args[a]] = true;
 
-    for (int i = 0; i < ir->node_count; i++) {
-        if (!needed[i])
-            continue;
-        renumber(&nodes[i], map);
-        if (nodes[i].op == PL_CONST && nodes[i].precision == PLAIT_F32)
-            nodes[i].value = (float)nodes[i].value;
-        map[i] = (int16_t)script->count;
-        nodes[script->count++] = nodes[i];
+    for (int part = 0; part < 3; part++) {
+        script->inputs = script->operations;
+        script->operations = script->count;
+        for (int i = 0; i < ir->node_count; i++) {
+            if (!needed[i] || part_of(&nodes[i]) != part)
+                continue;
+            renumber(&nodes[i], map);
+            map[i] = (int16_t)script->count;
+            script->nodes[script->count++] = nodes[i];
+        }
     }
     for (int i = 0; i < count; i++)
         roots[i] = roots[i] == PL_NONE ? PL_NONE : map[roots[i]];
@@ -97,18 +115,17 @@ static bool make_epilogue(const struct pl_ir *ir, bool usual, struct pl_script *
     return make_script(ir, script->results, ir->facts.scalar_count, usual, script);
 }
 
-static bool make_code(struct pl_tiles *tiles, const struct pl_tile_runner *runner)
+/* `splats` receives the node of the prologue behind each PL_SPLAT. */
+static bool make_scripts(struct pl_tiles *tiles, int16_t *splats)
 {
     const struct pl_ir *ir = tiles->ir;
-    int16_t splats[PL_MAX_NODES];
-    for (int16_t i = 0; i < ir->node_count; i++)
-        splats[i] = ir->nodes[i].op == PL_SPLAT ? i : PL_NONE;
+    for (int i = 0; i < ir->node_count; i++)
+        splats[i] = ir->nodes[i].op == PL_SPLAT ? ir->nodes[i].args[0] : PL_NONE;
     tiles->skip.results[0] = ir->skip;
     return make_script(ir, tiles->skip.results, 1, false, &tiles->skip) &&
            make_script(ir, splats, ir->node_count, false, &tiles->prologue) &&
            make_epilogue(ir, false, &tiles->epilogue) &&
-           make_epilogue(ir, true, &tiles->usual_epilogue) &&
-           pl_plan_tiles(ir, splats, runner->fuses, &tiles->code);
+           make_epilogue(ir, true, &tiles->usual_epilogue);
 }
 
 static void describe_operands(struct pl_tiles *tiles)
@@ -143,7 +160,7 @@ static void lay_out(struct pl_tiles *tiles, int register_bytes)
     tiles->direct_stretch = rereads || code->temporary_count > 0 ? tiles->stretch : 1 << 26;
 
     tiles->space.sums = CELL_BYTES * STEP_CELLS * code->step_count;
-/* With no resident sum, its four registers are saved behind the others. */
+    /* With no resident sum, its four registers are saved behind the others. */
     int end = tiles->space.sums + facts->reduction_count * tiles->ways * register_bytes;
     tiles->space.resident =
         code->resident == PL_NONE ? end : tiles->space.sums + code->resident * 4 * register_bytes;
@@ -152,11 +169,15 @@ static void lay_out(struct pl_tiles *tiles, int register_bytes)
     tiles->space.size = tiles->space.buffers + buffers * bytes;
 }
 
-static struct pl_binding bind(const struct pl_tiles *tiles, struct pl_place place, int register_bytes)
+static struct pl_binding bind(const struct pl_tiles *tiles, const int16_t *splats,
+                              struct pl_place place, int register_bytes)
 {
     int number = place.number;
-    if (place.kind == PL_IN_SCALARS)
-        return (struct pl_binding){PL_TO_SCALAR, number};
+    if (place.kind == PL_IN_SCALARS) {
+        const struct pl_node *splat = &tiles->ir->nodes[number];
+        bool narrow = splat->precision == PLAIT_F32 && splat->kind != PL_CONDITION;
+        return (struct pl_binding){narrow ? PL_TO_F32 : PL_TO_F64, splats[number]};
+    }
     if (place.kind == PL_IN_SUMS)
         return (struct pl_binding){PL_TO_SPACE,
                                    tiles->space.sums + number * tiles->ways * register_bytes};
@@ -167,7 +188,7 @@ static struct pl_binding bind(const struct pl_tiles *tiles, struct pl_place plac
 }
 
 /* One block holds the addresses of all modes, and the bindings. */
-static bool make_bindings(struct pl_tiles *tiles, int register_bytes)
+static bool make_bindings(struct pl_tiles *tiles, const int16_t *splats, int register_bytes)
 {
     const struct pl_tile_code *code = &tiles->code;
     size_t addresses = (size_t)code->step_count + 2, most = STEP_CELLS * (size_t)code->step_count;
@@ -178,11 +199,11 @@ static bool make_bindings(struct pl_tiles *tiles, int register_bytes)
     for (int mode = 0; mode < PL_MODES; mode++, block += addresses)
         tiles->addresses[mode] = block;
     tiles->bindings = (struct pl_binding *)block;
-for (const struct pl_step *step = code->steps; step < code->steps + code->step_count; step++) {
+    for (const struct pl_step *step = code->steps; step < code->steps + code->step_count; step++) {
         for (int i = 0; i < STEP_CELLS; i++) {
             struct pl_place place = i == 0 ? step->loaded : step->args[i - 1];
             if (place.kind != PL_UNUSED)
-                tiles->bindings[tiles->cell_count++] = bind(tiles, place, register_bytes);
+                tiles->bindings[tiles->cell_count++] = bind(tiles, splats, place, register_bytes);
         }
     }
     return true;
@@ -191,7 +212,8 @@ for (const struct pl_step *step = code->steps; step < code->steps + code->step_c
 static plait_status prepare(struct pl_tiles *tiles, const struct pl_tile_runner *runner)
 {
     const struct pl_facts *facts = &tiles->ir->facts;
-    if (!make_code(tiles, runner))
+    int16_t splats[PL_MAX_NODES];
+    if (!make_scripts(tiles, splats) || !pl_plan_tiles(tiles->ir, runner->fuses, &tiles->code))
         return pl_out_of_memory();
     if (tiles->code.temporary_count > PL_MOST_TEMPORARIES)
         return pl_fail(PLAIT_ERR_FORMULA, "the formula keeps %d values at once; the limit is %d",
@@ -199,7 +221,7 @@ static plait_status prepare(struct pl_tiles *tiles, const struct pl_tile_runner 
     tiles->ways = pl_ways(facts);
     describe_operands(tiles);
     lay_out(tiles, runner->register_bytes);
-    if (!make_bindings(tiles, runner->register_bytes))
+    if (!make_bindings(tiles, splats, runner->register_bytes))
         return pl_out_of_memory();
 
     int64_t step = tiles->tile / PL_TILE;
@@ -214,7 +236,7 @@ static plait_status prepare(struct pl_tiles *tiles, const struct pl_tile_runner 
 plait_status pl_tiles_create(struct pl_ir *ir, struct pl_tiles **out)
 {
     static const struct pl_tile_runner *const runners[] = PL_ISA_TABLE(pl_tile_runner);
-    
+
     struct pl_tiles *tiles = calloc(1, sizeof *tiles);
     if (!tiles) {
         free(ir);
@@ -235,7 +257,7 @@ void pl_tiles_free(struct pl_tiles *tiles)
         return;
     free(tiles->ir);
     free(tiles->code.steps);
-free(tiles->addresses[0]);
+    free(tiles->addresses[0]);
     free(tiles->skip.nodes);
     free(tiles->prologue.nodes);
     free(tiles->epilogue.nodes);

@@ -11,9 +11,10 @@
 #include "cpu/program.h"
 #include "cpu/tile_code.h"
 
-/* Some nodes of the prologue and the epilogue, numbered afresh. */
+/* Some nodes of the prologue and the epilogue, numbered afresh: the constants, then the scalars and
+ * states that are read, then the operations. */
 struct pl_script {
-    int count;
+    int inputs, operations, count; /* where the last two start, and the end */
     struct pl_node *nodes;
     int16_t results[PL_MAX_SLOTS];
 };
@@ -21,12 +22,12 @@ struct pl_script {
 /* Steps take their arguments from a row of cells, in turn: each is a scalar or an address. Finding
  * these for every tile would cost as much as the steps themselves. */
 struct pl_binding {
-    enum { PL_TO_VECTOR, PL_TO_SCALAR, PL_TO_SPACE } kind;
+    enum { PL_TO_VECTOR, PL_TO_F32, PL_TO_F64, PL_TO_SPACE } kind;
     int from; /* a vector, a node of the prologue, or an offset in the space */
 };
 
-/* The ways to run the steps: in cache; prefetching; with streaming stores too; and on a tile of which
- * only some lanes count. */
+/* The ways to run the steps: in cache; prefetching; with streaming stores too; and on a tile of
+ * which only some lanes count. */
 enum { PL_CACHED, PL_PREFETCHED, PL_STREAMED, PL_PARTIAL, PL_MODES };
 
 enum { PL_USUAL_SPACE = 28672 /* bytes */ };
@@ -37,11 +38,11 @@ struct pl_tiles {
     struct pl_tile_code code;
     const void **addresses[PL_MODES]; /* of the code of each step, and two more */
     struct pl_binding *bindings;
-int cell_count;
-struct pl_script skip, prologue, epilogue;
+    int cell_count;
+    struct pl_script skip, prologue, epilogue;
     struct pl_script usual_epilogue; /* for norms whose squares all were in range */
     int ways;
-    int element_bytes;                      /* in a register */
+    int element_bytes;                     /* in a register */
     int64_t tile, stretch, direct_stretch; /* elements; the last if no vector is buffered */
     /* Offsets in a piece's stack space. The cells come first; each numbered tile has a buffer. */
     struct {
