@@ -83,10 +83,7 @@ PL_INLINE VECTOR TYPED(pl_min)(VECTOR a, VECTOR b)
     return TYPED(pl_select)((MASK)(a < b), a, b);
 }
 
-static inline VECTOR TYPED(pl_floor)(VECTOR v)
-{
-    return (VECTOR){EACH (APPLY, floor)};
-}
+#include "cpu/simd_exp.h"
 
 static inline VECTOR TYPED(pl_logb)(VECTOR v)
 {
@@ -98,12 +95,19 @@ static inline VECTOR TYPED(pl_ldexp)(VECTOR v, VECTOR e)
     return (VECTOR){EACH (SCALE, 0)};
 }
 
-/* Function number `function` of PL_MATH_FUNCTIONS; one of a single argument ignores b. */
-static inline VECTOR TYPED(pl_math)(int function, VECTOR a, VECTOR b)
+static inline VECTOR TYPED(pl_math_lanes)(int function, VECTOR a, VECTOR b)
 {
     for (int i = 0; i < LANES; i++)
         a[i] = (REAL)pl_math(function, a[i], b[i]);
     return a;
+}
+
+/* Function number `function` of PL_MATH_FUNCTIONS; one of a single argument ignores b. */
+PL_INLINE VECTOR TYPED(pl_math)(int function, VECTOR a, VECTOR b)
+{
+    if (function == PL_MATH_exp)
+        return TYPED(pl_exp)(a);
+    return function == PL_MATH_log ? TYPED(pl_log)(a) : TYPED(pl_math_lanes)(function, a, b);
 }
 
 /* ---- Sums ---- */

@@ -33,7 +33,7 @@ enum {
 /* The forms of `acc = op(a, b, c)`. Each exists in f32 and f64, and with a load before it. */
 #define PL_FORMS(F)                                                                                \
     PL_UNARY(F, CONVERT) PL_UNARY(F, RE) PL_UNARY(F, IM) PL_UNARY(F, SWAP) PL_UNARY(F, CONJ)       \
-    PL_UNARY(F, NEG) PL_UNARY(F, ABS) PL_UNARY(F, SQRT) PL_UNARY(F, NOT)                           \
+    PL_UNARY(F, NEG) PL_UNARY(F, ABS) PL_UNARY(F, SQRT) PL_UNARY(F, FLOOR) PL_UNARY(F, NOT)                           \
     PL_UNARY(F, SPREAD) PL_UNARY(F, PACK) PL_UNARY(F, DECODE_F16) PL_UNARY(F, DECODE_BF16)         \
     PL_UNARY(F, ENCODE_F16) PL_UNARY(F, ENCODE_BF16)                                               \
     PL_COMMUTING(F, ADD) PL_COMMUTING(F, MUL) PL_COMMUTING(F, EQ) PL_COMMUTING(F, AND)             \

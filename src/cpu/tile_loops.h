@@ -9,32 +9,21 @@
 /* The operations for which the machine has no step, on a tile. */
 static void TYPED(apply)(const struct pl_node *node, pl_bits *to, const char *const *args)
 {
-#define EACH(value)                                  \
-    for (int i = 0; i < PL_TILE * LANES; i += LANES) \
-    to[i / LANES] = (pl_bits)(value)
-#define ARG(number) AT(args[number], i, LANES)
-    if (node->op == PL_MATH) {
-        EACH (TYPED(pl_math)(node->index, ARG(0), ARG(1)))
-            ;
-    } else if (node->op == PL_FLOOR) {
-        EACH (TYPED(pl_floor)(ARG(0)))
-            ;
-    } else if (node->op == PL_LOGB) {
-        EACH (TYPED(pl_logb)(ARG(0)))
-            ;
-    } else if (node->op == PL_LDEXP) {
-        EACH (TYPED(pl_ldexp)(ARG(0), ARG(1)))
-            ;
-    } else {
-        for (int i = 0; i < PL_TILE * LANES; i += LANES) {
-            VECTOR v = ARG(0), b = ARG(1), c = ARG(2);
-            for (int lane = 0; lane < LANES; lane++)
-                v[lane] = sizeof(REAL) == 8 ? (REAL)fma(v[lane], b[lane], c[lane])
-                                            : fmaf((float)v[lane], (float)b[lane], (float)c[lane]);
-            to[i / LANES] = (pl_bits)v;
-        }
+#define ARG(number) AT(args[number], i *LANES, LANES)
+    for (int i = 0; i < PL_TILE; i++) {
+        VECTOR a = ARG(0);
+        if (node->op == PL_MATH)
+            a = TYPED(pl_math)(node->index, a, ARG(1));
+        else if (node->op == PL_LOGB)
+            a = TYPED(pl_logb)(a);
+        else if (node->op == PL_LDEXP)
+            a = TYPED(pl_ldexp)(a, ARG(1));
+        for (int lane = 0; node->op == PL_FMA && lane < LANES; lane++)
+            a[lane] = sizeof(REAL) == 8
+                          ? (REAL)fma(a[lane], ARG(1)[lane], ARG(2)[lane])
+                          : fmaf((float)a[lane], (float)ARG(1)[lane], (float)ARG(2)[lane]);
+        to[i] = (pl_bits)a;
     }
-#undef EACH
 #undef ARG
 }
 

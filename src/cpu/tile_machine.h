@@ -35,19 +35,6 @@ PL_INLINE void stream(char *to, int bytes, pl_bits v)
 #endif
 }
 
-PL_INLINE void prefetch(const struct frame *frame, int64_t offset)
-{
-    const struct pl_tile_code *code = &frame->tiles->code;
-    for (uint64_t rest = code->loads; rest;) {
-        int x = pl_take_bit(&rest), halvings = code->halvings[x];
-        const char *at = frame->data[x] + (offset >> halvings);
-        if (halvings == 0)
-            pl_prefetch(at, TILE_BYTES);
-        else
-            pl_prefetch(at, TILE_BYTES / 2);
-    }
-}
-
 /* A step that is done on memory, where the accumulator waits in `tile`: a call, or a sum of which
  * only some lanes count. Gives the next step's first cell. */
 PL_APART const union cell *step_aside(const struct frame *frame, const struct pl_step *step,
@@ -109,6 +96,7 @@ PL_APART const union cell *step_aside(const struct frame *frame, const struct pl
 #define DO_NEG(T, acc, a, b, c) -a
 #define DO_ABS(T, acc, a, b, c) pl_abs_##T(a)
 #define DO_SQRT(T, acc, a, b, c) pl_sqrt_##T(a)
+#define DO_FLOOR(T, acc, a, b, c) pl_floor_##T(a)
 #define DO_NOT(T, acc, a, b, c) ~(pl_m##T)a
 #define DO_SPREAD(T, acc, a, b, c) pl_spread_##T(a)
 #define DO_PACK(T, acc, a, b, c) pl_pack_##T(a)
@@ -156,7 +144,11 @@ typedef pl_vf32 other_f64;
         EIGHT(LOAD_ONE, p, PL_BYTES)                                                           \
     }                                                                                          \
     name##_##T: {                                                                              \
-        OPEN_##x(0) OPEN_##y(1) OPEN_##z(2) EIGHT(COMPUTE_ONE, T, op, x, y, z) END             \
+        const bool crowded = PL_##op == (int)PL_ENCODE_BF16; /* or r0 would never get a register */ \
+        if (crowded) { resident[0] = r0; __asm__("" ::: "memory"); }                           \
+        OPEN_##x(0) OPEN_##y(1) OPEN_##z(2) EIGHT(COMPUTE_ONE, T, op, x, y, z)                 \
+        if (crowded) r0 = resident[0];                                                         \
+        END                                                                                    \
     }
 #define BOTH(name, ...) COMPUTE(name, f32, __VA_ARGS__) COMPUTE(name, f64, __VA_ARGS__)
 #define BOTH_LABELS(name) {{&&name##_f32, &&name##_f64}, {&&load_##name##_f32, &&load_##name##_f64}}
@@ -211,7 +203,7 @@ typedef pl_vf32 other_f64;
 /* clang-format on */
 
 struct labels {
-    const void *prefetch, *again, *store_again, *splat, *aside, *loads[4], *stores[4], *streams[4];
+    const void *again, *store_again, *splat, *aside, *loads[4], *stores[4], *streams[4];
     const void *computes[PL_FORM_COUNT][2][2];    /* by whether it loads, and by precision */
     const void *storings[PL_FORM_COUNT][2][2][2]; /* the same, after whether it is the last step */
     const void *sums[PL_SUM_FORM_COUNT][6][2];    /* by ways; then the resident, and that as last */
@@ -224,7 +216,7 @@ PL_APART const struct labels *run_machine(const struct frame *frame, const void 
 {
     /* clang-format off */
     static const struct labels labels = {
-        &&prefetch, &&again, &&store_again, &&splat, &&aside,
+         &&again, &&store_again, &&splat, &&aside,
         MOVE_LABELS(load), MOVE_LABELS(store), MOVE_LABELS(stream),
         {PL_FORMS(COMPUTE_LABELS)}, {STORING_FORMS(STORING_LABELS)}, {PL_SUM_FORMS(SUM_LABELS)}};
     if (!frame)
@@ -244,15 +236,11 @@ PL_APART const struct labels *run_machine(const struct frame *frame, const void 
 splat: {
         OPEN_S(0) EIGHT(SET_ONE, s0) NEXT
     }
-prefetch:
-    prefetch(frame, offset);
-    NEXT
 aside: { /* nothing stays in a register, so that the call costs the other steps nothing */
         pl_bits tile[PL_TILE];
         EIGHT(STORE_ONE, (char *)tile, PL_BYTES)
         resident[0] = r0, resident[1] = r1, resident[2] = r2, resident[3] = r3;
-        int64_t number = next - first - 1 - (*first == &&prefetch);
-        cell = step_aside(frame, &frame->tiles->code.steps[number], cell, offset, tile);
+        cell = step_aside(frame, &frame->tiles->code.steps[next - first - 1], cell, offset, tile);
         r0 = resident[0], r1 = resident[1], r2 = resident[2], r3 = resident[3];
         EIGHT(LOAD_ONE, (char *)tile, PL_BYTES) NEXT
     }
@@ -302,8 +290,6 @@ static void link_steps(const struct pl_tiles *tiles)
     const struct labels *labels = run_machine(NULL, NULL, 0);
     for (int mode = 0; mode < PL_MODES; mode++) {
         const void **address = tiles->addresses[mode];
-        if (mode == PL_PREFETCHED || mode == PL_STREAMED)
-            *address++ = labels->prefetch;
         for (int i = 0; i < tiles->code.step_count; i++)
             *address++ = address_of(labels, tiles, &tiles->code.steps[i], mode);
         *address = labels->again;

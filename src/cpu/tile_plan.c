@@ -32,8 +32,9 @@ struct planner {
     int room; /* for steps */
     int acc;  /* the node in the accumulator */
     int first_temporary;
-    uint64_t stored, deferred; /* vectors */
-    bool busy[PL_MAX_NODES];   /* each temporary */
+    uint64_t stored, deferred;   /* vectors */
+    int16_t loads[PL_MAX_SLOTS]; /* the node of each vector */
+    bool busy[PL_MAX_NODES];     /* each temporary */
     struct value values[];
 };
 
@@ -361,15 +362,12 @@ static void store(struct planner *p, int x)
     p->stored |= 1ULL << x;
 }
 
-/* Whether the old value of vector x is still to be read from it. */
-static bool is_awaited(const struct planner *p, int x)
+/* The load of vector x, if its old value is still to be read from it; or PL_NONE. */
+static int awaited(const struct planner *p, int x)
 {
-    for (int i = 0; p->code->loads >> x & 1 && i < p->ir->node_count; i++) {
-        const struct value *value = &p->values[i];
-        if (p->ir->nodes[i].op == PL_LOAD && p->ir->nodes[i].index == x)
-            return value->uses > 0 && (value->home == x || !value->computed);
-    }
-    return false;
+    const struct value *value = &p->values[p->loads[x]];
+    bool is = p->code->loads >> x & 1 && value->uses > 0 && (value->home == x || !value->computed);
+    return is ? p->loads[x] : PL_NONE;
 }
 
 static void add_to_sum(struct planner *p, int r)
@@ -461,8 +459,9 @@ static void deliver(struct planner *p, int node)
     for (int x = 0; x < ir->facts.vector_count; x++) {
         if (ir->stores[x] != node)
             continue;
-        compute(p, node);
-        if (is_awaited(p, x))
+        if (ir->nodes[node].op != PL_LOAD)
+            compute(p, node);
+        if (awaited(p, x) != PL_NONE)
             p->deferred |= 1ULL << x;
         else
             store(p, x);
@@ -480,15 +479,14 @@ static void deliver(struct planner *p, int node)
 /* What is left of the old values goes to temporaries, as in a swap. */
 static void store_deferred(struct planner *p)
 {
-    for (int i = 0; p->deferred && i < p->ir->node_count; i++) {
-        const struct pl_node *node = &p->ir->nodes[i];
-        if (node->op != PL_LOAD || !(p->deferred >> node->index & 1) || !is_awaited(p, node->index))
-            continue;
-        compute(p, i);
-        spill(p);
+    while (p->deferred) {
+        int x = pl_take_bit(&p->deferred), old = awaited(p, x);
+        if (old != PL_NONE) {
+            compute(p, old);
+            spill(p);
+        }
+        store(p, x);
     }
-    while (p->deferred)
-        store(p, pl_take_bit(&p->deferred));
 }
 
 static void want(struct planner *p, int node)
@@ -508,6 +506,7 @@ static void count_uses(struct planner *p)
         value->home = PL_NONE;
         if (node->op == PL_LOAD) {
             p->code->loads |= 1ULL << node->index;
+            p->loads[node->index] = (int16_t)i;
             value->home = halvings(&ir->facts, node->index) == 0 ? node->index : PL_NONE;
         }
         if (node->phase != PL_PASS || node->op == PL_SPLAT)

@@ -5,7 +5,7 @@
 
 enum {
     TILE_BYTES = PL_TILE * PL_BYTES,
-    PEEL_TILES = 24 /* from this length, aligning pays for the two parts of a tile that it makes */
+    PEEL_TILES = 64 /* from this length, aligned stores pay for two more parts of a tile */
 };
 
 struct terms {
@@ -109,7 +109,7 @@ PL_APART void loop_into_state(const struct frame *frame, const struct pl_loop *l
     const struct pl_facts *facts = &ir->facts;
     int r = loop->reduction, kind = facts->reductions[r];
     struct pl_state *state = &frame->states[facts->reproducible ? r * PL_BINNED_STATES : r];
-    if (loop->paired) {
+    if (loop->form == PL_SUM_PAIRED) {
         BY_PRECISION(facts->wide, pl_deposit_paired, (struct pl_bins *)state, a, b, lanes);
     } else if (kind == PL_SUM) {
         BY_PRECISION(facts->wide, pl_deposit, (struct pl_bins *)state, a, b, lanes, facts->lanes);
@@ -162,7 +162,7 @@ static int choose_mode(const struct frame *frame, uint64_t buffered, int64_t don
         int size = frame->tiles->element_bytes >> frame->tiles->code.halvings[x];
         can_stream = pl_is_aligned(frame->piece->data[x] + done * size, 16);
     }
-    return can_stream ? PL_STREAMED : PL_PREFETCHED;
+    return can_stream ? PL_STREAMED : PL_PLAIN;
 }
 
 /* The machine and the loops, on `count` elements at frame->data, which follow `done` others. */
@@ -219,6 +219,19 @@ PL_APART void run_stretch(struct frame *frame, int64_t done, int64_t count, uint
     frame->data = piece->data;
 }
 
+/* Beyond the caches a split line costs nothing, but streaming needs 16-byte alignment. A norm that
+ * is settled by stretches must have the same ones at any alignment. */
+PL_INLINE bool should_peel(const struct frame *frame, uint64_t buffered)
+{
+    const struct pl_tiles *tiles = frame->tiles;
+    const struct pl_piece *piece = frame->piece;
+    if (buffered || !tiles->code.stores || tiles->norms & tiles->ordered)
+        return false;
+    if (piece->beyond_cache && piece->n > 2 * tiles->tile)
+        return tiles->code.streams && !pl_is_aligned(piece->data[tiles->anchor], 16);
+    return piece->n >= PEEL_TILES * tiles->tile;
+}
+
 /* Runs the elements before the anchor's first aligned address, and gives their number. Their sums
  * go to the last lanes of the last way, where a rotation of all lanes would have put them. */
 static int64_t peel(struct frame *frame)
@@ -228,7 +241,7 @@ static int64_t peel(struct frame *frame)
     int halvings = tiles->code.halvings[tiles->anchor];
     uintptr_t bytes = (-(uintptr_t)frame->piece->data[tiles->anchor] << halvings) % PL_BYTES;
     int count = (int)(bytes >> __builtin_ctz(tiles->element_bytes));
-    if (count == 0 || (tiles->norms & tiles->ordered && tiles->code.stores))
+    if (count == 0)
         return 0;
     run_stretch(frame, 0, count, 0, PL_PARTIAL);
     for (uint64_t rest = tiles->ordered; rest;) {
@@ -248,9 +261,9 @@ PL_APART void run_stretches(struct frame *frame, uint64_t buffered)
     const struct pl_tiles *tiles = frame->tiles;
     const int64_t n = frame->piece->n, tile = tiles->tile;
     const int64_t most = buffered ? tiles->stretch : tiles->direct_stretch;
-    int64_t done = n >= PEEL_TILES * tile && !buffered ? peel(frame) : 0;
+    int64_t done = should_peel(frame, buffered) ? peel(frame) : 0;
     int64_t end = tiles->code.step_count == 0 ? n : n > tile ? pl_runs_end(done, n, (int)tile) : 0;
-    int mode = frame->piece->beyond_cache ? choose_mode(frame, buffered, done) : PL_CACHED;
+    int mode = frame->piece->beyond_cache ? choose_mode(frame, buffered, done) : PL_PLAIN;
     for (int64_t count; done < end; done += count) {
         count = end - done < most ? end - done : most;
         run_stretch(frame, done, count, buffered, mode);
@@ -320,7 +333,7 @@ PL_INLINE void run_piece(const struct pl_piece *piece, struct pl_state *states, 
     if (PL_LIKELY(!buffered && n > tile && n <= tiles->direct_stretch && n < PEEL_TILES * tile &&
                   !piece->beyond_cache)) { /* a piece so short that the set-up counts */
         int64_t whole = n & -tile;
-        compute(&frame, 0, whole, PL_CACHED);
+        compute(&frame, 0, whole, PL_PLAIN);
         if (whole < n)
             run_stretch(&frame, whole, n - whole, 0, PL_PARTIAL);
     } else {

@@ -135,8 +135,7 @@ static void describe_operands(struct pl_tiles *tiles)
     for (int x = 0; x < facts->vector_count; x++)
         if (facts->vectors[x].via || facts->vectors[x].type >= PLAIT_I32)
             tiles->roundabout |= (code->loads | code->stores) & 1ULL << x;
-    /* Stores suffer more from split lines than loads. */
-    uint64_t anchors = code->streams ? code->streams : code->stores ? code->stores : code->loads;
+    uint64_t anchors = code->streams ? code->streams : code->stores;
     tiles->anchor = anchors ? pl_take_bit(&anchors) : 0;
     for (int r = 0; r < facts->reduction_count; r++) {
         tiles->norms |= (uint32_t)(facts->reductions[r] == PL_NORM) << r;
@@ -191,7 +190,7 @@ static struct pl_binding bind(const struct pl_tiles *tiles, const int16_t *splat
 static bool make_bindings(struct pl_tiles *tiles, const int16_t *splats, int register_bytes)
 {
     const struct pl_tile_code *code = &tiles->code;
-    size_t addresses = (size_t)code->step_count + 2, most = STEP_CELLS * (size_t)code->step_count;
+    size_t addresses = (size_t)code->step_count + 1, most = STEP_CELLS * (size_t)code->step_count;
     const void **block =
         malloc(PL_MODES * addresses * sizeof *block + most * sizeof(struct pl_binding));
     if (!block)

@@ -26,9 +26,8 @@ struct pl_binding {
     int from; /* a vector, a node of the prologue, or an offset in the space */
 };
 
-/* The ways to run the steps: in cache; prefetching; with streaming stores too; and on a tile of
- * which only some lanes count. */
-enum { PL_CACHED, PL_PREFETCHED, PL_STREAMED, PL_PARTIAL, PL_MODES };
+/* Steps run plainly, with streaming stores, or on a tile of which only some lanes count. */
+enum { PL_PLAIN, PL_STREAMED, PL_PARTIAL, PL_MODES };
 
 enum { PL_USUAL_SPACE = 28672 /* bytes */ };
 
@@ -36,7 +35,7 @@ struct pl_tiles {
     struct pl_program program; /* first, so that a piece's program leads here */
     struct pl_ir *ir;
     struct pl_tile_code code;
-    const void **addresses[PL_MODES]; /* of the code of each step, and two more */
+    const void **addresses[PL_MODES]; /* of the code of each step, and of the jump back */
     struct pl_binding *bindings;
     int cell_count;
     struct pl_script skip, prologue, epilogue;
