@@ -1,10 +1,24 @@
-add_executable(plait-cg cg.c)
-target_link_libraries(plait-cg PRIVATE plait m)
-
-foreach(device cpu opencl)
-    add_test(NAME demo_${device} COMMAND plait-cg ${device} 14)
-    set_tests_properties(demo_${device} PROPERTIES LABELS ${device})
+add_library(example_common OBJECT common.c)
+add_library(example_poisson OBJECT poisson.c)
+add_library(example_sparse OBJECT sparse.c matrix_market.c)
+foreach(part common poisson sparse)
+  target_link_libraries(example_${part} PUBLIC plait m)
 endforeach()
-set_tests_properties(demo_opencl PROPERTIES
-    ENVIRONMENT XDG_CACHE_HOME=${PROJECT_BINARY_DIR}/cache
-    SKIP_REGULAR_EXPRESSION "plait_open: .*(no OpenCL platform|libOpenCL)")
+
+function(add_solver name part)
+  add_executable(plait-${name} ${ARGN})
+  target_link_libraries(plait-${name} PRIVATE example_${part} example_common)
+endfunction()
+
+add_solver(cg poisson cg.c ranks_one.c)
+add_solver(pipelined-cg poisson pipelined_cg.c ranks_one.c)
+add_solver(bicgstab sparse bicgstab.c)
+add_solver(gmres sparse gmres.c)
+add_solver(refine sparse refine.c)
+
+if(TARGET plait_mpi)
+  add_solver(cg-mpi poisson cg.c ranks_mpi.c)
+  add_solver(pipelined-cg-mpi poisson pipelined_cg.c ranks_mpi.c)
+  target_link_libraries(plait-cg-mpi PRIVATE plait_mpi)
+  target_link_libraries(plait-pipelined-cg-mpi PRIVATE plait_mpi)
+endif()

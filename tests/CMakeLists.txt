@@ -99,7 +99,7 @@ foreach(folder random faults stress)
   add_subdirectory(${folder})
 endforeach()
 
-foreach(folder blas catalog cli gpu reproducible mpi fortran iclblas neko preload rocblas hipfort package)
+foreach(folder blas catalog cli examples gpu reproducible mpi fortran iclblas neko preload rocblas hipfort package)
   if(EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/${folder}/CMakeLists.txt)
     add_subdirectory(${folder})
   endif()

@@ -1,0 +1,80 @@
+#include "common.h"
+
+#include <stdarg.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+void fail(const char *format, ...)
+{
+    va_list args;
+    va_start(args, format);
+    vfprintf(stderr, format, args);
+    va_end(args);
+    fputc('\n', stderr);
+    exit(1);
+}
+
+void usage(const char *arguments)
+{
+    fprintf(stderr, "usage: %s\nDEVICE is cpu, opencl[:N] or cuda[:N].\n", arguments);
+    exit(2);
+}
+
+void check(plait_status status)
+{
+    if (status != PLAIT_OK)
+        fail("%s", plait_last_error());
+}
+
+int parse_count(const char *text, int most)
+{
+    char *end = NULL;
+    long count = strtol(text, &end, 10);
+    return *end || count < 1 || count > most ? 0 : (int)count;
+}
+
+void *allocate(int64_t count, size_t size)
+{
+    void *memory = calloc(count > 0 ? (size_t)count : 1, size);
+    if (!memory)
+        fail("out of memory for %lld values of %zu bytes", (long long)count, size);
+    return memory;
+}
+
+plait_view upload(plait_context *ctx, plait_view host)
+{
+    plait_view vector;
+    check(plait_alloc(ctx, host.type, host.length, &vector));
+    check(plait_transfer(ctx, host, vector));
+    return vector;
+}
+
+plait_view zeros(plait_context *ctx, plait_type type, int64_t length)
+{
+    void *host = allocate(length, plait_type_size(type));
+    plait_view vector = upload(ctx, plait_host(type, host, length));
+    free(host);
+    return vector;
+}
+
+void release(plait_context *ctx, plait_view *vectors, int count)
+{
+    for (int i = 0; i < count; i++)
+        check(plait_free(ctx, &vectors[i]));
+}
+
+const plait_kernel *compile(plait_context *ctx, const char *formula)
+{
+    const plait_kernel *kernel = NULL;
+    check(plait_compile(ctx, formula, NULL, &kernel));
+    return kernel;
+}
+
+bool is_solved(double residual, double tolerance)
+{
+    if (residual <= 2 * tolerance)
+        return true;
+    fprintf(stderr, "not solved: the true residual is %.2e, and the goal %g\n", residual,
+            tolerance);
+    return false;
+}

@@ -1,0 +1,38 @@
+/* What all the examples share. Each function ends the program with status 1 if it fails. */
+#ifndef COMMON_H
+#define COMMON_H
+
+#include <plait/plait.h>
+
+#include <stdbool.h>
+
+#define COUNT(array) ((int)(sizeof(array) / sizeof *(array)))
+
+_Noreturn void fail(const char *format, ...) __attribute__((format(printf, 1, 2)));
+
+/* Prints the usage line, and exits with status 2. */
+_Noreturn void usage(const char *arguments);
+
+void check(plait_status status);
+
+/* The whole number that `text` spells, if it is from 1 to `most`; else 0. */
+int parse_count(const char *text, int most);
+
+/* Zeroed host memory. */
+void *allocate(int64_t count, size_t size);
+
+/* A new vector on the device with the contents of `host`, and one of zeros. */
+plait_view upload(plait_context *ctx, plait_view host);
+plait_view zeros(plait_context *ctx, plait_type type, int64_t length);
+
+/* Frees `count` vectors. */
+void release(plait_context *ctx, plait_view *vectors, int count);
+
+/* A kernel that lives as long as the context. */
+const plait_kernel *compile(plait_context *ctx, const char *formula);
+
+/* Whether a true residual meets the tolerance; says so if not. A solver stops on its recurrence,
+ * which drifts from the truth by rounding, so this allows a factor of two. */
+bool is_solved(double residual, double tolerance);
+
+#endif
