@@ -35,7 +35,7 @@ int parse_count(const char *text, int most)
 
 void *allocate(int64_t count, size_t size)
 {
-    void *memory = calloc(count > 0 ? (size_t)count : 1, size);
+    void *memory = count > 0 && size > 0 ? calloc((size_t)count, size) : malloc(1);
     if (!memory)
         fail("out of memory for %lld values of %zu bytes", (long long)count, size);
     return memory;
