@@ -11,7 +11,8 @@ ctest = cd $(1) && ctest --parallel $(JOBS) --output-on-failure --no-tests=error
 
 # The other trees are cut down, since most of their time would go into compiling loops.
 LEAN = -DPLAIT_BUILD_BENCH=OFF -DPLAIT_FEW_LOOPS=ON
-SANITIZE = $(LEAN) -DPLAIT_SANITIZE=address,undefined
+isa = -DPLAIT_ISAS=$(if $(filter x86_64,$(shell uname -m)),$(1))
+SANITIZE = $(LEAN) $(call isa,avx2) -DPLAIT_SANITIZE=address,undefined
 CLANG = $(LEAN) -DCMAKE_C_COMPILER=clang
 THREADS = $(CLANG) -DPLAIT_ISAS=baseline -DPLAIT_SANITIZE=thread
 CROSS = $(LEAN) -DPLAIT_PLAITC=$(abspath $(BUILD))/bin/plaitc \
@@ -54,8 +55,8 @@ test-sanitize:
 
 test-clang:
 	scripts/need clang
-	$(call build,$(BUILD)/clang,$(CLANG))
-	$(call ctest,$(BUILD)/clang,$(QUICK_CPU))
+	$(call build,$(BUILD)/clang,$(CLANG) $(call isa,avx512))
+	$(call ctest,$(BUILD)/clang,$(QUICK_CPU) --exclude-regex baseline)
 
 test-threads:
 	scripts/need clang

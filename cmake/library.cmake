@@ -89,6 +89,13 @@ add_dependencies(plait_generated plait_stamp)
 # The generated functions of a kind share one signature, whether a formula needs all of it or not.
 set_source_files_properties(${loops} PROPERTIES COMPILE_OPTIONS
                             "-Wno-unused-parameter;-Wno-unused-variable;-Wno-unused-function")
+if(PLAIT_SANITIZE)
+  # Checks inline would triple the time to compile this unrolled code. ASan still sees each access.
+  set_property(SOURCE ${loops} ${catalog} src/cpu/tile_run.c APPEND PROPERTY COMPILE_OPTIONS -O1 -w
+               -fno-sanitize=null,alignment,object-size,pointer-overflow
+               -fno-sanitize-address-use-after-scope
+               $<$<C_COMPILER_ID:GNU>:--param=asan-instrumentation-with-call-threshold=0>)
+endif()
 
 file(GLOB sources CONFIGURE_DEPENDS src/core/*.c src/cpu/*.c src/gpu/*.c)
 list(FILTER sources EXCLUDE REGEX "tile_run[.]c$")

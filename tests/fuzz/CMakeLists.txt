@@ -7,6 +7,7 @@ file(CONFIGURE OUTPUT include/plait/kernels.h CONTENT "")
 add_executable(fuzz_formula formula.c ../support/number.c ${runtime})
 target_compile_definitions(fuzz_formula PRIVATE PL_BUILD_BASELINE PL_ISA_BASELINE)
 target_link_libraries(fuzz_formula PRIVATE plait_compiler m)
+add_dependencies(fuzz_formula plait_stamp)
 add_executable(fuzz_cache cache.c ${src}/gpu/cache.c)
 
 foreach(target fuzz_formula fuzz_cache)

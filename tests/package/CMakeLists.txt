@@ -4,6 +4,8 @@ target_link_libraries(detour PRIVATE plait plait_blas test_support Threads::Thre
 add_suite(detour.reproducible cpu PLAIT_REPRODUCIBLE=1 detour)
 add_suite(detour.blas.reproducible cpu PLAIT_REPRODUCIBLE=1 blas_cblas)
 add_suite(detour.blas.trace cpu PLAIT_TRACE=1 blas_fortran)
+add_suite(detour.blas.process cpu "PLAIT_REPRODUCIBLE=1;PLAIT_THREADS=8" blas_process
+          $<TARGET_FILE:plait_blas>)
 
 # plait_add_kernels, in the build tree.
 add_executable(user_kernels kernels.c)
