@@ -7,7 +7,8 @@ add_suite(catalog.page cpu "" test_catalog --page ${PROJECT_SOURCE_DIR}/docs/mig
 
 if(NOT CMAKE_CROSSCOMPILING)
   add_suite(catalog.opencl.sample opencl "${opencl}" test_catalog --device opencl
-            axpbyz_sumsq add_integer exp constraint_test wrms_masked argmin max_deviation block_dot
-            gather_scatter_add cg3_update pipecg_scalars pipecg_update bicgstab_update gmres_update)
+            axpy_dot add_integer sqrt_abs constraint_test wrms_masked argmin max_deviation
+            block_axpy gather_scatter_add cg3_update pipecg_scalars pipecg_update bicgstab_update
+            chebyshev_update)
   add_suite(catalog.opencl long "${opencl}" test_catalog --device opencl)
 endif()

@@ -113,9 +113,9 @@ static void finish(const char *entry)
 /* Makes the call, and has the effect on the host for each i below `count`. */
 #define TRY(entry, base, call, count, effect) \
     if (begin(#entry, base)) {                \
-        call;                                 \
+        (call);                               \
         for (int i = 0; i < (count); i++)     \
-            effect;                           \
+            (effect);                         \
         finish(#entry);                       \
     }
 #define CALL(entry, ...) opencl_##entry(WITH_QUEUE(__VA_ARGS__))
