@@ -3,6 +3,7 @@
 
 #include "check.h"
 
+#include <stddef.h>
 #include <sys/mman.h>
 
 /* Zeros that take memory only where they are written. NULL, with a skip, if the system refuses. */
