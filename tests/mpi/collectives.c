@@ -69,6 +69,23 @@ static void test_counts(void)
         CHECKF(out[k] == 2 * k * N, "entry %d is %g", k, out[k]);
 }
 
+/* Member 1 of the batch is skipped, on scalars in device memory. */
+static void test_skip(void)
+{
+    static const char formula[] = "kernel f(scalar a, in x) -> (r) { skip if a == 0\n"
+                                  "r = a * sum(x) / n }";
+    static const struct number factors[] = {{2, 0}, {0, 0}, {-3, 0}};
+    const plait_kernel *kernel;
+    require_ok(plait_compile(device.ctx, formula, NULL, &kernel));
+    plait_view r = put_filled(PLAIT_F64, 3, 77);
+    plait_view args[] = {put_numbers(PLAIT_F64, 3, factors), plait_batch(filled(5), 3, 0), r};
+    collectives = 0;
+    CHECK_OK(plait_run(device.ctx, kernel, args, COUNT(args)));
+    check_collectives(1, "a batch with a skip");
+    CHECK(get_number(r, 0).re == 10 && get_number(r, 1).re == 77 && get_number(r, 2).re == -15);
+    plait_kernel_free(kernel);
+}
+
 /* With `sums_only`, an ordinary packet can be added. The vectors change while it travels. */
 static void test_split(bool sums_only)
 {
@@ -127,7 +144,10 @@ static void test_hook(void)
 
     double dot = -1;
     plait_view x = filled(1);
+    CHECK_OK(plait_reduce_defer(device.ctx));
     CHECK_OK(plait_dot(device.ctx, x, x, plait_f64(&dot, 1)));
+    CHECK_OK(plait_reduce_begin(device.ctx));
+    CHECK_OK(plait_reduce_end(device.ctx));
     CHECKF(dot == x.length && collectives == 0, "without an exchange, a dot is local");
     require_ok(plait_mpi_attach(device.ctx, team.comm));
 }
@@ -135,6 +155,7 @@ static void test_hook(void)
 void test_collectives(void)
 {
     test_counts();
+    test_skip();
     test_split(true);
     test_split(false);
     test_hook();

@@ -79,6 +79,18 @@ static void test_split_misuse(plait_view x)
     CHECK(dot == (double)x.length * team.size && other == -1);
 }
 
+static void test_early_length(plait_view x)
+{
+    const plait_kernel *kernel;
+    double mean = -1;
+    plait_view args[] = {x, plait_f64(&mean, 1)};
+    require_ok(
+        plait_compile(device.ctx, "kernel f(in x) -> (r) { r = sum(x / n) }", NULL, &kernel));
+    check_failure(plait_run(device.ctx, kernel, args, COUNT(args)), PLAIT_ERR_UNSUPPORTED, "ranks");
+    CHECK(mean == -1);
+    plait_kernel_free(kernel);
+}
+
 void test_errors(void)
 {
     plait_view x = put_filled(PLAIT_F64, 6, 1), null = x, untyped = x;
@@ -92,5 +104,6 @@ void test_errors(void)
     test_bad_vector(x, untyped, PLAIT_ERR_TYPE, 0);
     test_bad_search(x, null);
     test_split_misuse(x);
+    test_early_length(x);
     free_vectors();
 }

@@ -123,6 +123,26 @@ static void test_environment(void)
     trial_free(&trial);
 }
 
+#ifdef __x86_64__
+/* Slices of these terms would be subnormal, were they not scaled. */
+static void test_flush_to_zero(void)
+{
+    struct trial trial = trial_make(PLAIT_F64, 999, -1000, 10, 8);
+    for (int64_t i = 0; i < trial.n; i++)
+        trial.x[i].re = copysign(fabs(trial.x[i].re) + 0x1p-1020, trial.x[i].re);
+    trial_model(&trial);
+    plait_view x = put_numbers(PLAIT_F64, trial.n, trial.x);
+    double sum = 0, norm = 0;
+    unsigned modes = __builtin_ia32_stmxcsr();
+    __builtin_ia32_ldmxcsr(modes | 0x8040); /* FTZ and DAZ */
+    CHECK_OK(plait_sum(device.ctx, x, plait_f64(&sum, 1)));
+    CHECK_OK(plait_nrm2(device.ctx, x, plait_f64(&norm, 1)));
+    __builtin_ia32_ldmxcsr(modes);
+    CHECK(sum == trial.want.sum_x.re && norm == trial.want.norm_x.re);
+    trial_free(&trial);
+}
+#endif
+
 int main(int argc, char **argv)
 {
     quick = take_quick(&argc, argv);
@@ -142,5 +162,9 @@ int main(int argc, char **argv)
     test_long(PLAIT_C32);
     if (device.is_cpu)
         test_environment();
+#ifdef __x86_64__
+    if (device.is_cpu)
+        test_flush_to_zero();
+#endif
     return device_finish();
 }
