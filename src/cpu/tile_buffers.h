@@ -4,6 +4,8 @@
 #ifndef PLAIT_CPU_TILE_BUFFERS_H
 #define PLAIT_CPU_TILE_BUFFERS_H
 
+#include "cpu/tile_frame.h"
+
 /* Element i is at data + stride * (index ? index[i] : i). */
 struct elements {
     char *data;

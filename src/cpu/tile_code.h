@@ -92,6 +92,7 @@ struct pl_step {
 /* A reduction that runs as a loop after the machine, over terms in memory. */
 struct pl_loop {
     uint8_t reduction, form;
+    bool summed;  /* a norm whose plain squares the machine adds, which leaves only the check */
     int16_t a, b; /* tiles; b may be PL_NONE */
 };
 

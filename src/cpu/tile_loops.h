@@ -1,10 +1,10 @@
-/* The tile evaluator's loops outside its machine, in one precision. tile_run.c includes this once
+/* The tile evaluator's loops outside its machine, in one precision. tile_frame.h includes this once
  * for each. They read exactly `lanes` lanes. */
 
 #define LANES (int)(PL_BYTES / sizeof(REAL))
 #define AT(p, i, count) \
     ((VECTOR)pl_load((p) + (size_t)(i) * sizeof(REAL), (count) * (int)sizeof(REAL)))
-#define BEST TYPED(pl_best)
+#define RUN 16 /* registers */
 
 /* The operations for which the machine has no step, on a tile. */
 static void TYPED(apply)(const struct pl_node *node, pl_bits *to, const char *const *args)
@@ -193,34 +193,59 @@ static struct pl_state TYPED(largest)(const char *a, bool absolute, int lanes)
     return TYPED(pl_fold_largest)(all);
 }
 
+/* The start of the first run of lanes that holds the largest term, NaNs aside. Finding positions
+ * costs several times as much as this. */
+PL_INLINE int TYPED(best_run)(const char *a, MASK keep, int lanes, int element_lanes)
+{
+    const int whole = lanes & -(RUN * LANES);
+    REAL top = -INFINITY;
+    int best = 0;
+    for (int start = 0; start < lanes; start += RUN * LANES) {
+        VECTOR even = TYPED(pl_splat)(-INFINITY), odd = even;
+        if (start < whole) {
+#pragma GCC unroll 8
+            for (int i = 0; i < RUN * LANES; i += 2 * LANES) {
+                even = TYPED(pl_max)(TYPED(candidate)(a, keep, start + i, LANES), even);
+                odd = TYPED(pl_max)(TYPED(candidate)(a, keep, start + i + LANES, LANES), odd);
+            }
+        }
+        for (int i = start; start == whole && i < lanes; i += LANES) {
+            int part = lanes - i < LANES ? lanes - i : LANES;
+            VECTOR v = TYPED(pl_first_lanes)(part, TYPED(candidate)(a, keep, i, part), even);
+            even = TYPED(pl_max)(v, even);
+        }
+        REAL own = TYPED(pl_largest)(TYPED(pl_max)(even, odd), element_lanes)[0];
+        best = own > top ? start : best;
+        top = own > top ? own : top;
+    }
+    return best;
+}
+
 /* The terms start at element `first`. A carried value is read from b once its position is known. */
 static struct pl_state TYPED(argmax)(const char *a, const char *b, bool absolute, int lanes,
                                      int element_lanes, int64_t first)
 {
     const MASK keep = TYPED(kept_bits)(absolute);
-    const int step = LANES / element_lanes;
-    BEST best = TYPED(pl_no_best)(), other = best;
+    const int shift = element_lanes - 1;
+    bool nan_wins = first == 0 && isnan(AT(a, 0, 1)[0]);
+    int start =
+        nan_wins || lanes <= RUN * LANES ? 0 : TYPED(best_run)(a, keep, lanes, element_lanes);
+    int end = lanes - start < RUN * LANES ? lanes : start + RUN * LANES;
+    TYPED(pl_best) best = TYPED(pl_no_best)();
     MASK here = TYPED(pl_positions)(element_lanes);
-    int i = 0;
-    while (i < lanes) {
-        int part = lanes - i < LANES ? lanes - i : LANES;
-        TYPED(pl_argmax)(&best, TYPED(candidate)(a, keep, i, part), here, part, first + i == 0);
-        for (i += LANES, here += step; i + 2 * LANES <= lanes; i += 2 * LANES, here += 2 * step) {
-            TYPED(pl_argmax)(&other, TYPED(candidate)(a, keep, i, LANES), here, LANES, false);
-            TYPED(pl_argmax)
-            (&best, TYPED(candidate)(a, keep, i + LANES, LANES), here + step, LANES, false);
-        }
+    for (int i = start; i < end; i += LANES, here += LANES >> shift) {
+        VECTOR v = TYPED(candidate)(a, keep, i, end - i < LANES ? end - i : LANES);
+        TYPED(pl_argmax)(&best, v, here, end - i < LANES ? end - i : LANES, first + i == 0);
     }
-    best = TYPED(pl_better)(best, other);
-    struct pl_state state = TYPED(pl_fold_best)(best, element_lanes, first);
+    struct pl_state state = TYPED(pl_fold_best)(best, element_lanes, first + (start >> shift));
     if (b)
-        state.sum[1] = AT(b, (state.at - first) * element_lanes, 1)[0];
+        state.sum[1] = AT(b, (state.at - first) << shift, 1)[0];
     return state;
 }
 
 #undef LANES
 #undef AT
-#undef BEST
+#undef RUN
 #undef REAL
 #undef VECTOR
 #undef MASK

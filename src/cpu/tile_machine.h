@@ -4,6 +4,8 @@
 #ifndef PLAIT_CPU_TILE_MACHINE_H
 #define PLAIT_CPU_TILE_MACHINE_H
 
+#include "cpu/tile_frame.h"
+
 PL_INLINE pl_bits broadcast(const pair *scalar)
 {
 #if PL_BYTES == 64
@@ -15,8 +17,8 @@ PL_INLINE pl_bits broadcast(const pair *scalar)
 #endif
 }
 
-/* In pieces of 16 bytes, so that vectors from malloc need not agree in their alignment. */
-PL_INLINE void stream(char *to, int bytes, pl_bits v)
+/* A streaming store in pieces of 16 bytes, as vectors from malloc need not agree in more. */
+PL_INLINE void stream_pieces(char *to, int bytes, pl_bits v)
 {
     if (bytes <= 16) {
         pl_stream(to, bytes, v);
@@ -125,14 +127,28 @@ typedef pl_vf32 other_f64;
 
 #define LOAD_ONE(j, p, size) a##j = pl_load(p + (size_t)(j) * (size), size);
 #define STORE_ONE(j, p, size) pl_store(p + (size_t)(j) * (size), size, a##j, false);
-#define STREAM_ONE(j, p, size) stream(p + (size_t)(j) * (size), size, a##j);
+#define STREAM_ONE(j, p, size) pl_stream(p + (size_t)(j) * (size), size, a##j);
+#define PIECES_ONE(j, p, size) stream_pieces(p + (size_t)(j) * (size), size, a##j);
 #define SET_ONE(j, value) a##j = value;
 #define MOVE(name, h, ONE)                                                                     \
     name##_##h: {                                                                              \
         char *p = cell++->address + (offset >> h);                                             \
         EIGHT(ONE, p, PL_BYTES >> h) NEXT                                                      \
     }
-#define MOVES(h) MOVE(load, h, LOAD_ONE) MOVE(store, h, STORE_ONE) MOVE(stream, h, STREAM_ONE)
+#define MOVES(h)                                                                               \
+    MOVE(load, h, LOAD_ONE) MOVE(store, h, STORE_ONE) MOVE(pieces, h, PIECES_ONE)              \
+    stream_##h:                                                                                \
+        if (!pl_is_aligned(cell->address, PL_BYTES >> h)) goto pieces_##h;                     \
+        goto whole_##h;                                                                        \
+    MOVE(whole, h, STREAM_ONE)
+/* A load of narrow elements also does the conversion that follows. */
+#define WIDEN_ONE(j, p, op, T)                                                                 \
+    LOAD_ONE(j, p, PL_BYTES / 2) COMPUTE_ONE(j, T, op, A, N, N)
+#define WIDEN(op, T)                                                                           \
+    widen_##op: {                                                                              \
+        const char *p = cell++->address + (offset >> 1);                                          \
+        EIGHT(WIDEN_ONE, p, op, T) next++; NEXT                                                \
+    }
 #define MOVE_LABELS(name) {&&name##_0, &&name##_1, &&name##_2, &&name##_3}
 
 #define COMPUTE_ONE(j, T, op, x, y, z)                                                         \
@@ -204,6 +220,7 @@ typedef pl_vf32 other_f64;
 
 struct labels {
     const void *again, *store_again, *splat, *aside, *loads[4], *stores[4], *streams[4];
+    const void *widens[PL_FORM_COUNT];
     const void *computes[PL_FORM_COUNT][2][2];    /* by whether it loads, and by precision */
     const void *storings[PL_FORM_COUNT][2][2][2]; /* the same, after whether it is the last step */
     const void *sums[PL_SUM_FORM_COUNT][6][2];    /* by ways; then the resident, and that as last */
@@ -218,6 +235,8 @@ PL_APART const struct labels *run_machine(const struct frame *frame, const void 
     static const struct labels labels = {
          &&again, &&store_again, &&splat, &&aside,
         MOVE_LABELS(load), MOVE_LABELS(store), MOVE_LABELS(stream),
+        {[PL_FORM_DECODE_F16_ANN] = &&widen_DECODE_F16, [PL_FORM_CONVERT_ANN] = &&widen_CONVERT,
+         [PL_FORM_DECODE_BF16_ANN] = &&widen_DECODE_BF16},
         {PL_FORMS(COMPUTE_LABELS)}, {STORING_FORMS(STORING_LABELS)}, {PL_SUM_FORMS(SUM_LABELS)}};
     if (!frame)
         return &labels;
@@ -230,6 +249,7 @@ PL_APART const struct labels *run_machine(const struct frame *frame, const void 
     NEXT
 
     MOVES(0) MOVES(1) MOVES(2) MOVES(3)
+    WIDEN(DECODE_F16, f32) WIDEN(DECODE_BF16, f32) WIDEN(CONVERT, f64)
     PL_FORMS(COMPUTES)
     STORING_FORMS(STORINGS)
     PL_SUM_FORMS(SUMS)
@@ -267,7 +287,11 @@ static const void *address_of(const struct labels *labels, const struct pl_tiles
     int form = step->form, f64 = step->precision == PLAIT_F64;
     int ways = step->node == tiles->code.resident ? 4 + (step == last) : __builtin_ctz(tiles->ways);
     switch (step->action) {
-    case PL_STEP_LOAD: return labels->loads[form];
+    case PL_STEP_LOAD: {
+        const void *widen =
+            form == 1 && step[1].action == PL_STEP_COMPUTE ? labels->widens[step[1].form] : NULL;
+        return widen ? widen : labels->loads[form];
+    }
     case PL_STEP_STORE:
         if (step == last && is_plain_store(step, mode))
             return labels->store_again;
