@@ -46,8 +46,8 @@ enum {
     F(SELECT, S, A, M) F(SELECT, S, M, A) F(SELECT, S, A, S) F(SELECT, S, S, A)                    \
     F(COMPLEX_FMA, S, M, S) F(COMPLEX_MUL, S, A, S)
 
-/* The forms of `sum += a` and `sum += a * b`. */
-#define PL_SUM_FORMS(F) F(ADD, A, N, N) F(FMA, A, A, N) F(FMA, A, M, N) F(FMA, V, M, N)
+/* The forms of `sum += a` and `sum += a * b`, and the largest value, which is kept like a sum. */
+#define PL_SUM_FORMS(F) F(ADD, A, N, N) F(FMA, A, A, N) F(FMA, A, M, N) F(FMA, V, M, N) F(MAX, A, N, N)
 /* clang-format on */
 
 #define PL_FORM_NAME(op, a, b, c) PL_FORM_##op##_##a##b##c,
@@ -57,6 +57,7 @@ enum {
     PL_SUM_SQUARE,
     PL_SUM_PRODUCT,
     PL_SUM_SWAPPED,
+    PL_SUM_LARGEST,
     PL_SUM_FORM_COUNT,
     /* Only loops have the rest. */
     PL_SUM_ABSOLUTE = PL_SUM_FORM_COUNT, /* |a|, which may also be the term of an extreme */
@@ -100,6 +101,7 @@ struct pl_tile_code {
     struct pl_step *steps;
     int step_count, loop_count, temporary_count;
     int resident;           /* the sum that stays in registers, or PL_NONE */
+    uint32_t largests;      /* a bit for each PL_LARGEST that the machine keeps */
     uint64_t loads, stores; /* a bit for each vector */
     uint64_t streams;       /* those that are stored and never read */
     uint64_t late_loads;    /* those still read after a store, which may be to the same memory */

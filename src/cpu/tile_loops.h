@@ -6,14 +6,34 @@
     ((VECTOR)pl_load((p) + (size_t)(i) * sizeof(REAL), (count) * (int)sizeof(REAL)))
 #define RUN 16 /* registers */
 
+INTERLEAVED PL_APART void TYPED(exp_or_log)(int function, pl_bits *to, const char *from)
+{
+    for (int i = 0; i < PL_TILE; i += 4) {
+        VECTOR v[4] = {AT(from, i * LANES, LANES), AT(from, (i + 1) * LANES, LANES),
+                       AT(from, (i + 2) * LANES, LANES), AT(from, (i + 3) * LANES, LANES)};
+#define FOUR(f) v[0] = f(v[0]), v[1] = f(v[1]), v[2] = f(v[2]), v[3] = f(v[3])
+        if (function == PL_MATH_exp)
+            FOUR(TYPED(pl_exp));
+        else
+            FOUR(TYPED(pl_log));
+#undef FOUR
+        to[i] = (pl_bits)v[0], to[i + 1] = (pl_bits)v[1];
+        to[i + 2] = (pl_bits)v[2], to[i + 3] = (pl_bits)v[3];
+    }
+}
+
 /* The operations for which the machine has no step, on a tile. */
 static void TYPED(apply)(const struct pl_node *node, pl_bits *to, const char *const *args)
 {
+    if (node->op == PL_MATH && (node->index == PL_MATH_exp || node->index == PL_MATH_log)) {
+        TYPED(exp_or_log)(node->index, to, args[0]);
+        return;
+    }
 #define ARG(number) AT(args[number], i *LANES, LANES)
     for (int i = 0; i < PL_TILE; i++) {
         VECTOR a = ARG(0);
         if (node->op == PL_MATH)
-            a = TYPED(pl_math)(node->index, a, ARG(1));
+            a = TYPED(pl_math_lanes)(node->index, a, ARG(1));
         else if (node->op == PL_LOGB)
             a = TYPED(pl_logb)(a);
         else if (node->op == PL_LDEXP)
@@ -35,6 +55,7 @@ PL_INLINE VECTOR TYPED(add_term)(VECTOR sum, int form, struct terms terms, int i
     switch (form) {
     case PL_SUM_ALONE: next = sum + a; break;
     case PL_SUM_ABSOLUTE: next = sum + TYPED(pl_abs)(a); break;
+    case PL_SUM_LARGEST: next = TYPED(pl_largest_step)(sum, a, LANES); break;
     case PL_SUM_SQUARE: next = TYPED(pl_fma)(a, a, sum); break;
     case PL_SUM_SCALED: next = TYPED(pl_add_square)(sum, a, terms.bin); break;
     case PL_SUM_SWAPPED: next = TYPED(pl_fma)(TYPED(pl_swap)(a), AT(terms.b, i, count), sum); break;
@@ -120,6 +141,7 @@ PL_APART void TYPED(add_terms)(pl_bits *into, int ways, int form, const char *a,
         IN_TURN(PL_SUM_SCALED);
         IN_TURN(PL_SUM_PRODUCT);
         IN_TURN(PL_SUM_SWAPPED);
+        IN_TURN(PL_SUM_LARGEST);
     default: /* a pair has four ways for each sum, also in a short block that uses one */
         TYPED(add_in_turn)(sums, ways, PL_SUM_PRODUCT, terms, lanes);
         TYPED(add_in_turn)(sums + 4, ways, PL_SUM_PAIRED, terms, lanes);

@@ -147,6 +147,7 @@ typedef pl_vf32 other_f64;
 #define WIDEN(op, T)                                                                           \
     widen_##op: {                                                                              \
         const char *p = cell++->address + (offset >> 1);                                          \
+        pl_prefetch(p, TILE_BYTES / 2);                                                        \
         EIGHT(WIDEN_ONE, p, op, T) next++; NEXT                                                \
     }
 #define MOVE_LABELS(name) {&&name##_0, &&name##_1, &&name##_2, &&name##_3}
@@ -185,6 +186,7 @@ typedef pl_vf32 other_f64;
 
 /* Register j goes to way j mod ways: of the resident sum, or of one in memory. */
 #define TERM_ADD(T, sum, a, b) sum + a
+#define TERM_MAX(T, sum, a, b) pl_largest_step_##T(sum, a, PL_BYTES / sizeof (a)[0])
 #define TERM_FMA(T, sum, a, b) pl_fma_##T(a, b, sum)
 #define ADD_ONE(j, sum, T, op, x, y)                                                           \
     sum = (pl_bits)(TERM_##op(T, (pl_v##T)sum, GET_##x(T, 0, j), GET_##y(T, 1, j)));          \
@@ -194,13 +196,13 @@ typedef pl_vf32 other_f64;
     ADD_ONE(j, held[j % ways], __VA_ARGS__)                                                    \
     if (j + ways >= PL_TILE) sums[j % ways] = held[j % ways];
 #define SUM_IN_MEMORY(ways, T, op, x, y)                                                       \
-    sum_##x##y##_##ways##_##T: {                                                               \
+    sum_##op##x##y##_##ways##_##T: {                                                               \
         OPEN_##y(1)                                                                            \
         pl_bits held[ways], *sums = (pl_bits *)cell++->address;                                \
         EIGHT(ADD_IN_MEMORY, ways, T, op, x, y) NEXT                                           \
     }
 #define SUM_RESIDENT(name, END, T, op, x, y)                                                   \
-    sum_##x##y##_##name##_##T: {                                                               \
+    sum_##op##x##y##_##name##_##T: {                                                               \
         OPEN_##y(1)                                                                            \
         ADD_ONE(0, r0, T, op, x, y) ADD_ONE(1, r1, T, op, x, y) ADD_ONE(2, r2, T, op, x, y)    \
         ADD_ONE(3, r3, T, op, x, y) ADD_ONE(4, r0, T, op, x, y) ADD_ONE(5, r1, T, op, x, y)    \
@@ -213,8 +215,8 @@ typedef pl_vf32 other_f64;
 #define SUMS(op, x, y, z) SUM(f32, op, x, y) SUM(f64, op, x, y)
 #define SUM_LABEL(name) {&&sum_##name##_f32, &&sum_##name##_f64}
 #define SUM_LABELS(op, x, y, z)                                                                \
-    {SUM_LABEL(x##y##_1), SUM_LABEL(x##y##_2), SUM_LABEL(x##y##_4), SUM_LABEL(x##y##_8),       \
-     SUM_LABEL(x##y##_resident), SUM_LABEL(x##y##_again)},
+    {SUM_LABEL(op##x##y##_1), SUM_LABEL(op##x##y##_2), SUM_LABEL(op##x##y##_4),                \
+     SUM_LABEL(op##x##y##_8), SUM_LABEL(op##x##y##_resident), SUM_LABEL(op##x##y##_again)},
 /* NOLINTEND(bugprone-macro-parentheses) */
 /* clang-format on */
 

@@ -34,8 +34,8 @@ static int awaited(const struct planner *p, int x)
 static void add_to_sum(struct planner *p, int r, int a, int b)
 {
     const int16_t args[3] = {(int16_t)a, (int16_t)b, PL_NONE};
-    struct choice choice =
-        choose(p, sum_forms, PL_SUM_FORM_COUNT, b == PL_NONE ? PL_ADD : PL_FMA, args);
+    int op = p->code->largests >> r & 1 ? PL_MAX : b == PL_NONE ? PL_ADD : PL_FMA;
+    struct choice choice = choose(p, sum_forms, PL_SUM_FORM_COUNT, op, args);
     struct pl_step step = {.action = PL_STEP_SUM,
                            .form = (uint8_t)choice.form,
                            .precision = (uint8_t)p->ir->facts.wide,
@@ -99,19 +99,25 @@ static void add_loop(struct planner *p, int r)
     p->code->loops[p->code->loop_count++] = loop;
 }
 
-/* A kernel that is one sum of its operands, or one complex inner product, needs no machine. */
-static bool plan_bare_sum(struct planner *p)
+static bool reads_operands(const struct planner *p, int r)
+{
+    const int16_t *terms = p->ir->terms[r];
+    return lasts(p, takes_absolute(p, r) ? under(p, terms[0], PL_ABS) : terms[0]) &&
+           (terms[1] == PL_NONE || lasts(p, terms[1]));
+}
+
+/* A kernel that is one reduction of its operands, or one complex inner product, needs no machine.
+ */
+static bool plan_bare(struct planner *p)
 {
     const struct pl_facts *facts = &p->ir->facts;
     const int16_t *terms = p->ir->terms[0], *next = p->ir->terms[1];
-    if (facts->writes > 0 || facts->reduction_count == 0 || facts->reductions[0] != PL_SUM)
+    if (facts->writes > 0 || facts->reduction_count == 0)
         return false;
-    bool paired = facts->reduction_count == 2 && facts->reductions[1] == PL_SUM &&
-                  terms[1] != PL_NONE && next[0] == terms[0] &&
+    bool paired = facts->reduction_count == 2 && facts->reductions[0] == PL_SUM &&
+                  facts->reductions[1] == PL_SUM && terms[1] != PL_NONE && next[0] == terms[0] &&
                   under(p, next[1], PL_SWAP) == terms[1];
-    if (facts->reduction_count > 1 + paired ||
-        !lasts(p, takes_absolute(p, 0) ? under(p, terms[0], PL_ABS) : terms[0]) ||
-        (terms[1] != PL_NONE && !lasts(p, terms[1])))
+    if (facts->reduction_count > 1 + paired || !reads_operands(p, 0))
         return false;
     add_loop(p, 0);
     if (paired)
@@ -136,7 +142,9 @@ static void deliver(struct planner *p, int node)
     for (int r = 0; r < ir->facts.reduction_count; r++) {
         if (node != (ir->terms[r][0] > ir->terms[r][1] ? ir->terms[r][0] : ir->terms[r][1]))
             continue;
-        if (ir->facts.reductions[r] == PL_SUM && !ir->facts.reproducible)
+        bool largest = ir->facts.reductions[r] == PL_LARGEST && !ir->facts.reproducible;
+        p->code->largests |= (uint32_t)largest << r;
+        if (largest || (ir->facts.reductions[r] == PL_SUM && !ir->facts.reproducible))
             add_to_sum(p, r, ir->terms[r][0], ir->terms[r][1]);
         else
             add_loop(p, r);
@@ -230,7 +238,7 @@ bool pl_plan_tiles(const struct pl_ir *ir, bool fuses, struct pl_tile_code *code
     p->acc = code->resident = PL_NONE;
     p->first_temporary = ir->facts.vector_count;
     count_uses(p);
-    if (!plan_bare_sum(p))
+    if (!plan_bare(p))
         plan_machine(p);
     bool planned = !p->failed;
     free(p);

@@ -72,19 +72,18 @@ PL_APART void run_stretch(struct frame *frame, int64_t done, int64_t count, uint
     frame->data = piece->data;
 }
 
-/* Beyond the caches a split line costs nothing, but streaming needs alignment: 16 bytes at least,
- * which does for the short pieces of a sum. A norm that is settled by stretches must have the same
- * ones at any alignment. */
+/* Streaming needs 16-byte alignment, however short the piece. A norm that is settled by stretches
+ * must have the same ones at any alignment. */
 PL_INLINE bool should_peel(const struct frame *frame, uint64_t buffered)
 {
     const struct pl_tiles *tiles = frame->tiles;
     const struct pl_piece *piece = frame->piece;
     if (buffered || !tiles->code.stores || tiles->norms & tiles->ordered)
         return false;
-    if (piece->beyond_cache && piece->n > 2 * tiles->tile)
-        return tiles->code.streams &&
-               (!tiles->ordered || !pl_is_aligned(piece->data[tiles->anchor], 16));
-    return piece->n >= PEEL_TILES * tiles->tile;
+    if (piece->beyond_cache && tiles->code.streams &&
+        !pl_is_aligned(piece->data[tiles->anchor], 16))
+        return piece->n > 2 * tiles->tile;
+    return piece->n > PEEL_TILES * tiles->tile;
 }
 
 /* Runs the elements before the anchor's first aligned address, and gives their number. Their sums
@@ -161,6 +160,12 @@ PL_INLINE void fold_all(const struct frame *frame, uint64_t strided)
             again |= !frame->bins && pl_norm_bin(facts->wide, sum) != PL_NORM_MIDDLE;
         }
     }
+    for (uint64_t rest = tiles->code.largests; rest;) {
+        int r = pl_take_bit(&rest);
+        frame->states[r] =
+            BY_PRECISION(facts->wide, largest, (const char *)sums_of(frame, r), false,
+                         tiles->ways * PL_BYTES / (facts->wide == PLAIT_F64 ? 8 : 4));
+    }
     if (again)
         run_again(frame->piece, frame->states, strided);
 }
@@ -182,6 +187,12 @@ PL_INLINE void run_piece(const struct pl_piece *piece, struct pl_state *states, 
     for (int r = 0; reduces && r < facts->reduction_count && !facts->reproducible; r++) {
         states[r] = pl_state_init(facts->reductions[r]);
         clear(sums_of(&frame, r), tiles->ways);
+    }
+    for (uint64_t rest = reduces ? tiles->code.largests : 0; rest;) {
+        pl_bits *ways = sums_of(&frame, pl_take_bit(&rest));
+        for (int way = 0; way < tiles->ways; way++)
+            ways[way] = facts->wide == PLAIT_F64 ? (pl_bits)pl_splat_f64(-INFINITY)
+                                                 : (pl_bits)pl_splat_f32(-INFINITY);
     }
 
     uint64_t buffered = strided | tiles->roundabout | endangered(piece, &tiles->code);
