@@ -59,6 +59,7 @@ static const char *describe_packet(struct link *link, size_t size)
     return cause;
 }
 
+/* NOLINTBEGIN(clang-analyzer-optin.mpi.MPI-Checker): it cannot see that `end` follows `begin` */
 static const char *begin(void *user, const plait_packet *packet, int wait)
 {
     struct link *link = user;
@@ -85,6 +86,7 @@ static const char *end(void *user)
         return "MPI has been finalized";
     return CALL(link, MPI_Wait, &link->request, MPI_STATUS_IGNORE);
 }
+/* NOLINTEND(clang-analyzer-optin.mpi.MPI-Checker) */
 
 static void release(void *user)
 {
