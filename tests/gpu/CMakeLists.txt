@@ -95,11 +95,10 @@ gpu_test(opencl.adopt LABELS opencl SKIP "${no_opencl}" COMMAND gpu_opencl_adopt
 gpu_test(opencl.faults LABELS opencl SKIP "${no_opencl}"
          COMMAND ${here}/empty-cache $<TARGET_FILE:gpu_opencl_faults>)
 
-foreach(shape gpu cpu)
-  gpu_test(opencl.operations.${shape}-shape LABELS opencl slow SKIP "${no_opencl}"
-           ENV PLAIT_GPU_SHAPE=${shape} POCL_WORK_GROUP_SPECIALIZATION=0
-           COMMAND gpu_operations --device opencl)
-endforeach()
+set(on_opencl SKIP "${no_opencl}" COMMAND gpu_operations --device opencl
+              ENV POCL_WORK_GROUP_SPECIALIZATION=0)
+gpu_test(opencl.operations.gpu-shape LABELS opencl slow ${on_opencl} PLAIT_GPU_SHAPE=gpu)
+gpu_test(opencl.operations.cpu-shape LABELS long ${on_opencl} PLAIT_GPU_SHAPE=cpu)
 
 # ---- Oclgrind ----
 
