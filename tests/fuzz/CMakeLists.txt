@@ -2,6 +2,7 @@
 # no built-ins, so that nothing has to be generated, and no threads or GPU drivers.
 set(src ${PROJECT_SOURCE_DIR}/src)
 file(GLOB runtime CONFIGURE_DEPENDS ${src}/core/*.c ${src}/cpu/*.c)
+list(FILTER runtime EXCLUDE REGEX "/(generated|detour)[.]c$")
 file(CONFIGURE OUTPUT include/plait/kernels.h CONTENT "")
 
 add_executable(fuzz_formula formula.c ../support/number.c ${runtime})
