@@ -212,10 +212,12 @@ static const char *opencl_refuse(struct gpu_device *device, struct gpu_buffer bu
         return device->info.has_pointers ? NULL : "is a device pointer, but the device has no SVM";
     cl_context context = NULL;
     size_t size = 0;
-    if (pl_cl.clGetMemObjectInfo(buffer.handle, CL_MEM_CONTEXT, sizeof(cl_context), &context,
-                                 NULL) ||
-        pl_cl.clGetMemObjectInfo(buffer.handle, CL_MEM_SIZE, sizeof size, &size, NULL))
-        return "is not a cl_mem";
+    cl_int error =
+        pl_cl.clGetMemObjectInfo(buffer.handle, CL_MEM_CONTEXT, sizeof(cl_context), &context, NULL);
+    if (!error)
+        error = pl_cl.clGetMemObjectInfo(buffer.handle, CL_MEM_SIZE, sizeof size, &size, NULL);
+    if (error)
+        return is_exhausted(error) ? NULL : "is not a cl_mem";
     if (context != as_opencl(device)->context)
         return "belongs to another OpenCL context";
     if (low < 0)

@@ -13,6 +13,7 @@ struct opencl_device {
     cl_command_queue queue;
     struct opencl_marker *markers;  /* the ends of the queues that were left */
     struct opencl_program *unsaved; /* programs that go to the cache once they have run */
+    cl_int query_error;
     bool compiles_at_launch;
     bool names_targets; /* a kernel may follow only the SVM pointers that were named to it */
     void **targets;
@@ -24,6 +25,12 @@ struct opencl_device {
 static inline struct opencl_device *as_opencl(struct gpu_device *device)
 {
     return (struct opencl_device *)device;
+}
+
+/* Such an error says nothing about the object that was asked after. */
+static inline bool is_exhausted(cl_int error)
+{
+    return error == CL_OUT_OF_RESOURCES || error == CL_OUT_OF_HOST_MEMORY;
 }
 
 /* opencl_platform.c */

@@ -85,15 +85,20 @@ static plait_status list_devices(cl_device_id ids[MAX_DEVICES], int *count)
     cl_platform_id platforms[MAX_PLATFORMS];
     cl_uint platform_count = 0, total = 0;
     pthread_mutex_lock(&listing); /* platforms start up in these calls, not all of them safely */
-    if (pl_cl.clGetPlatformIDs(MAX_PLATFORMS, platforms, &platform_count) != CL_SUCCESS)
+    cl_int error = pl_cl.clGetPlatformIDs(MAX_PLATFORMS, platforms, &platform_count);
+    if (error != CL_SUCCESS)
         platform_count = 0;
     for (cl_uint p = 0; p < platform_count && p < MAX_PLATFORMS && total < MAX_DEVICES; p++) {
         cl_uint room = MAX_DEVICES - total, found = 0;
-        if (pl_cl.clGetDeviceIDs(platforms[p], kinds, room, ids + total, &found) == CL_SUCCESS)
+        cl_int outcome = pl_cl.clGetDeviceIDs(platforms[p], kinds, room, ids + total, &found);
+        error = is_exhausted(outcome) ? outcome : error;
+        if (outcome == CL_SUCCESS)
             total += found < room ? found : room;
     }
     pthread_mutex_unlock(&listing);
 
+    if (total == 0 && is_exhausted(error))
+        return pl_opencl_check(error, platform_count ? "clGetDeviceIDs" : "clGetPlatformIDs");
     if (platform_count == 0)
         return pl_fail(PLAIT_ERR_NO_DEVICE, "there is no OpenCL platform: the ICD loader found no "
                                             "driver, such as a vendor's or PoCL");
@@ -124,32 +129,33 @@ plait_status pl_opencl_find(int index, cl_device_id *id)
 }
 
 /* A query that a device does not know leaves `value` as it was. */
-static void query(cl_device_id id, cl_uint what, size_t size, void *value)
+static void query(struct opencl_device *device, cl_uint what, size_t size, void *value)
 {
-    (void)pl_cl.clGetDeviceInfo(id, what, size, value, NULL);
+    cl_int error = pl_cl.clGetDeviceInfo(device->id, what, size, value, NULL);
+    if (is_exhausted(error))
+        device->query_error = error;
 }
 
-static cl_ulong query_ulong(cl_device_id id, cl_uint what)
+static cl_ulong query_ulong(struct opencl_device *device, cl_uint what)
 {
     cl_ulong value = 0;
-    query(id, what, sizeof value, &value);
+    query(device, what, sizeof value, &value);
     return value;
 }
 
 static void describe_limits(struct opencl_device *device)
 {
     struct gpu_device *base = &device->base;
-    cl_device_id id = device->id;
     cl_uint units = 1;
     size_t group = 1, arguments = 1024, extents[16] = {1};
-    query(id, CL_DEVICE_MAX_COMPUTE_UNITS, sizeof units, &units);
-    query(id, CL_DEVICE_MAX_WORK_GROUP_SIZE, sizeof group, &group);
-    query(id, CL_DEVICE_MAX_WORK_ITEM_SIZES, sizeof extents, extents);
-    query(id, CL_DEVICE_MAX_PARAMETER_SIZE, sizeof arguments, &arguments);
+    query(device, CL_DEVICE_MAX_COMPUTE_UNITS, sizeof units, &units);
+    query(device, CL_DEVICE_MAX_WORK_GROUP_SIZE, sizeof group, &group);
+    query(device, CL_DEVICE_MAX_WORK_ITEM_SIZES, sizeof extents, extents);
+    query(device, CL_DEVICE_MAX_PARAMETER_SIZE, sizeof arguments, &arguments);
     char extensions[1 << 14] = "";
-    query(id, CL_DEVICE_EXTENSIONS, sizeof extensions, extensions);
-    cl_ulong single = query_ulong(id, CL_DEVICE_SINGLE_FP_CONFIG);
-    cl_ulong type = query_ulong(id, CL_DEVICE_TYPE);
+    query(device, CL_DEVICE_EXTENSIONS, sizeof extensions, extensions);
+    cl_ulong single = query_ulong(device, CL_DEVICE_SINGLE_FP_CONFIG);
+    cl_ulong type = query_ulong(device, CL_DEVICE_TYPE);
 
     base->is_cpu = (type & CL_DEVICE_TYPE_CPU) && !(type & CL_DEVICE_TYPE_GPU);
     base->max_group = (int)(group < extents[0] ? group : extents[0]);
@@ -160,34 +166,37 @@ static void describe_limits(struct opencl_device *device)
     else if (!(single & CL_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT))
         base->inexact = "correctly rounded division and root in f32";
     base->info.units = (int)units;
-    base->info.has_f64 = query_ulong(id, CL_DEVICE_DOUBLE_FP_CONFIG) != 0;
-    base->info.max_alloc_bytes = (int64_t)query_ulong(id, CL_DEVICE_MAX_MEM_ALLOC_SIZE);
+    base->info.has_f64 = query_ulong(device, CL_DEVICE_DOUBLE_FP_CONFIG) != 0;
+    base->info.max_alloc_bytes = (int64_t)query_ulong(device, CL_DEVICE_MAX_MEM_ALLOC_SIZE);
     base->info.cache_bytes[base->is_cpu ? 2 : 1] =
-        (int64_t)query_ulong(id, CL_DEVICE_GLOBAL_MEM_CACHE_SIZE);
+        (int64_t)query_ulong(device, CL_DEVICE_GLOBAL_MEM_CACHE_SIZE);
 }
 
 plait_status pl_opencl_describe(struct opencl_device *device)
 {
-    cl_device_id id = device->id;
     cl_platform_id platform = NULL;
     char version[256] = "", driver[256] = "", platform_version[256] = "";
-    query(id, CL_DEVICE_PLATFORM, sizeof(cl_platform_id), &platform);
-    query(id, CL_DEVICE_NAME, sizeof device->name, device->name);
-    query(id, CL_DEVICE_VERSION, sizeof version, version);
-    query(id, CL_DRIVER_VERSION, sizeof driver, driver);
-    (void)pl_cl.clGetPlatformInfo(platform, CL_PLATFORM_VERSION, sizeof platform_version,
-                                  platform_version, NULL);
+    query(device, CL_DEVICE_PLATFORM, sizeof(cl_platform_id), &platform);
+    query(device, CL_DEVICE_NAME, sizeof device->name, device->name);
+    query(device, CL_DEVICE_VERSION, sizeof version, version);
+    query(device, CL_DRIVER_VERSION, sizeof driver, driver);
+    if (device->query_error)
+        return pl_opencl_check(device->query_error, "clGetDeviceInfo");
+    plait_status status = CL_CALL(clGetPlatformInfo, platform, CL_PLATFORM_VERSION,
+                                  sizeof platform_version, platform_version, NULL);
+    if (status != PLAIT_OK)
+        return status;
 
     snprintf(device->version, sizeof device->version, "%.10s", version); /* "OpenCL 1.2" */
     if (strcmp(device->version, "OpenCL 1.2") < 0)
         return pl_fail(PLAIT_ERR_NO_DEVICE, "the device '%s' has '%s', and OpenCL 1.2 is needed",
                        device->name, version);
     bool may_have_svm = has_svm_calls && strcmp(device->version, "OpenCL 2.0") >= 0;
-    cl_ulong svm = may_have_svm ? query_ulong(id, CL_DEVICE_SVM_CAPABILITIES) : 0;
+    cl_ulong svm = may_have_svm ? query_ulong(device, CL_DEVICE_SVM_CAPABILITIES) : 0;
 
     /* -w, because some compilers print their warnings on the process's stderr. */
     device->options =
-        query_ulong(id, CL_DEVICE_SINGLE_FP_CONFIG) & CL_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT
+        query_ulong(device, CL_DEVICE_SINGLE_FP_CONFIG) & CL_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT
             ? "-cl-std=CL1.2 -w -cl-fp32-correctly-rounded-divide-sqrt"
             : "-cl-std=CL1.2 -w";
     device->names_targets = !(svm & CL_DEVICE_SVM_FINE_GRAIN_SYSTEM);
@@ -201,7 +210,7 @@ plait_status pl_opencl_describe(struct opencl_device *device)
                                      .isa = device->version,
                                      .has_pointers = svm != 0,
                                      .memory = PLAIT_CL_MEM,
-                                     .native_device = id};
+                                     .native_device = device->id};
     describe_limits(device);
-    return PLAIT_OK;
+    return pl_opencl_check(device->query_error, "clGetDeviceInfo");
 }
