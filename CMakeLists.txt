@@ -47,10 +47,17 @@ add_compile_definitions(_GNU_SOURCE)
 if(PLAIT_SANITIZE)
   add_compile_options(-fsanitize=${PLAIT_SANITIZE} -fno-sanitize-recover=all -g1)
   add_link_options(-fsanitize=${PLAIT_SANITIZE})
+  if(CMAKE_C_COMPILER_ID MATCHES Clang)
+    # It would take minutes to instrument every inlined copy of the SIMD primitives, and to
+    # optimise the tile evaluator's one large function afterwards.
+    add_compile_options(-O1 -Dalways_inline=noinline)
+    set(PLAIT_TILE_OPTIONS -O0 -fno-sanitize=fuzzer-no-link,undefined -mllvm -asan-stack=0)
+  endif()
 endif()
 
 include(cmake/kernels.cmake)
 include(cmake/library.cmake)
+set_property(SOURCE src/cpu/tile_run.c APPEND PROPERTY COMPILE_OPTIONS ${PLAIT_TILE_OPTIONS})
 
 enable_testing()
 if(top_level OR CMAKE_Fortran_COMPILER_LOADED)

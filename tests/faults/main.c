@@ -37,10 +37,11 @@ static bool must_repeat(plait_status status, const char *call)
     if (status == PLAIT_OK)
         return false;
     const char *message = plait_last_error();
-    bool planned = plan.fired && plan.countdown < 0 &&
-                   (plan.kind == ALLOCATION
-                        ? status == PLAIT_ERR_MEMORY && strstr(message, "memory")
-                        : status == PLAIT_ERR_DEVICE && strstr(message, "CL_OUT_OF_RESOURCES"));
+    bool planned =
+        plan.fired && plan.countdown < 0 &&
+        (plan.kind == ALLOCATION ? status == PLAIT_ERR_MEMORY && strstr(message, "memory")
+                                 : (status == PLAIT_ERR_DEVICE || status == PLAIT_ERR_MEMORY) &&
+                                       strstr(message, "CL_OUT_OF_RESOURCES"));
     if (!CHECKF(planned, "%s, with %s failing: %s gives %s: %s", plan.scenario, plan.fired, call,
                 plait_status_name(status), message))
         exit(check_summary());

@@ -9,11 +9,11 @@ add_executable(fuzz_formula formula.c ../support/number.c ${runtime})
 target_compile_definitions(fuzz_formula PRIVATE PL_BUILD_BASELINE PL_ISA_BASELINE)
 target_link_libraries(fuzz_formula PRIVATE plait_compiler m)
 add_dependencies(fuzz_formula plait_stamp)
+set_property(SOURCE ${src}/cpu/tile_run.c PROPERTY COMPILE_OPTIONS ${PLAIT_TILE_OPTIONS})
 add_executable(fuzz_cache cache.c ${src}/gpu/cache.c)
 
 foreach(target fuzz_formula fuzz_cache)
   target_include_directories(${target} PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/include ../support ${src}
                                                ${public_includes})
-  target_compile_options(${target} PRIVATE -O1)
   target_link_options(${target} PRIVATE -fsanitize=fuzzer)
 endforeach()

@@ -34,6 +34,7 @@ add_suite(random.tiles.many long "" test_random cpu 2000 5000)
 add_suite(random.cuda cuda "${opencl}" test_random cuda 100 40)
 if(NOT CMAKE_CROSSCOMPILING)
   add_suite(random.opencl opencl "${opencl}" test_random opencl 100 8)
-  add_suite(random.opencl.gpu_shape opencl "${opencl};PLAIT_GPU_SHAPE=gpu" test_random opencl 108 4)
+  add_suite(random.opencl.gpu_shape "opencl;slow" "${opencl};PLAIT_GPU_SHAPE=gpu"
+            test_random opencl 108 4)
   add_suite(random.opencl.many "opencl;long" "${opencl}" test_random opencl 200 60)
 endif()

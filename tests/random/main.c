@@ -35,7 +35,8 @@ static double draw(uint64_t *state, int roughness)
     return specials[random_below(state, roughness == 2 || random_below(state, 8) ? 5 : 8)];
 }
 
-/* A device compiles a program for each width of a list, so there a formula keeps its first. */
+/* A GPU compiles a program for each width of a list, and a wide one slowly. So there a formula
+ * keeps its first lists, and few have long ones. */
 static void draw_operands(struct trial *t, int call, uint64_t *state)
 {
     static const int longest[CALLS] = {300, 20, 5000};
@@ -45,8 +46,9 @@ static void draw_operands(struct trial *t, int call, uint64_t *state)
     shape->step = random_below(state, 4) ? 1 : 2;
     shape->reach = 1 + random_below(state, 50);
     if (call == 0 || device.is_cpu) {
-        shape->k = random_below(state, MOST_K + 1);
-        shape->j = random_below(state, MOST_J + 1);
+        bool wide = device.is_cpu || t->tree.seed % 16 == 0;
+        shape->k = wide ? random_below(state, MOST_K + 1) : 2;
+        shape->j = wide ? random_below(state, MOST_J + 1) : 2;
     }
     int roughness = (int)random_below(state, 4);
     for (int x = 0; x < t->tree.symbol_count; x++) {
