@@ -179,7 +179,7 @@ PL_APART void TYPED(pl_deposit_slowly)(struct pl_bins *even, struct pl_bins *odd
 PL_INLINE bool TYPED(pl_can_try)(struct pl_bins *even, struct pl_bins *odd, enum pl_terms terms,
                                  const char *a, const char *b)
 {
-    if (!even->top) {
+    if (!even->top) { // NOLINT(clang-analyzer-core.NullDereference): only `cross` may be null
         pl_bins_admit(even, DIGITS, TYPED(pl_term_at)(terms, a, b, 0));
         if (odd != even)
             pl_bins_admit(odd, DIGITS, TYPED(pl_term_at)(terms, a, b, 1));

@@ -116,7 +116,7 @@ PL_APART void loop_into_state(const struct pl_piece *piece, struct pl_state *sta
     const struct pl_facts *facts = &ir->facts;
     int r = loop->reduction, kind = facts->reductions[r];
     struct pl_state *state = &states[facts->reproducible ? r * PL_BINNED_STATES : r];
-    if (loop->form == PL_SUM_PAIRED) {
+    if (b && loop->form == PL_SUM_PAIRED) {
         BY_PRECISION(facts->wide, pl_deposit_paired, (struct pl_bins *)state, a, b, lanes);
     } else if (kind == PL_SUM) {
         BY_PRECISION(facts->wide, pl_deposit, (struct pl_bins *)state, a, b, lanes, facts->lanes);

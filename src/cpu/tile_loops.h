@@ -40,7 +40,7 @@ static void TYPED(apply)(const struct pl_node *node, pl_bits *to, const char *co
             a = TYPED(pl_ldexp)(a, ARG(1));
         for (int lane = 0; node->op == PL_FMA && lane < LANES; lane++)
             a[lane] = sizeof(REAL) == 8
-                          ? (REAL)fma(a[lane], ARG(1)[lane], ARG(2)[lane])
+                          ? (REAL)fma((double)a[lane], (double)ARG(1)[lane], (double)ARG(2)[lane])
                           : fmaf((float)a[lane], (float)ARG(1)[lane], (float)ARG(2)[lane]);
         to[i] = (pl_bits)a;
     }

@@ -87,7 +87,7 @@ PL_APART const union cell *step_aside(const struct frame *frame, const struct pl
 #define GET_M(T, i, j) (pl_v##T)pl_load(p##i + (size_t)(j) * PL_BYTES, PL_BYTES)
 #define GET_W(T, i, j) pl_swap_##T(GET_M(T, i, j))
 #define GET_R(T, i, j) pl_re_##T(GET_M(T, i, j))
-#define GET_X(T, i, j) -pl_conj_##T(pl_im_##T(GET_M(T, i, j)))
+#define GET_X(T, i, j) (-pl_conj_##T(pl_im_##T(GET_M(T, i, j))))
 
 /* NOLINTBEGIN(bugprone-macro-parentheses): the arguments are the primary expressions above */
 #define DO_CONVERT(T, acc, a, b, c) pl_convert_##T((other_##T)a)

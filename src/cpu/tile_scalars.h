@@ -81,7 +81,8 @@ PL_INLINE pair evaluate(const struct pl_piece *piece, const struct pl_state *sta
     pair v;
     switch (node->op) {
     case PL_POSITION:
-        return twice(node->part + (piece->total > 0 ? (double)states[node->index].at : -1));
+        return twice(node->part +
+                     (states && piece->total > 0 ? (double)states[node->index].at : -1));
     case PL_RE: return twice(A[0]);
     case PL_IM: return twice(A[1]);
     case PL_SWAP: return (pair){A[1], A[0]};

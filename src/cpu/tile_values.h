@@ -40,7 +40,7 @@ struct planner {
     struct value values[];
 };
 
-static void compute(struct planner *p, int node);
+static void compute(struct planner *p, int index);
 
 /* ---- Steps ---- */
 
