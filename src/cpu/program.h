@@ -58,7 +58,11 @@ enum {
     PL_DIRECT_BYTES = 131072, /* up to this, no CPU gains from threads */
     PL_FIRST = 1,             /* modes of a step: it holds the member's first element; */
     PL_STREAM = 2,            /* its write-only vectors bypass the caches; */
-    PL_SCAN = 4               /* its search keeps the largest value and no position */
+    PL_SCAN = 4,              /* its search keeps the largest value and no position; */
+    PL_BACKWARDS = 8,         /* every increment is -1, */
+    PL_ALTERNATE = 16,        /* or 2; */
+    PL_EVEN = 32, /* it takes the even elements of two steps of bf16, and stores none; */
+    PL_ODD = 64   /* it takes the odd ones, and stores all */
 };
 
 /* Whether a member is short enough to go to its loop whole. */
@@ -68,6 +72,11 @@ static inline bool pl_is_one_piece(const struct pl_piece *member)
     if (facts->reduction_count > 0)
         return member->n <= member->program->block_length;
     return member->n <= PL_DIRECT_BYTES && member->n * facts->bytes <= PL_DIRECT_BYTES;
+}
+
+static inline int pl_known_increment(int mode)
+{
+    return mode & PL_BACKWARDS ? -1 : mode & PL_ALTERNATE ? 2 : 0;
 }
 
 static inline int pl_mode(const struct pl_piece *piece, int64_t i)

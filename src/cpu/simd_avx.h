@@ -45,6 +45,29 @@ PL_INLINE pl_bits pl_from_high16(pl_bits v)
     return PL_FROM_LOW(_mm512_cvtepi32_epi16((__m512i)(v >> 16)));
 }
 
+PL_INLINE pl_bits pl_load_masked(const char *p, pl_mf32 mask)
+{
+    return (pl_bits)_mm512_maskz_loadu_epi32(_mm512_movepi32_mask((__m512i)mask), p);
+}
+
+/* A register of elements that lie `step` bytes apart. A broadcast from memory needs no shuffle. */
+PL_INLINE pl_bits pl_load_spaced(const char *p, int64_t step, int size)
+{
+    __m512 v = _mm512_setzero_ps();
+#pragma GCC unroll 16
+    for (int i = 0; i < 64 / size; i++) {
+        __m128 low = _mm_setzero_ps();
+        memcpy(&low, p + i * step, (size_t)size);
+        __m512 all = size == 4   ? _mm512_broadcastss_ps(low)
+                     : size == 8 ? _mm512_broadcast_f32x2(low)
+                                 : _mm512_broadcast_f32x4(low);
+        if (__builtin_constant_p(step) && step == 0)
+            return (pl_bits)all;
+        v = _mm512_mask_mov_ps(v, (__mmask16)(((1U << size / 4) - 1) << i * size / 4), all);
+    }
+    return (pl_bits)v;
+}
+
 /* Compilers turn these into a masked move or one ternary logic instruction. */
 PL_INLINE pl_vf32 pl_select_f32(pl_mf32 m, pl_vf32 a, pl_vf32 b)
 {
@@ -90,6 +113,45 @@ PL_INLINE void pl_stream(char *p, int bytes, pl_bits v)
         _mm_stream_si128((__m128i *)p, PL_LOW(v));
     else
         pl_store_part(p, bytes, v);
+}
+
+PL_INLINE pl_bits pl_load_masked(const char *p, pl_mf32 mask)
+{
+    return (pl_bits)_mm256_maskload_ps((const float *)p, (__m256i)mask);
+}
+
+PL_INLINE pl_bits pl_load_words(const char *p, int words)
+{
+    return pl_load_masked(p, (pl_mf32){0, 1, 2, 3, 4, 5, 6, 7} < words);
+}
+
+PL_INLINE __m256 pl_broadcast(const char *p, int size)
+{
+    if (size == 4)
+        return _mm256_broadcast_ss((const float *)p);
+    if (size == 8)
+        return _mm256_castpd_ps(_mm256_broadcast_sd((const double *)p));
+    return _mm256_broadcast_ps((const __m128 *)p);
+}
+
+/* A register of elements that lie `step` bytes apart. A broadcast from memory needs no shuffle. */
+PL_INLINE pl_bits pl_load_spaced(const char *p, int64_t step, int size)
+{
+    if (__builtin_constant_p(step) && step == 0)
+        return (pl_bits)pl_broadcast(p, size);
+    __m256 halves[2];
+#pragma GCC unroll 2
+    for (int i = 0; i < 2; i++, p += 16 / size * step) {
+        halves[i] = pl_broadcast(p, size);
+        if (size == 8)
+            halves[i] = _mm256_blend_ps(halves[i], pl_broadcast(p + step, 8), 0xCC);
+        if (size == 4)
+            halves[i] = _mm256_blend_ps(
+                _mm256_blend_ps(halves[i], pl_broadcast(p + step, 4), 0x22),
+                _mm256_blend_ps(pl_broadcast(p + 2 * step, 4), pl_broadcast(p + 3 * step, 4), 0x88),
+                0xCC);
+    }
+    return (pl_bits)_mm256_blend_ps(halves[0], halves[1], 0xF0);
 }
 
 /* After a load the broadcast is free, which leaves one shuffle. An index of -1 gives zero. */

@@ -79,44 +79,17 @@ __attribute__((unused)) PL_APART void pl_copy_elements(char *to, int64_t to_inc,
 #undef PL_COPY
 }
 
-/* The `count` elements of a whole step, last first. */
-PL_INLINE pl_bits pl_reverse(pl_bits v, int count, int size)
+/* Elements of a vector that the kernel does not write: no recent store has to be forwarded. */
+PL_INLINE pl_bits pl_load_input(const char *p, int count, int size)
 {
-#define PL_MIRROR(i, words) ((pl_bits)v)[((i) ^ (count - 1) * (words)) % (PL_BYTES / 4)]
-    return (pl_bits){PL_EACH_F32(PL_MIRROR, size / 4)};
-#undef PL_MIRROR
+#if defined(PL_ISA_AVX2)
+    if (!__builtin_constant_p(count) && size >= 4)
+        return pl_load_words(p, count * size / 4);
+#endif
+    return pl_load(p, count * size);
 }
 
-PL_INLINE pl_bits pl_gather(const char *p, int64_t inc, int count, int size)
-{
-#define PL_LANE(i, bytes) ((i) < count ? pl_load_lane(p + (i)*inc * (bytes), bytes) : 0)
-#define PL_HALF(i, _) ((i) / 2 < count ? pl_load_lane(p + ((i) / 2 * inc * 2 + (i) % 2) * 8, 8) : 0)
-    if (__builtin_constant_p(count) && count == 1)
-        return pl_load(p, size);
-    if (__builtin_constant_p(count) && count > 2 && size >= 4 && !PL_LIKELY(inc != -1))
-        return pl_reverse(pl_load(p - (count - 1) * size, count * size), count, size);
-    switch (size) {
-    case 2: return (pl_bits)(pl_bits16){PL_EACH_F32(PL_LANE, 2)};
-    case 4: return (pl_bits){PL_EACH_F32(PL_LANE, 4)};
-    case 8: return (pl_bits)(pl_bits64){PL_EACH_F64(PL_LANE, 8)};
-    default: return (pl_bits)(pl_bits64){PL_EACH_F64(PL_HALF, 0)};
-    }
-#undef PL_LANE
-#undef PL_HALF
-}
-
-PL_INLINE void pl_scatter(char *p, int64_t inc, int count, int size, pl_bits v)
-{
-    if (!__builtin_constant_p(count)) {
-        char buffer[PL_BYTES];
-        pl_store(buffer, PL_BYTES, v, false);
-        pl_copy_elements(p, inc, buffer, 1, count, size);
-        return;
-    }
-#pragma GCC unroll 16
-    for (int64_t i = 0; i < count; i++)
-        memcpy(p + i * inc * size, (const char *)&v + i * size, (size_t)size);
-}
+#include "cpu/simd_strided.h"
 
 /* Storage types to and from the types that they compute in. */
 
@@ -135,6 +108,28 @@ PL_INLINE pl_bits pl_to_bf16(pl_vf32 v)
 {
     pl_bits bits = (pl_bits)v, is_nan = (pl_bits)(v != v); // NOLINT(misc-redundant-expression)
     return pl_from_high16((bits + 0x7FFF + (bits >> 16 & 1)) | is_nan);
+}
+
+/* Two steps of bf16 can share a register's worth of memory with no shuffle: one takes its even
+ * elements, and the next the odd ones. */
+PL_INLINE pl_vf32 pl_split_bf16(pl_bits v, bool odd)
+{
+    return (pl_vf32)(odd ? v & 0xFFFF0000 : v << 16);
+}
+
+/* A NaN must have no low bits that round into its exponent; one made from bf16 values, and from
+ * scalars that have been through pl_plain_nan, has none. */
+PL_INLINE pl_bits pl_join_bf16(pl_vf32 even, pl_vf32 odd)
+{
+    pl_bits low = (pl_bits)even, high = (pl_bits)odd;
+    low += 0x7FFF + (low >> 16 & 1);
+    high += 0x7FFF + (high >> 16 & 1);
+    return low >> 16 | (high & 0xFFFF0000);
+}
+
+PL_INLINE float pl_plain_nan(float x)
+{
+    return isnan(x) ? NAN : x;
 }
 
 #endif

@@ -1,5 +1,5 @@
-/* Parts of a 16-byte register, moved in pieces of 8, 4 and 2 bytes. Masked moves would do in AVX2,
- * but their stores are slow on AMD and cannot be forwarded to a load. */
+/* Parts of a 16-byte register, moved in pieces of 8, 4 and 2 bytes. AVX2's masked stores are slow
+ * on AMD, and a store cannot be forwarded to its masked loads. */
 #ifndef PLAIT_CPU_SIMD_PARTS_H
 #define PLAIT_CPU_SIMD_PARTS_H
 

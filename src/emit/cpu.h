@@ -21,6 +21,9 @@ static inline const char *pl_suffix(int precision)
     return pl_type_name(precision);
 }
 
+/* Whether the long loop takes its steps as PL_EVEN and PL_ODD. */
+bool pl_splits_bf16(const struct pl_ir *ir);
+
 static inline bool pl_is_write_only(const struct pl_slot *slot)
 {
     return slot->writes && !slot->reads;

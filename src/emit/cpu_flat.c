@@ -1,8 +1,6 @@
 /* The flat entry of a variant: (n, pointers, increments), with short vectors handled inline. */
 #include "emit/cpu.h"
 
-#include <string.h>
-
 static int first_slot(const struct pl_slot *slots, int param)
 {
     int i = 0;
@@ -134,15 +132,12 @@ static void emit_general(struct pl_text *text, const struct pl_variant *v)
     emit_end(text, v);
 }
 
-/* Vectors of the `lengths` given, with the whole kernel inline and so in registers. */
+/* Contiguous vectors of the `lengths` given, with the whole kernel inline and so in registers. */
 static void emit_inline(struct pl_text *text, const struct pl_variant *v, const char *lengths,
                         const char *loop)
 {
     pl_put(text, "if (PL_LIKELY(%s", lengths);
-    if (strcmp(loop, "gathered") == 0)
-        emit_is_plain(text, v, "pl_is_modest(", ")");
-    else
-        emit_is_plain(text, v, "", " == 1");
+    emit_is_plain(text, v, "", " == 1");
     pl_put(text, ")) {\n");
     emit_begin(text, v);
     pl_put(text, "%s_%s(&p, NULL, state);\nif (PL_LIKELY(%s_in_range(state))) {\n", v->name, loop,
@@ -175,6 +170,22 @@ static void emit_turn(struct pl_text *text, const struct pl_variant *v)
     pl_put(text, ";\n}\n");
 }
 
+/* One block at other increments needs no driver. */
+static void emit_strided(struct pl_text *text, const struct pl_variant *v)
+{
+    pl_put(text, "if (one_block");
+    emit_is_plain(text, v, "pl_is_modest(", ")");
+    pl_put(text, " && !(true");
+    emit_is_plain(text, v, "", " == 1");
+    pl_put(text, ")) {\n");
+    emit_begin(text, v);
+    pl_put(text,
+           v->ir->facts.reduction_count > 0 ? "%s_strided(&p, state);\n"
+                                            : "%s_gathered(&p, NULL, state);\n",
+           v->name);
+    emit_end(text, v);
+}
+
 static void open_block(struct pl_text *text, const struct pl_variant *v, const char *function)
 {
     int bytes = v->ir->facts.bytes;
@@ -197,7 +208,7 @@ void pl_emit_cpu_flat(struct pl_text *text, const struct pl_variant *v)
         open_block(text, v, "stepped");
         if (v->ir->facts.reduction_count == 0)
             emit_turn(text, v);
-        emit_inline(text, v, "one_block", "gathered");
+        emit_strided(text, v);
         hand_on(text, v, "general");
 
         open_block(text, v, "block");
@@ -207,5 +218,10 @@ void pl_emit_cpu_flat(struct pl_text *text, const struct pl_variant *v)
     open_function(text, v, entry.s);
     if (has_pass)
         emit_inline(text, v, pl_word("n > 0 && n <= %s_SHORT", name).s, "short");
+    if (has_pass) {
+        pl_put(text, "if (inc_%s != 1) {\n",
+               v->formula->params[v->ir->facts.vectors[0].param].name);
+        hand_on(text, v, "stepped");
+    }
     hand_on(text, v, has_pass ? "block" : "general");
 }

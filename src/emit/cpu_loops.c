@@ -67,12 +67,18 @@ static void open_runs(struct pl_text *text, const struct pl_variant *v, int coun
            count, v->name, count, v->name);
 }
 
-static void steps(struct pl_text *text, const struct pl_variant *v, int count, const char *mode)
+static void steps_of(struct pl_text *text, const struct pl_variant *v, const char *step, int count,
+                     const char *mode)
 {
     const char *name = v->name;
     for (int way = 0; way < count; way++)
-        pl_put(text, "%s_step(&f, &a%d, i + %d * %s_STEP, %s_STEP, %s);\n", name, way, way, name,
-               name, mode);
+        pl_put(text, "%s_%s(&f, &a%d, i + %d * %s_STEP, %s_STEP, %s);\n", name, step, way, way,
+               name, name, mode);
+}
+
+static void steps(struct pl_text *text, const struct pl_variant *v, int count, const char *mode)
+{
+    steps_of(text, v, "step", count, mode);
 }
 
 /* Single steps up to the end, which take turns among `ways` accumulators in a long block. */
@@ -200,7 +206,12 @@ static void emit_long(struct pl_text *text, const struct pl_variant *v, int ways
     scan(text, v);
     open_runs(text, v, ways);
     prefetch(text, v, ways);
-    steps(text, v, ways, "0");
+    if (pl_splits_bf16(v->ir))
+        for (int way = 0; way < ways; way++)
+            pl_put(text, "%s_step(&f, &a0, i + %d * %s_STEP, %s_STEP, %s);\n", v->name, way / 2 * 2,
+                   v->name, v->name, way % 2 ? "PL_ODD" : "PL_EVEN");
+    else
+        steps(text, v, ways, "0");
     pl_put(text, "}\n");
     for (int count = ways / 2; count > 0 && v->ir->facts.reduction_count > 0; count /= 2) {
         pl_put(text, "if ((n - i) & %d * %s_STEP) {\n", count, v->name);
@@ -224,6 +235,37 @@ static void emit_short(struct pl_text *text, const struct pl_variant *v)
     close_loop(text, v, "step", 1);
 }
 
+/* The runs of a reduction at any increments. A pass that only reads has loops of its own for the
+ * two increments at which several elements come in one load. */
+static void gather_runs(struct pl_text *text, const struct pl_variant *v, int ways)
+{
+    static const struct {
+        const char *mode;
+        int inc;
+    } loops[] = {{"PL_BACKWARDS", -1}, {"PL_ALTERNATE", 2}, {"0", 0}};
+    const struct pl_facts *facts = &v->ir->facts;
+    bool searches = pl_has_reduction(facts, PL_ARGMAX);
+    put(text, v, "if (n > @_SHORT) {\n");
+    if (searches) {
+        pl_put(text, "%s_gather(&f, &a%d, 0, %s_STEP, pl_mode(p, 0));\n", v->name, ways - 1,
+               v->name);
+        put(text, v, "i = @_STEP;\n");
+    }
+    bool has_own = facts->writes == 0 && pl_part_type(facts->vectors[0].type) >= PLAIT_F32;
+    for (int loop = has_own ? 0 : 2; loop < 3; loop++) {
+        if (loops[loop].inc) {
+            pl_put(text, "if (true");
+            for (int x = 0; x < facts->vector_count; x++)
+                pl_put(text, " && f.x%d_inc == %d", x, loops[loop].inc);
+            pl_put(text, ") {\n");
+        }
+        open_runs(text, v, ways);
+        steps_of(text, v, "gather", ways, loops[loop].mode);
+        pl_put(text, loops[loop].inc ? "}\n}\n" : "}\n");
+    }
+    pl_put(text, "}\n");
+}
+
 /* Stores go out an element at a time anyway, so without reductions to keep in order, small elements
  * are not worth gathering into a register. */
 static void emit_gathered(struct pl_text *text, const struct pl_variant *v, int ways)
@@ -231,6 +273,7 @@ static void emit_gathered(struct pl_text *text, const struct pl_variant *v, int 
     const struct pl_facts *facts = &v->ir->facts;
     open_loop(text, v, "gathered", facts->reduction_count > 0 ? ways : 1);
     if (facts->reduction_count > 0) {
+        gather_runs(text, v, ways);
         single_steps(text, v, "gather", ways);
         close_loop(text, v, "gather", ways);
         return;
@@ -238,7 +281,10 @@ static void emit_gathered(struct pl_text *text, const struct pl_variant *v, int 
     int type = facts->vectors[0].type;
     bool singly = type == PLAIT_F32 || (plait_type_size(type) == 8 && facts->flops <= 3);
     pl_put(text, "enum { COUNT = %s, RUN = %d * COUNT };\n",
-           singly ? "1" : pl_word("%s_STEP", v->name).s, singly ? 4 : 1);
+           singly ? "1" : pl_word("%s_STEP", v->name).s,
+           singly              ? 4
+           : type == PLAIT_C64 ? 2
+                               : 1);
     put(text, v,
         "for (const int64_t end = pl_runs_end(0, n, RUN); i != end; i += RUN) {\n"
         "#pragma GCC unroll 4\nfor (int at = 0; at < RUN; at += COUNT) {\n@_gather(&f, &a0, i + at, COUNT, 0);\n}\n}\n"

@@ -50,6 +50,16 @@ static struct pl_word vector_type(const struct pl_node *node)
     return pl_word("pl_%c%s", node->kind == PL_CONDITION ? 'm' : 'v', pl_suffix(node->precision));
 }
 
+bool pl_splits_bf16(const struct pl_ir *ir)
+{
+    bool splits = ir->facts.reduction_count == 0 && ir->facts.lanes == 1 && ir->facts.flops > 0;
+    for (int x = 0; x < ir->facts.vector_count; x++)
+        splits = splits && ir->facts.vectors[x].type == PLAIT_BF16;
+    for (int i = 0; i < ir->node_count; i++)
+        splits = splits && ir->nodes[i].op != PL_MATH; /* their NaNs can have any bits */
+    return splits;
+}
+
 /* The frame holds what every step shares: the prologue's values in SIMD registers. */
 static void emit_frame(struct pl_text *text, const struct pl_variant *v)
 {
@@ -58,6 +68,8 @@ static void emit_frame(struct pl_text *text, const struct pl_variant *v)
     pl_put(text, "struct %s_frame {\n", v->name);
     for (int x = 0; x < ir->facts.vector_count; x++)
         pl_put(text, "char *x%d;\nint64_t x%d_inc;\n", x, x);
+    for (int x = 0; x < ir->facts.vector_count && pl_splits_bf16(ir); x++)
+        pl_put(text, "pl_vf32 x%d_even;\n", x);
     for (int i = 0; i < ir->node_count; i++)
         if (ir->nodes[i].op == PL_SPLAT)
             pl_put(text, "%s v%d;\n", vector_type(&ir->nodes[i]).s, i);
@@ -78,6 +90,8 @@ static void emit_frame(struct pl_text *text, const struct pl_variant *v)
             continue;
         struct pl_word even = pl_value(&printer, i, 0), odd = pl_value(&printer, i, 1);
         const char *suffix = pl_suffix(node->precision);
+        if (node->kind == PL_REAL && pl_splits_bf16(ir))
+            even = pl_word("pl_plain_nan(%s)", even.s);
         if (node->kind == PL_COMPLEX)
             pl_put(text, "f.v%d = pl_splat2_%s(%s, %s);\n", i, suffix, even.s, odd.s);
         else
@@ -159,12 +173,25 @@ static bool is_spread(const struct pl_facts *facts, int x)
 }
 
 /* Declares the stored bits of a vector's elements, as x3, and gives their value. */
-static struct pl_word emit_load(struct pl_text *text, const struct pl_facts *facts, int x,
-                                bool strided)
+static struct pl_word emit_load(struct pl_text *text, const struct pl_ir *ir, int x, bool strided)
 {
-    int type = facts->vectors[x].type;
-    pl_put(text, "const pl_bits x%d = pl_%s(%s);\n", x, strided ? "gather" : "load",
-           place(facts, x, strided).s);
+    const struct pl_facts *facts = &ir->facts;
+    int type = facts->vectors[x].type, size = (int)plait_type_size(type);
+    if (strided) {
+        pl_put(text, "const pl_bits x%d = pl_gather(%s, pl_known_increment(mode));\n", x,
+               place(facts, x, true).s);
+    } else if (pl_splits_bf16(ir)) {
+        pl_put(text, "const pl_bits x%d = pl_load(%s * (mode & (PL_EVEN | PL_ODD) ? 2 : 1));\n", x,
+               place(facts, x, false).s);
+        return pl_word(
+            "mode & (PL_EVEN | PL_ODD) ? pl_split_bf16(x%d, mode & PL_ODD) : pl_from_bf16(x%d)", x,
+            x);
+    } else if (facts->writes == 0) {
+        pl_put(text, "const pl_bits x%d = pl_load_input(f->x%d + i * %d, count, %d);\n", x, x, size,
+               size);
+    } else {
+        pl_put(text, "const pl_bits x%d = pl_load(%s);\n", x, place(facts, x, false).s);
+    }
     struct pl_word value = pl_word("pl_from_%s(x%d)", pl_type_name(pl_part_type(type)), x);
     return is_spread(facts, x) ? pl_word("pl_spread_%s(%s)", pl_suffix(pl_precision(type)), value.s)
                                : value;
@@ -175,6 +202,11 @@ static void emit_store(struct pl_text *text, const struct pl_ir *ir, int x, bool
     const struct pl_slot *slot = &ir->facts.vectors[x];
     const struct pl_node *node = &ir->nodes[ir->stores[x]];
     struct pl_word value = pl_word("v%d", ir->stores[x]);
+    if (!strided && pl_splits_bf16(ir))
+        pl_put(text,
+               "if (mode & PL_EVEN) {\nf->x%d_even = %s;\n} else if (mode & PL_ODD) {\n"
+               "pl_store(f->x%d + i * 2, PL_BYTES, pl_join_bf16(f->x%d_even, %s), false);\n} else ",
+               x, value.s, x, x, value.s);
     if (is_spread(&ir->facts, x))
         value = pl_word("pl_pack_%s(%s)", pl_suffix(pl_precision(slot->type)), value.s);
     value = pl_word("pl_to_%s(%s)", pl_type_name(pl_part_type(slot->type)), value.s);
@@ -226,9 +258,8 @@ static void emit_step(struct pl_text *text, const struct pl_variant *v, bool str
         const struct pl_node *node = &ir->nodes[i];
         if (node->phase != PL_PASS)
             continue;
-        struct pl_word given = node->op == PL_LOAD
-                                   ? emit_load(text, &ir->facts, node->index, strided)
-                                   : pl_word("f->v%d", i);
+        struct pl_word given =
+            node->op == PL_LOAD ? emit_load(text, ir, node->index, strided) : pl_word("f->v%d", i);
         pl_put(text, "const %s v%d = ", vector_type(node).s, i);
         if (node->op == PL_LOAD || node->op == PL_SPLAT)
             pl_put(text, "%s", given.s);
