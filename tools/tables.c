@@ -70,9 +70,10 @@ static void put_builtin(struct pl_text *text, const struct catalog *catalog, int
     put_formula(text, kernel);
     pl_put(text, ",\n.params = (const struct pl_param[]){\n");
     for (const struct pl_param *p = kernel->params; p < kernel->params + kernel->param_count; p++)
-        pl_put(text, "{\"%s\", %d, %d, %d, %d, %d, %d, %d, %d, %d, %d, %d, %d, %d},\n", p->name,
+        pl_put(text, "{\"%s\", %d, %d, %d, %d, %d, %d, %d, %d, %d, %d, %d, %d, %d, %d},\n", p->name,
                p->is_vector, p->reads, p->writes, p->real_only, p->any_type, p->is_integer,
-               p->is_index, p->adds, p->gathers, p->reread, p->list, p->via, p->extent);
+               p->is_index, p->adds, p->gathers, p->reread, p->is_position, p->list, p->via,
+               p->extent);
     const struct pl_outline *o = &kernel->outline;
     pl_put(text, "},\n.param_count = %d,\n.index = %d,\n", kernel->param_count, index);
     pl_put(text, ".outline = {%d, %d, {%d, %d}, {%d, %d}, {%d, %d}, {%d, %d}},\n", o->lists,

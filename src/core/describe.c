@@ -18,21 +18,6 @@ int plait_kernel_parameter_count(const plait_kernel *kernel)
     return kernel ? kernel->param_count : 0;
 }
 
-static plait_status find_if_position(const plait_kernel *kernel, int index, int *is_position)
-{
-    struct pl_diagnostic error;
-    struct pl_formula *formula = pl_parse_kernel(kernel, &error);
-    struct pl_ir *ir = formula ? pl_lower_sample(formula, &error) : NULL;
-    pl_formula_free(formula);
-    if (!ir)
-        return pl_report(&error, PLAIT_ERR_TYPE);
-    for (int s = 0; s < ir->facts.scalar_count; s++)
-        *is_position |=
-            ir->facts.scalars[s].param == index && ir->facts.scalars[s].kind == PL_INDEX;
-    free(ir);
-    return PLAIT_OK;
-}
-
 static plait_status describe(const plait_kernel *kernel, int index, plait_parameter *out)
 {
     if (!kernel || !out)
@@ -41,7 +26,7 @@ static plait_status describe(const plait_kernel *kernel, int index, plait_parame
         return pl_fail(PLAIT_ERR_ARGUMENT, "argument 'index' is %d, but %s has %d parameters",
                        index, kernel->name, kernel->param_count);
     const struct pl_param *p = &kernel->params[index];
-    plait_parameter found = {.name = p->name,
+    *out = (plait_parameter){.name = p->name,
                              .is_vector = p->is_vector,
                              .reads = p->reads,
                              .writes = p->writes,
@@ -49,15 +34,12 @@ static plait_status describe(const plait_kernel *kernel, int index, plait_parame
                              .is_any = p->any_type && !p->is_integer,
                              .is_integer = p->is_integer,
                              .is_index = p->is_index,
+                             .is_position = p->is_position,
                              .has_k = (p->list & PL_K) != 0,
                              .has_j = (p->list & PL_J) != 0,
                              .extent = p->extent,
                              .indexed_by = p->via - 1};
-    plait_status status =
-        p->is_vector || p->reads ? PLAIT_OK : find_if_position(kernel, index, &found.is_position);
-    if (status == PLAIT_OK)
-        *out = found;
-    return status;
+    return PLAIT_OK;
 }
 
 plait_status plait_kernel_parameter(const plait_kernel *kernel, int index,

@@ -31,6 +31,7 @@ struct pl_param {
     bool adds;                 /* it is indexed, and only ever added to */
     bool gathers;              /* a result that one pass over a list may leave for the next */
     bool reread;               /* the same entry may be read in several passes */
+    bool is_position;          /* a result that needs i32 or i64; set by pl_validate */
     uint8_t list;              /* PL_K, PL_J, both or 0 */
     uint8_t via;               /* 1 + the parameter that indexes it, or 0 */
     int extent;                /* the length of a fixed array, or 0 */
@@ -116,7 +117,7 @@ struct pl_formula *pl_parse(struct pl_source source, bool only_one, struct pl_di
 void pl_formula_free(struct pl_formula *first);
 
 /* Finds the errors that parsing cannot and that no choice of types avoids. */
-bool pl_validate(const struct pl_formula *formula, struct pl_diagnostic *error);
+bool pl_validate(struct pl_formula *formula, struct pl_diagnostic *error);
 
 static inline bool pl_is_complex(int type)
 {

@@ -47,10 +47,11 @@ enum pl_op {
 };
 
 /* Functions that C, OpenCL and CUDA all have under these names. Those from atan2 take two. */
-#define PL_MATH_FUNCTIONS(F)                                                                     \
-    F(exp)                                                                                       \
-    F(log) F(sin) F(cos) F(tan) F(asin) F(acos) F(atan) F(sinh) F(cosh) F(tanh) F(log2) F(log10) \
-        F(log1p) F(expm1) F(erf) F(atan2) F(pow)
+#define PL_MATH_FUNCTIONS(F)                                                                       \
+    F(exp)                                                                                         \
+    F(log)                                                                                         \
+    F(sin) F(cos) F(tan) F(asin) F(acos) F(atan) F(sinh) F(cosh) F(tanh) F(log2) F(log10) F(log1p) \
+        F(expm1) F(erf) F(atan2) F(pow)
 #define PL_MATH_ENUMERATOR(name) PL_MATH_##name,
 enum pl_math { PL_MATH_FUNCTIONS(PL_MATH_ENUMERATOR) PL_MATH_COUNT };
 
@@ -128,9 +129,6 @@ struct pl_ir {
 /* The IR, to be freed with free(); NULL with a diagnostic if the formula or the types are wrong. */
 struct pl_ir *pl_lower(const struct pl_formula *formula, const struct pl_signature *signature,
                        struct pl_diagnostic *error);
-
-/* The same for some types that suit the formula. */
-struct pl_ir *pl_lower_sample(const struct pl_formula *formula, struct pl_diagnostic *error);
 
 static inline bool pl_has_reduction(const struct pl_facts *facts, enum pl_reduce kind)
 {

@@ -202,7 +202,7 @@ static struct pl_ir *lower_passes(const struct pl_formula *formula, struct pl_si
 }
 
 /* Starts with real types, and makes complex only what has to be. */
-struct pl_ir *pl_lower_sample(const struct pl_formula *formula, struct pl_diagnostic *error)
+static struct pl_ir *lower_sample(const struct pl_formula *formula, struct pl_diagnostic *error)
 {
     struct pl_signature signature = pl_uniform_signature(formula, PLAIT_F64);
     for (;;) {
@@ -218,10 +218,13 @@ struct pl_ir *pl_lower_sample(const struct pl_formula *formula, struct pl_diagno
     }
 }
 
-bool pl_validate(const struct pl_formula *formula, struct pl_diagnostic *error)
+bool pl_validate(struct pl_formula *formula, struct pl_diagnostic *error)
 {
-    struct pl_ir *ir = pl_lower_sample(formula, error);
+    struct pl_ir *ir = lower_sample(formula, error);
     bool valid = ir != NULL;
+    for (int s = 0; valid && s < ir->facts.scalar_count; s++)
+        formula->params[ir->facts.scalars[s].param].is_position =
+            ir->facts.scalars[s].kind == PL_INDEX;
     free(ir);
     return valid;
 }
