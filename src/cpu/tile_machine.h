@@ -161,11 +161,7 @@ typedef pl_vf32 other_f64;
         EIGHT(LOAD_ONE, p, PL_BYTES)                                                           \
     }                                                                                          \
     name##_##T: {                                                                              \
-        const bool crowded = PL_##op == (int)PL_ENCODE_BF16; /* or r0 would never get a register */ \
-        if (crowded) { resident[0] = r0; __asm__("" ::: "memory"); }                           \
-        OPEN_##x(0) OPEN_##y(1) OPEN_##z(2) EIGHT(COMPUTE_ONE, T, op, x, y, z)                 \
-        if (crowded) r0 = resident[0];                                                         \
-        END                                                                                    \
+        OPEN_##x(0) OPEN_##y(1) OPEN_##z(2) EIGHT(COMPUTE_ONE, T, op, x, y, z) END             \
     }
 #define BOTH(name, ...) COMPUTE(name, f32, __VA_ARGS__) COMPUTE(name, f64, __VA_ARGS__)
 #define BOTH_LABELS(name) {{&&name##_f32, &&name##_f64}, {&&load_##name##_f32, &&load_##name##_f64}}
