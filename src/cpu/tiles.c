@@ -198,7 +198,8 @@ static bool make_bindings(struct pl_tiles *tiles, const int16_t *splats, int reg
     for (int mode = 0; mode < PL_MODES; mode++, block += addresses)
         tiles->addresses[mode] = block;
     tiles->bindings = (struct pl_binding *)block;
-    for (const struct pl_step *step = code->steps; step < code->steps + code->step_count; step++) {
+    for (int s = 0; s < code->step_count; s++) {
+        const struct pl_step *step = &code->steps[s];
         for (int i = 0; i < STEP_CELLS; i++) {
             struct pl_place place = i == 0 ? step->loaded : step->args[i - 1];
             if (place.kind != PL_UNUSED)

@@ -151,8 +151,8 @@ static void check_table(void)
 int main(void)
 {
     const char *on = getenv("PLAIT_TRACE"), *name = getenv("PLAIT_DEVICE");
-    if (!CHECK(on && name))
-        return check_summary();
+    if (!on || !name)
+        give_up("PLAIT_TRACE and PLAIT_DEVICE must be set");
     CHECK(cblas_sasum(N, ones, 1) == 0 && plait_scal_f32(N, 2, ones, 1) == PLAIT_OK);
     if (*on != '1') {
         CHECK(trace_of(native_calls) == 0 && trace_of(other_ways) == 0);
