@@ -14,7 +14,7 @@ static int solve_fused(struct poisson *s)
     check(plait_dot(ctx, r, r, rho));
 
     for (int steps = 1;; steps++) {
-        check(plait_readback_start(s->readback, &rho));
+        check(plait_readback_start(s->readback, rho));
 
         poisson_apply(s, p, q);
         check(plait_dot(ctx, p, q, pq));

@@ -40,7 +40,7 @@ static int solve(struct poisson *s)
     check(plait_dot(ctx, w, r, wr));
 
     for (int steps = 1;; steps++) {
-        check(plait_readback_start(s->readback, &rr));
+        check(plait_readback_start(s->readback, rr));
 
         check(plait_reduce_defer(ctx));
         check(plait_run(ctx, step, args, COUNT(args))); /* the vectors are new after this, */

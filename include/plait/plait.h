@@ -3,6 +3,8 @@
  * Every call returns a status and never prints or exits. An argument error changes no operand;
  * after a device failure the outputs are unspecified.
  *
+ * A function that takes views by value is an inline wrapper of an exported plait_call_NAME.
+ *
  * Threads: a context, with what was made from it, serves one thread at a time. Any number of
  * contexts, and the flat entries, may be used at once. */
 #ifndef PLAIT_H
@@ -119,12 +121,18 @@ static inline plait_status plait_transfer(plait_context *ctx, plait_view from, p
 /* A read-back brings a few device values to the host without blocking: a convergence test. */
 typedef struct plait_readback plait_readback;
 
+/* Makes one for `length` elements of `type`. It belongs to the context. */
 PLAIT_API plait_status plait_readback_create(plait_context *ctx, plait_type type, int64_t length,
                                              plait_readback **readback);
 
+PLAIT_API plait_status plait_call_readback_start(plait_readback *readback, const plait_view *from);
+
 /* Queues a copy of `from`: contiguous, with the read-back's type and length. It replaces a copy
  * that was not collected. */
-PLAIT_API plait_status plait_readback_start(plait_readback *readback, const plait_view *from);
+static inline plait_status plait_readback_start(plait_readback *readback, plait_view from)
+{
+    return plait_call_readback_start(readback, &from);
+}
 
 /* If the copy has arrived, writes it to `host` and sets *done to 1; else sets *done to 0. */
 PLAIT_API plait_status plait_readback_poll(plait_readback *readback, void *host, int *done);
@@ -153,6 +161,7 @@ PLAIT_API plait_status plait_compile(plait_context *ctx, const char *formula, co
 /* Frees what plait_compile gave. Accepts NULL, and leaves a built-in alone. */
 PLAIT_API void plait_kernel_free(const plait_kernel *kernel);
 
+/* The kernel owns these strings. */
 PLAIT_API const char *plait_kernel_name(const plait_kernel *kernel);
 PLAIT_API const char *plait_kernel_formula(const plait_kernel *kernel);
 
@@ -203,7 +212,7 @@ PLAIT_API plait_status plait_prepare(plait_context *ctx, const plait_kernel *ker
 
 #include <plait/exchange.h>
 
-/* One function for each formula in kernels/, and their flat CPU entries. */
+/* One function for each built-in, and the flat CPU entries. */
 #include <plait/kernels.h>
 
 #endif

@@ -222,7 +222,8 @@ static inline plait_view plait_offsets(plait_view base, const void *offsets, int
     return base;
 }
 
-/* A list of `count` vectors of one type, for a parameter written `v[k]`, `v[j]` or `v[j, k]`. */
+/* A list of `count` vectors of one type, for a parameter written `v[k]`, `v[j]` or `v[j, k]`.
+ * It points to `views`, which must last until the call returns. */
 static inline plait_view plait_list(const plait_view *views, int64_t count)
 {
     plait_view v = plait_host(PLAIT_F64, views, 0);

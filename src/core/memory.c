@@ -146,7 +146,7 @@ static plait_status start_readback(plait_readback *readback, const plait_view *f
     return status;
 }
 
-plait_status plait_readback_start(plait_readback *readback, const plait_view *from)
+plait_status plait_call_readback_start(plait_readback *readback, const plait_view *from)
 {
     return pl_return(start_readback(readback, from), "readback_start");
 }

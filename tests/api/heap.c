@@ -96,7 +96,7 @@ static void run_builtins(void)
     CHECK_OK(plait_dot(ctx, x, plait_reverse(y), on_device));
     CHECK_OK(plait_dot(ctx, xs, ys, plait_f64(host, 100)));
     CHECK_OK(plait_mdot(ctx, plait_list(list, COUNT(list)), x, plait_f64(host, COUNT(list))));
-    CHECK_OK(plait_readback_start(readback, &on_device));
+    CHECK_OK(plait_readback_start(readback, on_device));
     CHECK_OK(plait_readback_wait(readback, host));
     if (device.is_cpu)
         CHECK_OK(plait_nrm2_f64(x.length, x.data, 1, host));

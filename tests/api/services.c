@@ -72,25 +72,25 @@ static void check_readback(void)
             plait_readback_create(device.ctx, PLAIT_F64, -1, &readback));
     require_ok(plait_readback_create(device.ctx, PLAIT_F64, 2, &readback));
     REFUSED(PLAIT_ERR_ARGUMENT, "", plait_readback_wait(readback, watched_host));
-    REFUSED(PLAIT_ERR_ARGUMENT, "'from'", plait_readback_start(readback, &v));
+    REFUSED(PLAIT_ERR_ARGUMENT, "'from'", plait_readback_start(readback, v));
 
     /* It sees the work before it, and none after. */
     CHECK_OK(plait_scal(device.ctx, two, v));
-    CHECK_OK(plait_readback_start(readback, &tail));
+    CHECK_OK(plait_readback_start(readback, tail));
     CHECK_OK(plait_scal(device.ctx, two, v));
     REFUSED(PLAIT_ERR_ARGUMENT, "'host'", plait_readback_wait(readback, NULL));
     CHECK_OK(plait_readback_wait(readback, got));
     CHECK(got[0] == 2 && got[1] == 2 && got[2] == 0);
 
     /* A second copy replaces the first, and polling alone brings it in. */
-    CHECK_OK(plait_readback_start(readback, &tail));
+    CHECK_OK(plait_readback_start(readback, tail));
     CHECK_OK(plait_scal(device.ctx, two, v));
-    CHECK_OK(plait_readback_start(readback, &tail));
+    CHECK_OK(plait_readback_start(readback, tail));
     while (!done)
         require_ok(plait_readback_poll(readback, got, &done));
     CHECK(got[0] == 8 && got[1] == 8);
 
-    CHECK_OK(plait_readback_start(readback, &tail));
+    CHECK_OK(plait_readback_start(readback, tail));
     plait_readback_free(readback);
     plait_readback_free(NULL);
 }

@@ -90,7 +90,7 @@ static void memory(void)
     memset(host, 0, sizeof host);
     plait_status status;
     do
-        status = plait_readback_start(readback, &z);
+        status = plait_readback_start(readback, z);
     while (must_repeat(status ? status : plait_readback_wait(readback, host), "a read-back"));
     EXPECT(host[N - 1] == N);
     TRY(plait_free(ctx, &z));

@@ -154,7 +154,7 @@ static void check_refusals(plait_view x, plait_readback *readback)
     FAILS(plait_wait(ctx), PLAIT_ERR_UNSUPPORTED, "capture");
     FAILS(plait_transfer(ctx, host, first), PLAIT_ERR_UNSUPPORTED, "capture");
     FAILS(plait_transfer(ctx, first, host), PLAIT_ERR_UNSUPPORTED, "capture");
-    FAILS(plait_readback_start(readback, &first), PLAIT_ERR_UNSUPPORTED, "capture");
+    FAILS(plait_readback_start(readback, first), PLAIT_ERR_UNSUPPORTED, "capture");
 }
 
 /* The first capture is cold: it compiles and allocates as it goes. */
@@ -174,7 +174,7 @@ static void solve_by_graph(const plait_kernel *times, int iterations, double *x)
         for (int i = 0; i < iterations; i++)
             CU(app.cuGraphLaunch(replay, stream));
         double rr = 1;
-        OK(plait_readback_start(readback, (plait_view[]){plait_at(s.scalars, 2)}));
+        OK(plait_readback_start(readback, plait_at(s.scalars, 2)));
         OK(plait_readback_wait(readback, &rr));
         CHECKF(rr >= 0 && rr < 1e-12, "the residual is %g", rr);
         CU(app.cuGraphExecDestroy(replay));

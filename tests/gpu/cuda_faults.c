@@ -24,7 +24,7 @@ static plait_status use_device(void)
     status = status ? status : plait_dot(ctx, x, x, plait_f64(&on_host, 1));
     status = status ? status : become_one_rank(ctx);
     status = status ? status : plait_dot(ctx, x, x, result);
-    status = status ? status : plait_readback_start(readback, &result);
+    status = status ? status : plait_readback_start(readback, result);
     status = status ? status : plait_readback_wait(readback, &read_back);
     CHECK(status != PLAIT_OK || (on_host == 9 * N && read_back == 9 * N));
     CHECKF(status == PLAIT_OK || mock->fail_at == 0 || strstr(plait_last_error(), " failed: "),
@@ -178,7 +178,7 @@ static void test_lost_device(plait_context *ctx, plait_view x)
     double value = 0;
     int done = 0;
     OK(plait_readback_create(ctx, PLAIT_F64, 1, &readback));
-    OK(plait_readback_start(readback, &first));
+    OK(plait_readback_start(readback, first));
     mock->lost = true;
     const char *words = "CUDA_ERROR_LAUNCH_FAILED";
     FAILS(plait_readback_poll(readback, &value, &done), PLAIT_ERR_DEVICE, words);

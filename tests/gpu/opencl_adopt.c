@@ -90,8 +90,7 @@ static void test_queues(void)
     CHECK(plait_get_info(ctx)->native_queue == held);
     clReleaseCommandQueue(held);
     OK(plait_axpy(ctx, plait_val(1), x, y));
-    plait_view last = plait_at(y, N - 1);
-    OK(plait_readback_start(readback, &last));
+    OK(plait_readback_start(readback, plait_at(y, N - 1)));
     double value = 0;
     int done = 1;
     OK(plait_readback_poll(readback, &value, &done));

@@ -19,7 +19,7 @@ static bool call(long turn)
     case 0: return !plait_axpy(ctx, plait_val(1), x, y);
     case 1: return !plait_dot(ctx, x, y, on_device);
     case 2:
-        return !plait_readback_start(readback, &on_device) && !plait_readback_wait(readback, got) &&
+        return !plait_readback_start(readback, on_device) && !plait_readback_wait(readback, got) &&
                got[0] == N;
     case 3:
         return !plait_mdot(ctx, plait_list(list, ENTRIES), y, plait_f64(got, ENTRIES)) &&
