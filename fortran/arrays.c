@@ -124,7 +124,7 @@ static plait_view list_of(struct call *call, const CFI_cdesc_t *array, int dims)
 static plait_view argument_of(struct call *call, const CFI_cdesc_t *array,
                               const plait_kernel *kernel)
 {
-    int rank = array->rank;
+    int rank = (unsigned char)array->rank;
     if (holds_views(array))
         return rank == 1 || rank == 2 ? list_of(call, array, rank) : plait_fortran_view(array);
     if (rank == 0 || (rank == 1 && type_of(array) < PLAIT_I32))

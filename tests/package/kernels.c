@@ -63,7 +63,7 @@ static bool is_relaxed(int n, int inc, double moved)
 
 static void check_views(void)
 {
-    double moved;
+    double moved = -1;
     plait_view result = plait_f64(&moved, 1), three = plait_val(3);
     OK(plait_user_relax(ctx, three, ins[0], outs[0], result));
     CHECK(loops_ran() && is_relaxed(N, 1, moved));
@@ -93,7 +93,7 @@ static void check_views(void)
 static void check_lists(void)
 {
     for (int count = 1; count <= MOST; count++) {
-        double ww, sum = 0;
+        double ww = -1, sum = 0;
         bool right = true;
         OK(plait_user_combine(ctx, plait_f64(scalars, count), plait_list(ins, count), outs[0],
                               plait_f64(&ww, 1)));
@@ -121,7 +121,7 @@ static void check_lists(void)
 
 static void check_flat_entries(void)
 {
-    double moved, q;
+    double moved = -1, q = 0;
     OK(plait_user_relax_f64(N, 3, in[0], 1, out[0], 1, &moved));
     CHECK(loops_ran() && is_relaxed(N, 1, moved));
     OK(plait_user_relax_f64(60, 3, in[0], 3, out[0], 3, &moved));
@@ -182,7 +182,7 @@ static void check_versions(void)
 
 static void check_device(void)
 {
-    double moved;
+    double moved = -1;
     plait_view b, x;
     OK(plait_alloc(ctx, PLAIT_F64, N, &b));
     OK(plait_alloc(ctx, PLAIT_F64, N, &x));
