@@ -52,6 +52,9 @@ if(PLAIT_SANITIZE)
     # optimise the tile evaluator's one large function afterwards.
     add_compile_options(-O1 -Dalways_inline=noinline)
     set(PLAIT_TILE_OPTIONS -O0 -fno-sanitize=fuzzer-no-link,undefined -mllvm -asan-stack=0)
+  else()
+    # GCC takes the sanitizers' own checks for paths of the program. The plain build has these.
+    add_compile_options(-Wno-array-bounds -Wno-maybe-uninitialized)
   endif()
 endif()
 
