@@ -1,8 +1,4 @@
-# A cross build would find this machine's compiler, unless its toolchain names one.
-if(NOT CMAKE_CROSSCOMPILING)
-    include(CheckLanguage)
-    check_language(Fortran)
-endif()
+# fortran/CMakeLists.txt has looked for the compiler.
 if(NOT CMAKE_Fortran_COMPILER)
     message(STATUS "No Fortran compiler was found, so the hipfort modules are not built.")
     return()

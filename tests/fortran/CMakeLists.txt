@@ -1,11 +1,11 @@
 if(NOT TARGET plait_fortran)
-  add_suite(fortran cpu "" ${PROJECT_SOURCE_DIR}/tests/gpu/skipped "the module was not built")
+  add_suite(fortran cpu "" ${PROJECT_SOURCE_DIR}/tests/support/skipped "the module was not built")
   return()
 endif()
 enable_language(Fortran)
 include(../support/example.cmake)
 
-add_executable(fortran_module checks.f90 arrays.f90 devices.f90 main.f90)
+add_executable(fortran_module ../support/tally.f90 checks.f90 arrays.f90 devices.f90 main.f90)
 target_compile_options(fortran_module PRIVATE -Wno-compare-reals)
 target_link_libraries(fortran_module PRIVATE plait_fortran)
 add_suite(fortran.cpu cpu "" fortran_module cpu)

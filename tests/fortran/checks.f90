@@ -1,22 +1,11 @@
-! Counting checks, and data.
+! Checks of statuses, and data.
 module checks
   use, intrinsic :: iso_c_binding, only: sp => c_float, dp => c_double
   use plait
+  use tally
   implicit none
-  integer :: passed = 0, failed = 0
 
 contains
-
-  subroutine check(condition, what)
-    logical, intent(in) :: condition
-    character(*), intent(in) :: what
-    if (condition) then
-      passed = passed + 1
-    else
-      failed = failed + 1
-      print '(2a)', 'FAIL: ', what
-    end if
-  end subroutine
 
   subroutine ok(status)
     integer, intent(in) :: status

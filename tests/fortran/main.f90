@@ -33,7 +33,5 @@ program main
   end if
   call check_memory(ctx, device)
   call plait_close(ctx)
-
-  print '(i0, a, i0, a)', passed, ' passed, ', failed, ' failed'
-  if (failed > 0) error stop
+  call report()
 end program

@@ -1,5 +1,6 @@
 if(NOT TARGET plait_hipfort)
-    add_suite(hipfort cpu "" ${PROJECT_SOURCE_DIR}/tests/gpu/skipped "the modules were not built")
+    add_suite(hipfort cpu "" ${PROJECT_SOURCE_DIR}/tests/support/skipped
+              "the modules were not built")
     return()
 endif()
 enable_language(Fortran)
@@ -9,7 +10,7 @@ set(OUT ${CMAKE_CURRENT_BINARY_DIR})
 include(variants.cmake)
 add_compile_options("$<$<Fortran_COMPILER_ID:GNU>:-O0;-ffree-line-length-none;-Wno-compare-reals>")
 
-add_library(hipfort_checks STATIC checks.f90)
+add_library(hipfort_checks STATIC ../support/tally.f90 checks.f90)
 target_link_libraries(hipfort_checks PUBLIC plait_hipfort)
 foreach(program examples variants)
     add_executable(hipfort_${program} ${program}.f90)

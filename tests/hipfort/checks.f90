@@ -1,15 +1,15 @@
-! Counting checks, and the handle that the programs share.
+! The handle that the programs share, and their start and end.
 module checks
     use iso_c_binding
     use hipfort
     use hipfort_check
     use hipfort_rocblas, only: rocblas_create_handle, rocblas_destroy_handle
+    use tally
     implicit none
     private
     public :: handle, start, check, finish
 
     type(c_ptr) :: handle
-    integer :: passed = 0, failed = 0
 
 contains
 
@@ -24,20 +24,8 @@ contains
         call rocblasCheck(rocblas_create_handle(handle))
     end subroutine
 
-    subroutine check(ok, what)
-        logical, intent(in) :: ok
-        character(*), intent(in) :: what
-        if (ok) then
-            passed = passed + 1
-        else
-            failed = failed + 1
-            print '(2a)', 'FAIL: ', what
-        end if
-    end subroutine
-
     subroutine finish()
         call rocblasCheck(rocblas_destroy_handle(handle))
-        print '(i0, " passed, ", i0, " failed")', passed, failed
-        if (failed > 0 .or. passed == 0) stop 1
+        call report()
     end subroutine
 end module

@@ -11,7 +11,8 @@ set(mpi_environment
 # machine, or reports a skip where there is no MPI.
 function(add_mpi_test name ranks environment target)
   if(NOT TARGET plait_mpi OR NOT TARGET ${target} OR NOT MPIEXEC_EXECUTABLE)
-    add_suite(${name} mpi "" ${PROJECT_SOURCE_DIR}/tests/gpu/skipped "${target} needs MPI")
+    add_suite(${name} mpi "" ${PROJECT_SOURCE_DIR}/tests/support/skipped
+              "${target} needs MPI")
     return()
   endif()
   add_suite(${name} mpi "${mpi_environment};${environment}" ${MPIEXEC_EXECUTABLE}

@@ -1,6 +1,6 @@
 find_package(OpenCL QUIET)
 if(CMAKE_CROSSCOMPILING OR NOT OpenCL_FOUND OR NOT CMAKE_Fortran_COMPILER)
-  add_suite(neko opencl "" ${PROJECT_SOURCE_DIR}/tests/gpu/skipped
+  add_suite(neko opencl "" ${PROJECT_SOURCE_DIR}/tests/support/skipped
             "it needs a native build with OpenCL's headers and a Fortran compiler")
   return()
 endif()

@@ -52,7 +52,7 @@ endif()
 
 if(TARGET plait_fortran)
   enable_language(Fortran)
-  add_executable(user_fortran ../fortran/checks.f90 kernels.f90)
+  add_executable(user_fortran ../support/tally.f90 ../fortran/checks.f90 kernels.f90)
   target_compile_options(user_fortran PRIVATE -Wno-compare-reals)
   plait_add_kernels(user_fortran names.plait FORTRAN SIGNATURES open:f64 LOOP_OPTIONS -O0)
   plait_add_kernels(user_fortran solver.plait FORTRAN SIGNATURES relax:f64 LOOP_OPTIONS -O0)

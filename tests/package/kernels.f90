@@ -34,7 +34,5 @@ program kernels
   call refused(plait_user_pick(ctx, [0, 1], x(:, 1), y), PLAIT_ERR_ARGUMENT, 'plait_pick')
   call refused(plait_user_open(closed, y), PLAIT_ERR_ARGUMENT, '''ctx'' is null')
   call plait_close(ctx)
-
-  print '(i0, a, i0, a)', passed, ' passed, ', failed, ' failed'
-  if (failed > 0) error stop
+  call report()
 end program

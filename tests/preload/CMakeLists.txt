@@ -4,7 +4,7 @@ set(PLAIT_SCIPY_PYTHON /usr/bin/python3 CACHE FILEPATH "A Python whose SciPy use
 
 set(run ${CMAKE_CURRENT_SOURCE_DIR}/run $<TARGET_FILE:plait_blas>)
 if(PLAIT_SANITIZE OR CMAKE_CROSSCOMPILING)
-  add_suite(preload slow "" ${PROJECT_SOURCE_DIR}/tests/gpu/skipped
+  add_suite(preload slow "" ${PROJECT_SOURCE_DIR}/tests/support/skipped
             "this build cannot be preloaded into the system's programs")
   return()
 endif()

@@ -29,5 +29,6 @@ if(PLAIT_MPFR_INCLUDE AND PLAIT_MPFR)
   target_link_libraries(reproducible_accuracy PRIVATE reproducible_trial ${PLAIT_MPFR})
   add_suite(reproducible.accuracy cpu "" reproducible_accuracy)
 else()
-  add_suite(reproducible.accuracy cpu "" ${PROJECT_SOURCE_DIR}/tests/gpu/skipped "MPFR is missing")
+  add_suite(reproducible.accuracy cpu "" ${PROJECT_SOURCE_DIR}/tests/support/skipped
+            "MPFR is missing")
 endif()
