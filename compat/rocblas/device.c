@@ -9,6 +9,7 @@
 
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 static plait_context *root; /* never runs a kernel: it keeps the native context and queue alive */
+static const plait_info *info; /* asked for once: a context serves one thread at a time */
 static const struct driver *_Atomic driver;
 static void *allocations; /* a tree of struct range */
 
@@ -28,7 +29,7 @@ static void open_device(void)
 {
     if (plait_open(NULL, &root) != PLAIT_OK)
         return;
-    const plait_info *info = plait_get_info(root);
+    info = plait_get_info(root);
     const struct driver *found = strcmp(info->backend, "opencl") == 0 ? &rb_opencl_driver
                                  : strcmp(info->backend, "cuda") == 0 ? &rb_cuda_driver
                                                                       : &rb_cpu_driver;
@@ -51,7 +52,7 @@ const struct driver *plait_rocblas_driver(void)
 
 const plait_info *plait_rocblas_info(void)
 {
-    return plait_rocblas_driver() ? plait_get_info(root) : NULL;
+    return plait_rocblas_driver() ? info : NULL;
 }
 
 void rocblas_initialize(void)
