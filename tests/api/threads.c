@@ -11,6 +11,11 @@
 
 enum { CALLERS = 8, LONG = 1 << 20 }; /* LONG elements are enough for several threads */
 
+/* ThreadSanitizer starts a thread of its own with the program's first. */
+#ifndef EXTRA_THREADS
+#define EXTRA_THREADS 0
+#endif
+
 static pthread_barrier_t start;
 
 /* Works on a context of its own, in a signature that is not compiled ahead. */
@@ -88,7 +93,8 @@ static void check_when_threads_start(void)
     require_ok(plait_set_threads(3));
     CHECK(works_alone(1000, 2, 1) && thread_count() == before);
 #ifdef _OPENMP
-    CHECK(works_alone(LONG, 2, 1) && thread_count() > before && thread_count() <= before + 2);
+    CHECK(works_alone(LONG, 2, 1) && thread_count() > before &&
+          thread_count() <= before + 2 + EXTRA_THREADS);
 #endif
 }
 

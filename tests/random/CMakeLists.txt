@@ -26,8 +26,12 @@ target_compile_definitions(test_random PRIVATE AHEAD=${PLAIT_RANDOM_AHEAD})
 plait_add_kernels(test_random ${formulas} SIGNATURES ${signatures}
                   LOOP_OPTIONS -O1 -fsanitize-coverage=trace-pc)
 
+set(count 200)
+if(CMAKE_CROSSCOMPILING_EMULATOR)
+  set(count 50)
+endif()
 foreach(isa IN LISTS PLAIT_ISAS)
-  add_suite(random.tiles.${isa} cpu PLAIT_ISA=${isa} test_random cpu 1000 200)
+  add_suite(random.tiles.${isa} cpu PLAIT_ISA=${isa} test_random cpu 1000 ${count})
   add_suite(random.ahead.${isa} cpu PLAIT_ISA=${isa} test_random ahead 0 ${PLAIT_RANDOM_AHEAD})
 endforeach()
 add_suite(random.tiles.many long "" test_random cpu 2000 5000)

@@ -27,6 +27,7 @@ if(PLAIT_SANITIZE MATCHES thread)
   list(APPEND teams
        TSAN_OPTIONS=ignore_noninstrumented_modules=1:halt_on_error=1:allocator_may_return_null=1)
   add_custom_target(thread_tests DEPENDS test_api test_race test_reload test_threads)
+  target_compile_definitions(test_api PRIVATE EXTRA_THREADS=1)
   add_suite(stress.api threads "${teams}" test_api)
   add_suite(stress.race threads "${teams}" test_race)
   set_tests_properties(stress.race PROPERTIES PASS_REGULAR_EXPRESSION "ThreadSanitizer: data race")
