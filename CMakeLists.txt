@@ -47,6 +47,9 @@ add_compile_definitions(_GNU_SOURCE)
 if(PLAIT_SANITIZE)
   add_compile_options(-fsanitize=${PLAIT_SANITIZE} -fno-sanitize-recover=all -g1)
   add_link_options(-fsanitize=${PLAIT_SANITIZE})
+  if(PLAIT_SANITIZE MATCHES thread)
+    set_property(SOURCE src/cpu/threads.c PROPERTY COMPILE_DEFINITIONS PL_THREAD_SANITIZER)
+  endif()
   if(CMAKE_C_COMPILER_ID MATCHES Clang)
     # It would take minutes to instrument every inlined copy of the SIMD primitives, and to
     # optimise the tile evaluator's one large function afterwards.

@@ -72,12 +72,25 @@ typedef fenv_t modes;
 #define set_modes fesetenv
 #endif
 
+/* OpenMP orders a team's work after its start and before its end. LLVM 14's runtime now and then
+ * fails to tell ThreadSanitizer so. */
+#ifdef PL_THREAD_SANITIZER
+#include <sanitizer/tsan_interface.h>
+#define before(point) __tsan_release(point)
+#define after(point) __tsan_acquire(point)
+#else
+#define before(point) (void)(point)
+#define after(point) (void)(point)
+#endif
+
 static void run_team(int threads, int64_t parts, void (*work)(void *, int64_t, int64_t), void *job)
 {
     modes callers;
     get_modes(&callers);
+    before(job);
 #pragma omp parallel num_threads(threads) firstprivate(callers, parts, work, job)
     {
+        after(job);
         int64_t index = omp_get_thread_num(), count = omp_get_num_threads();
         int64_t each = parts / count, extra = parts % count;
         int64_t from = index * each + (index < extra ? index : extra);
@@ -88,7 +101,9 @@ static void run_team(int threads, int64_t parts, void (*work)(void *, int64_t, i
         work(job, from, from + each + (index < extra));
         if (index > 0)
             set_modes(&own);
+        before((char *)job + 1);
     }
+    after((char *)job + 1);
 }
 
 #else

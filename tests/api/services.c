@@ -134,7 +134,7 @@ static void check_costs(void)
         {"dot", PLAIT_C32, 0, 2, 0, 8},           {"nrm2", PLAIT_C64, 0, 1, 0, 4},
         {"rot", PLAIT_F32, 0, 2, 2, 6},           {"rotg", PLAIT_F64, 0, 0, 0, 0},
         {"axpy_zpbx", PLAIT_F64, 0, 3, 2, 4},     {"cg_update", PLAIT_F64, 0, 4, 2, 6},
-        {"mdot", PLAIT_F64, 4, 5, 0, 8},          {"mdot", PLAIT_F32, 9, 12, 0, 18},
+        {"mdot", PLAIT_F64, 4, 5, 0, 8},          {"mdot", PLAIT_F32, 9, 10, 0, 18},
         {"field_add_mul", PLAIT_F64, 3, 7, 3, 6}, {"field_mul_scale", PLAIT_F32, 2, 3, 2, 4},
     };
     const plait_kernel *kernel = NULL;

@@ -182,6 +182,17 @@ static void exchange(void)
     EXPECT(results[0] == 2 * total && results[1] == 2 * total && results[2] == 2 * total);
 }
 
+/* With no fault: a formula that is freed leaves nothing in a context that stays open. */
+static void cycles(void)
+{
+    plan.armed = false;
+    formula();
+    int blocks = live_blocks(), objects = live_objects();
+    for (int i = 0; i < 3; i++)
+        formula();
+    EXPECT(live_blocks() == blocks && live_objects() == objects);
+}
+
 static void run_once(void (*scenario)(void))
 {
     int blocks = live_blocks(), objects = live_objects();
@@ -246,6 +257,8 @@ int main(int argc, char **argv)
             EXPECT(chances > 0);
         }
     }
+    plan.scenario = "cycles";
+    run_once(cycles);
     plait_close(first);
     return check_summary();
 }
