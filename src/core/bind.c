@@ -229,23 +229,28 @@ static plait_status check_overlap(const struct pl_binding *b, int param, int64_t
     return PLAIT_OK;
 }
 
-/* A kernel of scalars alone has as many members as its first output has room for. */
+/* A call with no vectors, or only empty lists of them, has as many members as its first output has
+ * room for. */
 static void count_scalar_batch(struct pl_binding *b)
 {
-    int param = 0;
-    while (!b->kernel->params[param].writes)
-        param++;
-    int64_t length = b->args[param]->length, entries = pl_entries_of(b, param);
-    b->batch = length % entries == 0 ? length / entries : 1;
+    for (int i = 0; i < b->kernel->param_count; i++) {
+        int64_t length = b->args[i]->length, entries = pl_entries_of(b, i);
+        if (b->kernel->params[i].writes && entries > 0) {
+            b->batch = length % entries == 0 ? length / entries : 1;
+            return;
+        }
+    }
 }
 
-/* A type for a list with no members. */
-static uint8_t stand_in_type(const struct pl_binding *b, const struct examples *seen, int param)
+/* Gives a type to a list with no members. Integers compute in f64 even then. */
+static void bind_empty_list(struct pl_binding *b, const struct examples *seen, int param)
 {
     const struct pl_param *p = &b->kernel->params[param];
     const plait_view *model = seen->type.view ? seen->type.view : seen->real_type.view;
     int type = p->is_integer ? PLAIT_I32 : model && !p->any_type ? model->type : PLAIT_F32;
-    return (uint8_t)(p->real_only ? pl_part_type(type) : type);
+    b->signature.types[param] = (uint8_t)(p->real_only ? pl_part_type(type) : type);
+    if (p->is_integer)
+        b->signature.wide = PLAIT_F64;
 }
 
 plait_status pl_bind_call(struct pl_binding *b)
@@ -265,11 +270,11 @@ plait_status pl_bind_call(struct pl_binding *b)
     for (int i = 0; i < kernel->param_count; i++)
         for (int64_t k = 0, count = views_of(b, i); status == PLAIT_OK && k < count; k++)
             status = bind_operand(b, &seen, &spans, i, pl_operand(b, i, k));
-    if (status == PLAIT_OK && !seen.length.view && !seen.batch.view && !kernel->outline.lists)
+    if (status == PLAIT_OK && !seen.length.view && !seen.batch.view)
         count_scalar_batch(b);
     for (int i = 0; i < kernel->param_count && kernel->outline.lists; i++)
         if (kernel->params[i].is_vector && views_of(b, i) == 0)
-            b->signature.types[i] = stand_in_type(b, &seen, i);
+            bind_empty_list(b, &seen, i);
     for (int i = 0; i < kernel->param_count; i++)
         if (!kernel->params[i].is_vector || b->batch > 1)
             for (int64_t k = 0; status == PLAIT_OK && k < views_of(b, i); k++)

@@ -39,9 +39,9 @@ static plait_status plan_pass(struct pl_job *job, int64_t k, int64_t j, struct p
         return status;
     const struct pl_facts *facts = (*plan)->facts;
     if (facts->early_length && b->ctx->ranks && !(b->options & PL_OWN_CALL))
-        return pl_fail(
-            PLAIT_ERR_UNSUPPORTED,
-            "the formula needs n before its reductions, when that of all ranks is not known");
+        return pl_fail(PLAIT_ERR_UNSUPPORTED,
+                       "the formula needs n where that of all ranks is not known, which it is only "
+                       "after a reduction");
     if (pl_state_count(facts) > job->most_states)
         job->most_states = pl_state_count(facts);
     return pl_check_results(b, facts);
@@ -126,9 +126,12 @@ plait_status pl_plan_job(struct pl_job *job)
     if (status != PLAIT_OK || (is_empty && !(outline->around & (PL_BEFORE_K | PL_AFTER_K))))
         return status;
 
-    bool gpu = b->ctx->backend != &pl_cpu_backend, own = b->options & PL_OWN_CALL;
+    bool own = b->options & PL_OWN_CALL, global = b->ctx->ranks && !own && pl_reduces(outline);
     b->signature.reproducible = b->ctx->reproducible && !own;
-    b->signature.across = b->ctx->ranks && !own && (outline->extremes[0] || outline->extremes[1]);
+    b->signature.across = global && (outline->extremes[0] || outline->extremes[1]);
+    /* The cut decides where outputs are rounded, and the order of the states in a packet. Where
+     * devices have to agree on those, all take the CPU's. */
+    bool gpu = b->ctx->backend != &pl_cpu_backend && !b->signature.reproducible && !global;
     job->k = cut(b->width, outline->width[gpu]);
     job->j = cut(is_empty ? 0 : b->rows, outline->rows[gpu]);
     for (int k = 0; k < (job->k.tiles > 1 ? 3 : 1); k++)
@@ -148,7 +151,9 @@ plait_status pl_run_job(const struct pl_job *job)
     const struct pl_binding *b = &job->binding;
     const struct pl_backend *backend = b->ctx->backend;
     bool prepare_only = b->options & PL_PREPARE_ONLY;
-    if (job->passes.count > 1 && b->n > SHORT_LENGTH && backend->run_passes)
+    /* The terms of a repeated index arrive pass by pass, at any length and on any device. */
+    if (job->passes.count > 1 && b->n > SHORT_LENGTH && backend->run_passes &&
+        !job->plans[0][0]->facts->scatters)
         return backend->run_passes(b->ctx->device, &job->passes, prepare_only);
     plait_status status = PLAIT_OK;
     for (int64_t i = 0; i < job->passes.count && status == PLAIT_OK; i++) {

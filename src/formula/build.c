@@ -44,12 +44,29 @@ int pl_truth(struct pl_builder *b, bool value)
     return pl_leaf(b, (struct pl_node){.op = PL_CONST, .kind = PL_CONDITION, .value = value});
 }
 
+/* A state or a scalar for which a value is not known until the epilogue. */
+static const struct pl_node *late_source(const struct pl_builder *b, const struct pl_node *node)
+{
+    for (int i = 0; i < 3 && node->args[i] != PL_NONE; i++)
+        if (pl_at(b, node->args[i])->phase == PL_EPILOGUE)
+            return late_source(b, pl_at(b, node->args[i]));
+    return node;
+}
+
+static _Noreturn void reject_late(struct pl_builder *b, const struct pl_node *node)
+{
+    if (node->op == PL_SCALAR)
+        PL_REJECT(b, PL_MALFORMED,
+                  "'%s' is a scalar output that a loop carries along, so elements cannot use it",
+                  b->formula->params[b->ir->facts.scalars[node->index].param].name);
+    PL_REJECT(b, PL_MALFORMED, "a reduction is used inside the pass, which would need a second");
+}
+
 int pl_in_pass(struct pl_builder *b, int value, int precision)
 {
     const struct pl_node *from = pl_at(b, value);
     if (from->phase == PL_EPILOGUE)
-        PL_REJECT(b, PL_MALFORMED,
-                  "a reduction is used inside the pass, which would need a second");
+        reject_late(b, late_source(b, from));
     if (from->phase == PL_PASS && from->precision == precision)
         return value;
     if (from->phase == PL_PASS && from->kind == PL_CONDITION) {

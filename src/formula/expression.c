@@ -88,7 +88,11 @@ static int read_param(struct lowering *l, const struct pl_expr *e)
     bool is_left = l->b.signature->omit & (PL_BEFORE_K | PL_BEFORE_J);
     if (!p->reads && !is_left)
         REJECT(l, e, PL_MALFORMED, "the output '%s' is read before it is set", p->name);
-    enum pl_phase phase = p->is_vector ? PL_PASS : p->reads ? PL_PROLOGUE : PL_EPILOGUE;
+    /* Several passes may run before their epilogues, so what those store comes too late for them.
+     */
+    enum pl_phase phase = p->is_vector              ? PL_PASS
+                          : p->reads && !p->gathers ? PL_PROLOGUE
+                                                    : PL_EPILOGUE;
     return pl_leaf(&l->b, (struct pl_node){.op = p->is_vector ? PL_LOAD : PL_SCALAR,
                                            .phase = (uint8_t)phase,
                                            .kind = pl_is_complex(type) ? PL_COMPLEX : PL_REAL,

@@ -17,9 +17,9 @@ static void skip(struct lowering *l, const struct pl_statement *s)
 static int addend(struct lowering *l, const struct pl_statement *s, int slot)
 {
     int type = l->b.ir->facts.vectors[slot].type, before = l->b.ir->stores[slot];
-    if (pl_part_type(type) < PLAIT_F32)
+    if (!pl_is_float(type) || pl_part_type(type) < PLAIT_F32)
         REJECT(l, s->target, PL_MISTYPED, "cannot add through an index to '%.*s', which is %s",
-               TEXT(s->target), pl_type_name(type));
+               TEXT(s->target), pl_is_float(type) ? pl_type_name(type) : "an integer vector");
     int term = pl_lower_number(l, s->value->args[1]);
     term = pl_token_is(s->value->token, "-") ? pl_op1(&l->b, PL_NEG, term) : term;
     return before == PL_NONE ? term : pl_add(&l->b, PL_ADD, before, term);
@@ -158,6 +158,9 @@ static bool lower_kernel(struct lowering *l)
     for (int s = 0; s < ir->facts.scalar_count; s++)
         settle_output(l, &ir->facts.scalars[s], &ir->results[s]);
     pl_finish_ir(ir);
+    /* Without a reduction, ranks have no exchange that could give an epilogue their n. */
+    for (int i = 0; i < ir->node_count && !pl_reduces(&l->b.formula->outline); i++)
+        ir->facts.early_length |= ir->nodes[i].op == PL_LENGTH;
     return true;
 }
 

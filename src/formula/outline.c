@@ -161,9 +161,9 @@ static void check_statement(struct survey *s, struct pl_statement *statement)
     if (statement->kind != STATEMENT_ASSIGN || statement->target->param < 0 || section == AFTER_K)
         return;
     struct pl_param *p = &f->params[statement->target->param];
-    bool outlasts_pass =
-        !p->list || (p->list == PL_K && section == BEFORE_J && f->outline.lists & PL_J);
-    p->gathers |= outlasts_pass && s->read[statement->target->param] && !p->reads && !p->is_vector;
+    bool outlasts_pass = !p->list || (p->list == PL_K && f->outline.lists & PL_J &&
+                                      section <= (p->reads ? IN_J : BEFORE_J));
+    p->gathers |= outlasts_pass && s->read[statement->target->param] && !p->is_vector;
     if (f->outline.lists & PL_J && section != BEFORE_K && p->writes && !(p->list & PL_K))
         REJECT(s, statement->target->token.at,
                "in a kernel with j, the loops assign only to lists with k, and '%s' is none",
@@ -249,7 +249,7 @@ void pl_outline(struct pl_reporter *reporter, struct pl_formula *f, const char *
         check_statement(&s, statement);
     for (int i = 0; i < f->param_count; i++) {
         struct pl_param *p = &f->params[i];
-        p->adds = p->via && p->reads && p->writes && !p->is_integer && !s.used[i];
+        p->adds = p->via && p->reads && p->writes && !s.used[i];
     }
     count_reductions(s.sums, f->outline.sums);
     count_reductions(s.extremes, f->outline.extremes);

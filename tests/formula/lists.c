@@ -175,6 +175,54 @@ static void check_in_place(void)
         CHECK_ALL(v[k], 3 * pattern(k, i) + 1);
 }
 
+/* Empty lists have no members to show the precision or the batch count. */
+static void check_empty_lists(void)
+{
+    enum { N = 40 };
+    plait_view none = plait_list(NULL, 0), y = put_filled(PLAIT_F32, N, 2);
+    plait_view sum = put_filled(PLAIT_F32, 1, 77), sums = put_filled(PLAIT_F32, 3, 77);
+    RUN("kernel f(in integer m[k], inout y) -> (r) { y += 1; y += m[k]; r = sum(y) }", none, y,
+        sum);
+    CHECK_ALL(sum, 3 * N);
+    RUN("kernel f(in v[k]) -> (r) { r = 5; r += sum(v[k]) }", none, sums);
+    CHECK_ALL(sums, 5);
+}
+
+/* An `inout scalar` gathers from all passes over j. */
+static void check_carried_scalar(void)
+{
+    enum { ROWS = 9, N = 5003 };
+    plait_view whole[ROWS], x[ROWS], y = put_filled(PLAIT_F64, N, 2);
+    double total = 7, want = 3 * total;
+    for (int i = 0; i < ROWS * N; i++)
+        want += 2 * pattern(i / N, i % N);
+    RUN("kernel f(in x[j], in y[k], inout scalar c[k]) { c[k] *= 3; c[k] += sum(x[j] * y[k]) }",
+        put_list(whole, x, ROWS, 0, N, 1), plait_list(&y, 1), plait_f64(&total, 1));
+    CHECK(total == want);
+}
+
+/* In reproducible mode every device rounds y after each 4 members, and adds a pass at a time. */
+static void check_reproducible_passes(void)
+{
+    enum { ENTRIES = 8, N = 5003 };
+    plait_view v[ENTRIES], y = put_filled(PLAIT_F16, N, 2048), cell = put_filled(PLAIT_F32, 1, 0);
+    for (int k = 0; k < ENTRIES; k++)
+        v[k] = put_filled(PLAIT_F16, N, 0.1875);
+    require_ok(plait_set_reproducible(device.ctx, true));
+    RUN("kernel f(in v[k], inout y) { y += v[k] }", plait_list(v, ENTRIES), y);
+    CHECK_ALL(y, 2048); /* 2048.75 rounds down, where 2049.5 would round up */
+
+    float want = 0;
+    for (int k = 0; k < ENTRIES; k++)
+        v[k] = put_filled(PLAIT_F32, N, k < 4 ? 0.25 : 1024);
+    for (int i = 0; i < 2 * N; i++)
+        want += i < N ? 1 : 4096;
+    RUN("kernel f(index i, in v[k], inout y[i]) { y[i] += v[k] }", put_filled(PLAIT_I32, N, 0),
+        plait_list(v, ENTRIES), cell);
+    CHECK_ALL(cell, want);
+    require_ok(plait_set_reproducible(device.ctx, false));
+}
+
 /* Values that round, and enough of them for several threads and many pieces. */
 static void check_threads(const plait_kernel *kernel)
 {
@@ -216,6 +264,10 @@ void check_lists(void)
     check_bad_lists(two_loops);
     check_matrix_of_vectors();
     check_in_place();
+    check_empty_lists();
+    check_reproducible_passes();
+    if (device.is_cpu)
+        check_carried_scalar();
     free_vectors();
     if (device.is_cpu)
         check_threads(one_loop);

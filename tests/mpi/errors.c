@@ -79,13 +79,12 @@ static void test_split_misuse(plait_view x)
     CHECK(dot == (double)x.length * team.size && other == -1);
 }
 
-static void test_early_length(plait_view x)
+static void test_early_length(plait_view x, const char *formula)
 {
     const plait_kernel *kernel;
     double mean = -1;
     plait_view args[] = {x, plait_f64(&mean, 1)};
-    require_ok(
-        plait_compile(device.ctx, "kernel f(in x) -> (r) { r = sum(x / n) }", NULL, &kernel));
+    require_ok(plait_compile(device.ctx, formula, NULL, &kernel));
     check_failure(plait_run(device.ctx, kernel, args, COUNT(args)), PLAIT_ERR_UNSUPPORTED, "ranks");
     CHECK(mean == -1);
     plait_kernel_free(kernel);
@@ -104,6 +103,7 @@ void test_errors(void)
     test_bad_vector(x, untyped, PLAIT_ERR_TYPE, 0);
     test_bad_search(x, null);
     test_split_misuse(x);
-    test_early_length(x);
+    test_early_length(x, "kernel f(in x) -> (r) { r = sum(x / n) }");
+    test_early_length(x, "kernel f(in x) -> (r) { r = n }");
     free_vectors();
 }

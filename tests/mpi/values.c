@@ -109,6 +109,25 @@ static void test_positions(const plait_kernel *kernel, int empty)
     CHECK(at == -1);
 }
 
+/* Left alone, a CPU and a GPU would cut these lists into different tiles. */
+static void test_block(void)
+{
+    enum { ROWS = 8, COLUMNS = 8 };
+    int64_t length = own_part(N, -1).length;
+    plait_view x[ROWS], y[COLUMNS];
+    double dots[ROWS * COLUMNS];
+    for (int j = 0; j < ROWS; j++)
+        x[j] = put_filled(PLAIT_F64, length, 1 + 10 * j);
+    for (int k = 0; k < COLUMNS; k++)
+        y[k] = put_filled(PLAIT_F64, length, 1 + k);
+    CHECK_OK(plait_block_dot(device.ctx, plait_list(x, ROWS), plait_list(y, COLUMNS),
+                             plait_f64(dots, COUNT(dots))));
+    for (int j = 0; j < ROWS; j++)
+        for (int k = 0; k < COLUMNS; k++)
+            CHECK(dots[j * COLUMNS + k] == N * (1 + 10 * j) * (1 + k));
+    free_vectors();
+}
+
 void test_values(void)
 {
     static const plait_kernel *kernel; /* the context frees it */
@@ -119,4 +138,5 @@ void test_values(void)
         test_norms(empties[e]);
         test_positions(kernel, empties[e]);
     }
+    test_block();
 }
