@@ -10,6 +10,7 @@ struct examples {
 struct spans {
     bool complete;
     struct pl_spans of;
+    struct pl_span room[PL_MAX_SLOTS];
 };
 
 static void add_span(struct spans *spans, const plait_view *view, bool writes)
@@ -259,7 +260,7 @@ plait_status pl_bind_call(struct pl_binding *b)
     struct examples seen = {0};
     struct spans spans;
     spans.complete = true;
-    pl_clear_spans(&spans.of);
+    spans.of = pl_no_spans(spans.room);
     b->n = 0;
     b->batch = 1;
     b->signature = (struct pl_signature){.wide = PLAIT_F32};

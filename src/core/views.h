@@ -72,36 +72,40 @@ PL_INLINE bool pl_are_apart(const void *a, size_t a_size, const void *b, size_t 
     return (uintptr_t)a - (uintptr_t)b + a_size - 1 >= a_size + b_size - 1;
 }
 
-/* The memory of a call: outputs from the front, and inputs from the back. */
-struct pl_spans {
-    struct pl_span {
-        const char *start;
-        size_t size;
-    } of[PL_MAX_SLOTS], *outputs, *inputs;
+/* The memory of a call: outputs from the front of an array, and inputs from its back. */
+struct pl_span {
+    uintptr_t start, end;
 };
 
-PL_INLINE void pl_clear_spans(struct pl_spans *spans)
+struct pl_spans {
+    struct pl_span *first, *outputs, *inputs;
+};
+
+PL_INLINE struct pl_spans pl_no_spans(struct pl_span room[static PL_MAX_SLOTS])
 {
-    spans->outputs = spans->of;
-    spans->inputs = spans->of + PL_MAX_SLOTS;
+    return (struct pl_spans){room, room, room + PL_MAX_SLOTS};
 }
 
 PL_INLINE void pl_add_span(struct pl_spans *spans, bool writes, const char *start, size_t size)
 {
-    *(writes ? spans->outputs++ : --spans->inputs) = (struct pl_span){start, size};
+    const struct pl_span span = {(uintptr_t)start, (uintptr_t)start + size};
+    if (writes)
+        *spans->outputs++ = span;
+    else
+        *--spans->inputs = span;
 }
 
+/* Two spans meet if each starts before the other ends: both differences then have their top bit. */
 PL_INLINE bool pl_are_all_apart(const struct pl_spans *spans)
 {
-    for (const struct pl_span *a = spans->of; a < spans->outputs; a++) {
-        for (const struct pl_span *b = spans->of; b < a; b++)
-            if (!pl_are_apart(a->start, a->size, b->start, b->size))
-                return false;
-        for (const struct pl_span *b = spans->inputs; b < spans->of + PL_MAX_SLOTS; b++)
-            if (!pl_are_apart(a->start, a->size, b->start, b->size))
-                return false;
+    uintptr_t meet = 0;
+    for (const struct pl_span *a = spans->first; a < spans->outputs; a++) {
+        for (const struct pl_span *b = spans->first; b < a; b++)
+            meet |= (a->start - b->end) & (b->start - a->end);
+        for (const struct pl_span *b = spans->inputs; b < spans->first + PL_MAX_SLOTS; b++)
+            meet |= (a->start - b->end) & (b->start - a->end);
     }
-    return true;
+    return meet >> 63 == 0;
 }
 
 /* How two checked views lie to each other. What cannot be seen counts as apart. */

@@ -54,19 +54,22 @@ PL_INLINE bool take_vectors(const struct cpu_plan *plan, const plait_view *const
                             struct pl_piece *piece, struct pl_spans *spans)
 {
     int64_t n = 0;
-    for (const struct plain_param *p = plan->plain; p < plan->plain + plan->vector_params; p++) {
-        const plait_view *view = args[p->param];
-        if (view && p->is_list)
-            view = view->layout == PLAIT_LIST && view->count == p->count ? view->data : NULL;
+    for (const struct plain_param *next = plan->plain, *end = next + plan->vector_params;
+         next < end; next++) {
+        const struct plain_param p = *next; /* or every store would load its bytes again */
+        const plait_view *view = args[p.param];
+        if (view && p.is_list)
+            view = view->layout == PLAIT_LIST && view->count == p.count ? view->data : NULL;
         if (!view)
             return false;
-        n = p->slot == 0 ? view->length : n;
-        for (int x = p->slot; x < p->slot + p->count; x++, view++) {
-            if (pl_doubts_of_kind(view, p->kind, p->misaligned, n))
+        n = p.slot == 0 ? view->length : n;
+        for (size_t x = p.slot; x < (size_t)p.slot + p.count; x++, view++) {
+            if (pl_doubts_of_kind(view, p.kind, p.misaligned, n))
                 return false;
-            piece->data[x] = (char *)view->data + view->offset * p->size;
+            char *start = (char *)view->data + view->offset * p.size;
+            piece->data[x] = start;
             piece->inc[x] = 1;
-            pl_add_span(spans, p->writes, piece->data[x], (size_t)n * p->size);
+            pl_add_span(spans, p.writes, start, (size_t)n * p.size);
         }
     }
     piece->n = n;
@@ -134,10 +137,11 @@ bool pl_run_plainly(const struct pl_plan *plans, const plait_view *const *args, 
 {
     const struct cpu_plan *plan = (const struct cpu_plan *)plans;
     struct pl_piece piece;
+    struct pl_span room[PL_MAX_SLOTS];
     struct pl_spans spans;
     double scalars[2 * PL_MAX_SLOTS];
     for (; plan; plan = (const struct cpu_plan *)plan->plan.next) {
-        pl_clear_spans(&spans);
+        spans = pl_no_spans(room);
         if (plan->plan.signature.reproducible == reproducible &&
             take_vectors(plan, args, &piece, &spans) &&
             take_scalars(plan, args, piece.n, scalars, &spans))

@@ -57,12 +57,13 @@ enum {
     PL_PEEL_STEPS = 16,       /* from this length, aligning a loop pays */
     PL_DIRECT_BYTES = 131072, /* up to this, no CPU gains from threads */
     PL_FIRST = 1,             /* modes of a step: it holds the member's first element; */
-    PL_STREAM = 2,            /* its write-only vectors bypass the caches; */
+    PL_STREAM = 2,            /* it streams write-only vectors, and what was held; */
     PL_SCAN = 4,              /* its search keeps the largest value and no position; */
     PL_BACKWARDS = 8,         /* every increment is -1, */
     PL_ALTERNATE = 16,        /* or 2; */
     PL_EVEN = 32, /* it takes the even elements of two steps of bf16, and stores none; */
-    PL_ODD = 64   /* it takes the odd ones, and stores all */
+    PL_ODD = 64,  /* it takes the odd ones, and stores all; */
+    PL_HOLD = 128 /* it leaves its streaming stores to the next step */
 };
 
 /* Whether a member is short enough to go to its loop whole. */

@@ -74,6 +74,7 @@ PL_INLINE double pl_fma(double a, double b, double c)
  *   pl_from_f16, pl_to_f16        halves in the low part of a register, to and from f32
  *   pl_to_high16, pl_from_high16  16-bit lanes there, to and from the high halves of 32-bit ones
  *   pl_convert_f64, _f32          the low half of an f32 register, to and from f64
+ *   pl_from_i32                   the low half of a register of integers, to f64
  *   pl_fma_, pl_sqrt_, pl_max_, pl_select_, in f32 and f64 */
 #if PL_BYTES > 16
 #include "cpu/simd_avx.h"

@@ -54,6 +54,11 @@ PL_INLINE pl_vf64 pl_max_f64(pl_vf64 a, pl_vf64 b)
     return pl_select_f64((pl_mf64)(a > b), a, b);
 }
 
+PL_INLINE pl_vf64 pl_from_i32(pl_bits v)
+{
+    return (pl_vf64){(int32_t)v[0], (int32_t)v[1]};
+}
+
 #if defined(PL_ISA_NEON)
 
 #define pl_fma_f32(a, b, c) vfmaq_f32(c, a, b)

@@ -204,6 +204,11 @@ PL_INLINE pl_vf32 pl_convert_f32(pl_vf64 v)
     return (pl_vf32)PL_FROM_LOW(AVX(cvtpd_ps)(v));
 }
 
+PL_INLINE pl_vf64 pl_from_i32(pl_bits v)
+{
+    return AVX(cvtepi32_pd)(PL_LOW(v));
+}
+
 #define pl_fma_f32 AVX(fmadd_ps)
 #define pl_fma_f64 AVX(fmadd_pd)
 #define pl_sqrt_f32 AVX(sqrt_ps)

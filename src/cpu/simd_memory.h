@@ -5,6 +5,8 @@
 typedef uint16_t pl_bits16 __attribute__((vector_size(PL_BYTES)));
 typedef uint64_t pl_bits64 __attribute__((vector_size(PL_BYTES)));
 
+enum { PL_LINE = 64 /* bytes */ };
+
 /* Tells the compiler that a count is less than a whole step, which is a power of two. */
 PL_INLINE int pl_part(int64_t count, int step)
 {
@@ -22,7 +24,7 @@ PL_INLINE int64_t pl_runs_end(int64_t i, int64_t n, int run)
 PL_INLINE void pl_prefetch(const char *p, int bytes)
 {
 #pragma GCC unroll 8
-    for (int line = 0; line < bytes; line += 64)
+    for (int line = 0; line < bytes; line += PL_LINE)
         __builtin_prefetch((const void *)((uintptr_t)p + 1024 + (unsigned)line));
 }
 

@@ -50,22 +50,43 @@ PL_INLINE void transfer_one(char *element, char *kept, int size, int how, bool o
     }
 }
 
+/* Converts the whole registers of a contiguous i32 vector, and gives their elements. */
+PL_INLINE int64_t convert_i32(char *data, char *buffer, int count, bool outwards)
+{
+    typedef int32_t narrow __attribute__((vector_size(PL_BYTES / 2), aligned(4), may_alias));
+    int registers = count / (PL_BYTES / 8);
+    for (int i = 0; i < registers; i++) {
+        if (outwards)
+            ((narrow *)data)[i] = __builtin_convertvector(((pl_vf64 *)buffer)[i], narrow);
+        else
+            ((pl_vf64 *)buffer)[i] =
+                pl_from_i32(pl_load(data + (size_t)i * sizeof(narrow), sizeof(narrow)));
+    }
+    return (int64_t)registers * (PL_BYTES / 8);
+}
+
 /* In order, so that repeated indices all have their effect. `size` is an element's in the buffer.
  */
 PL_INLINE void transfer_all(struct elements e, char *buffer, int count, int size, int how,
                             bool outwards)
 {
-#define EACH(number)                                            \
-    _Pragma("GCC unroll 2") for (int64_t i = 0; i < count; i++) \
-        transfer_one(e.data + (number)*e.stride, buffer + i * size, size, how, outwards)
+#define EACH(offset)                               \
+    _Pragma("GCC unroll 2") for (; i < count; i++) \
+        transfer_one(e.data + (offset), buffer + i * size, size, how, outwards)
+    int64_t i = how == AS_I32 && !e.index && e.stride == 4
+                    ? convert_i32(e.data, buffer, count, outwards)
+                    : 0;
     if (!e.index) {
-        EACH (i)
+        EACH (i *e.stride)
             ;
     } else if (e.wide_index) {
-        EACH (*(const int64_t *)(e.index + i * e.index_stride))
+        EACH (*(const int64_t *)(e.index + i * e.index_stride) * e.stride)
+            ;
+    } else if (e.index_stride == 4 && e.stride == size) {
+        EACH ((int64_t)((const int32_t *)e.index)[i] * size)
             ;
     } else {
-        EACH (*(const int32_t *)(e.index + i * e.index_stride))
+        EACH (*(const int32_t *)(e.index + i * e.index_stride) * e.stride)
             ;
     }
 #undef EACH

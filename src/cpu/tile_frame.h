@@ -51,6 +51,7 @@ struct frame {
     const pair *scalars;
     char *const *data; /* of each vector in this stretch: its own memory, or its buffer */
     const int *bins;   /* for each norm, or NULL for plain squares */
+    uint64_t ahead;    /* a bit for each vector to prefetch, beyond cache */
     int ways;
     int partial; /* the lanes that count in PL_PARTIAL */
 };

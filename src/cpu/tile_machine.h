@@ -17,26 +17,6 @@ PL_INLINE pl_bits broadcast(const pair *scalar)
 #endif
 }
 
-/* A streaming store in pieces of 16 bytes, as vectors from malloc need not agree in more. */
-PL_INLINE void stream_pieces(char *to, int bytes, pl_bits v)
-{
-    if (bytes <= 16) {
-        pl_stream(to, bytes, v);
-        return;
-    }
-#if PL_BYTES == 64
-    _mm_stream_si128((__m128i *)to, _mm512_castsi512_si128((__m512i)v));
-    _mm_stream_si128((__m128i *)to + 1, _mm512_extracti32x4_epi32((__m512i)v, 1));
-    if (bytes == 64) {
-        _mm_stream_si128((__m128i *)to + 2, _mm512_extracti32x4_epi32((__m512i)v, 2));
-        _mm_stream_si128((__m128i *)to + 3, _mm512_extracti32x4_epi32((__m512i)v, 3));
-    }
-#elif PL_BYTES == 32
-    _mm_stream_si128((__m128i *)to, PL_LOW(v));
-    _mm_stream_si128((__m128i *)to + 1, _mm256_extracti128_si256((__m256i)v, 1));
-#endif
-}
-
 /* A step that is done on memory, where the accumulator waits in `tile`: a call, or a sum of which
  * only some lanes count. Gives the next step's first cell. */
 PL_APART const union cell *step_aside(const struct frame *frame, const struct pl_step *step,
@@ -128,19 +108,13 @@ typedef pl_vf32 other_f64;
 #define LOAD_ONE(j, p, size) a##j = pl_load(p + (size_t)(j) * (size), size);
 #define STORE_ONE(j, p, size) pl_store(p + (size_t)(j) * (size), size, a##j, false);
 #define STREAM_ONE(j, p, size) pl_stream(p + (size_t)(j) * (size), size, a##j);
-#define PIECES_ONE(j, p, size) stream_pieces(p + (size_t)(j) * (size), size, a##j);
 #define SET_ONE(j, value) a##j = value;
 #define MOVE(name, h, ONE)                                                                     \
     name##_##h: {                                                                              \
         char *p = cell++->address + (offset >> h);                                             \
         EIGHT(ONE, p, PL_BYTES >> h) NEXT                                                      \
     }
-#define MOVES(h)                                                                               \
-    MOVE(load, h, LOAD_ONE) MOVE(store, h, STORE_ONE) MOVE(pieces, h, PIECES_ONE)              \
-    stream_##h:                                                                                \
-        if (!pl_is_aligned(cell->address, PL_BYTES >> h)) goto pieces_##h;                     \
-        goto whole_##h;                                                                        \
-    MOVE(whole, h, STREAM_ONE)
+#define MOVES(h) MOVE(load, h, LOAD_ONE) MOVE(store, h, STORE_ONE) MOVE(stream, h, STREAM_ONE)
 /* A load of narrow elements also does the conversion that follows. */
 #define WIDEN_ONE(j, p, op, T)                                                                 \
     LOAD_ONE(j, p, PL_BYTES / 2) COMPUTE_ONE(j, T, op, A, N, N)
@@ -217,7 +191,7 @@ typedef pl_vf32 other_f64;
 /* clang-format on */
 
 struct labels {
-    const void *again, *store_again, *splat, *aside, *loads[4], *stores[4], *streams[4];
+    const void *again, *store_again, *prefetch, *splat, *aside, *loads[4], *stores[4], *streams[4];
     const void *widens[PL_FORM_COUNT];
     const void *computes[PL_FORM_COUNT][2][2];    /* by whether it loads, and by precision */
     const void *storings[PL_FORM_COUNT][2][2][2]; /* the same, after whether it is the last step */
@@ -231,7 +205,7 @@ PL_APART const struct labels *run_machine(const struct frame *frame, const void 
 {
     /* clang-format off */
     static const struct labels labels = {
-         &&again, &&store_again, &&splat, &&aside,
+         &&again, &&store_again, &&prefetch, &&splat, &&aside,
         MOVE_LABELS(load), MOVE_LABELS(store), MOVE_LABELS(stream),
         {[PL_FORM_DECODE_F16_ANN] = &&widen_DECODE_F16, [PL_FORM_CONVERT_ANN] = &&widen_CONVERT,
          [PL_FORM_DECODE_BF16_ANN] = &&widen_DECODE_BF16},
@@ -251,6 +225,12 @@ PL_APART const struct labels *run_machine(const struct frame *frame, const void 
     PL_FORMS(COMPUTES)
     STORING_FORMS(STORINGS)
     PL_SUM_FORMS(SUMS)
+prefetch:
+    for (uint64_t rest = frame->ahead; rest;) {
+        int x = pl_take_bit(&rest);
+        pl_prefetch(frame->data[x] + offset, TILE_BYTES);
+    }
+    NEXT
 splat: {
         OPEN_S(0) EIGHT(SET_ONE, s0) NEXT
     }
@@ -307,11 +287,21 @@ static const void *address_of(const struct labels *labels, const struct pl_tiles
     }
 }
 
+/* With many steps to a stream, the CPU cannot look far enough ahead by itself. */
+static bool is_heavy(const struct pl_tiles *tiles)
+{
+    const struct pl_tile_code *code = &tiles->code;
+    return code->step_count + 2 * code->loop_count >
+           __builtin_popcountll(code->loads | code->stores) + 1;
+}
+
 static void link_steps(const struct pl_tiles *tiles)
 {
     const struct labels *labels = run_machine(NULL, NULL, 0);
     for (int mode = 0; mode < PL_MODES; mode++) {
         const void **address = tiles->addresses[mode];
+        if ((mode == PL_FAR || mode == PL_STREAMED) && is_heavy(tiles))
+            *address++ = labels->prefetch;
         for (int i = 0; i < tiles->code.step_count; i++)
             *address++ = address_of(labels, tiles, &tiles->code.steps[i], mode);
         *address = labels->again;

@@ -2,10 +2,11 @@
 #include "cpu/tile_buffers.h"
 #include "cpu/tile_machine.h"
 
-enum { PEEL_TILES = 64 /* from this length, aligned stores pay for two more parts of a tile */ };
+enum { PEEL_TILES = 32 /* from this length, aligned stores pay for two more parts of a tile */ };
 
 /* ---- Stretches ---- */
 
+/* Streaming stores that leave a line half written cost several times as much as plain ones. */
 static int choose_mode(const struct frame *frame, uint64_t buffered, int64_t done)
 {
     uint64_t streams = frame->tiles->code.streams;
@@ -13,9 +14,9 @@ static int choose_mode(const struct frame *frame, uint64_t buffered, int64_t don
     while (can_stream && streams) {
         int x = pl_take_bit(&streams);
         int size = frame->tiles->element_bytes >> frame->tiles->code.halvings[x];
-        can_stream = pl_is_aligned(frame->piece->data[x] + done * size, 16);
+        can_stream = pl_is_aligned(frame->piece->data[x] + done * size, PL_LINE);
     }
-    return can_stream ? PL_STREAMED : PL_PLAIN;
+    return can_stream ? PL_STREAMED : PL_FAR;
 }
 
 /* The machine and the loops, on `count` elements at frame->data, which follow `done` others. */
@@ -72,7 +73,7 @@ PL_APART void run_stretch(struct frame *frame, int64_t done, int64_t count, uint
     frame->data = piece->data;
 }
 
-/* Streaming needs 16-byte alignment, however short the piece. A norm that is settled by stretches
+/* Streaming needs whole lines, however short the piece. A norm that is settled by stretches
  * must have the same ones at any alignment. */
 PL_INLINE bool should_peel(const struct frame *frame, uint64_t buffered)
 {
@@ -80,30 +81,31 @@ PL_INLINE bool should_peel(const struct frame *frame, uint64_t buffered)
     const struct pl_piece *piece = frame->piece;
     if (buffered || !tiles->code.stores || tiles->norms & tiles->ordered)
         return false;
-    if (piece->beyond_cache && tiles->code.streams &&
-        !pl_is_aligned(piece->data[tiles->anchor], 16))
+    if (piece->beyond_cache && tiles->code.streams)
         return piece->n > 2 * tiles->tile;
     return piece->n > PEEL_TILES * tiles->tile;
 }
 
-/* Runs the elements before the anchor's first aligned address, and gives their number. Their sums
- * go to the last lanes of the last way, where a rotation of all lanes would have put them. */
+/* Runs the elements before the anchor's first whole line, and gives their number. Their sums then
+ * go to the last lanes, where a rotation of all lanes would have put them. */
 static int64_t peel(struct frame *frame)
 {
     const struct pl_tiles *tiles = frame->tiles;
     const struct pl_facts *facts = &tiles->ir->facts;
     int halvings = tiles->code.halvings[tiles->anchor];
-    uintptr_t bytes = (-(uintptr_t)frame->piece->data[tiles->anchor] << halvings) % PL_BYTES;
+    uintptr_t bytes = -(uintptr_t)frame->piece->data[tiles->anchor] % PL_LINE << halvings;
     int count = (int)(bytes >> __builtin_ctz(tiles->element_bytes));
-    if (count == 0)
+    if (count == 0 || count >= tiles->tile)
         return 0;
     run_stretch(frame, 0, count, 0, PL_PARTIAL);
+    size_t size = (size_t)frame->ways * PL_BYTES;
+    size_t turn = (size_t)(count * facts->lanes) * plait_type_size(facts->wide) & (size - 1);
     for (uint64_t rest = tiles->ordered; rest;) {
-        pl_bits *sums = sums_of(frame, pl_take_bit(&rest)), head = sums[0];
-        sums[0] = (pl_bits){0};
-        sums[frame->ways - 1] = facts->wide == PLAIT_F64
-                                    ? (pl_bits)pl_rotate_f64((pl_vf64)head, count * facts->lanes)
-                                    : (pl_bits)pl_rotate_f32((pl_vf32)head, count * facts->lanes);
+        pl_bits *sums = sums_of(frame, pl_take_bit(&rest)), twice[2 * PL_MAX_WAYS];
+        for (int way = 0; way < frame->ways; way++)
+            twice[way] = twice[way + frame->ways] = sums[way];
+        for (int way = 0; way < frame->ways; way++)
+            sums[way] = pl_load((const char *)&twice[way] + turn, PL_BYTES);
     }
     return count;
 }
@@ -118,6 +120,11 @@ PL_APART void run_stretches(struct frame *frame, uint64_t buffered)
     int64_t done = should_peel(frame, buffered) ? peel(frame) : 0;
     int64_t end = tiles->code.step_count == 0 ? n : n > tile ? pl_runs_end(done, n, (int)tile) : 0;
     int mode = frame->piece->beyond_cache ? choose_mode(frame, buffered, done) : PL_PLAIN;
+    frame->ahead = tiles->code.loads & ~buffered;
+    for (uint64_t rest = mode == PL_PLAIN ? 0 : frame->ahead; rest;) {
+        int x = pl_take_bit(&rest);
+        frame->ahead &= ~((uint64_t)(tiles->code.halvings[x] > 0) << x); /* its load does that */
+    }
     for (int64_t count; done < end; done += count) {
         count = end - done < most ? end - done : most;
         run_stretch(frame, done, count, buffered, mode);

@@ -190,7 +190,7 @@ static struct pl_binding bind(const struct pl_tiles *tiles, const int16_t *splat
 static bool make_bindings(struct pl_tiles *tiles, const int16_t *splats, int register_bytes)
 {
     const struct pl_tile_code *code = &tiles->code;
-    size_t addresses = (size_t)code->step_count + 1, most = STEP_CELLS * (size_t)code->step_count;
+    size_t addresses = (size_t)code->step_count + 2, most = STEP_CELLS * (size_t)code->step_count;
     const void **block =
         malloc(PL_MODES * addresses * sizeof *block + most * sizeof(struct pl_binding));
     if (!block)

@@ -27,7 +27,7 @@ struct pl_binding {
 };
 
 /* Steps run plainly, with streaming stores, or on a tile of which only some lanes count. */
-enum { PL_PLAIN, PL_STREAMED, PL_PARTIAL, PL_MODES };
+enum { PL_PLAIN, PL_FAR, PL_STREAMED, PL_PARTIAL, PL_MODES };
 
 enum { PL_USUAL_SPACE = 28672 /* bytes */ };
 

@@ -133,34 +133,49 @@ static void peel(struct pl_text *text, const struct pl_variant *v, int ways)
 static void prefetch(struct pl_text *text, const struct pl_variant *v, int ways)
 {
     const struct pl_facts *facts = &v->ir->facts;
+    int work = 0;
+    for (const struct pl_node *node = v->ir->nodes; node < v->ir->nodes + v->ir->node_count; node++)
+        if (node->phase == PL_PASS && node->op != PL_LOAD && node->op != PL_SPLAT)
+            work += node->op == PL_MATH || node->op == PL_DIV || node->op == PL_SQRT ? 8 : 1;
+    for (int r = 0; r < facts->reduction_count; r++)
+        work += pl_adds(facts->reductions[r]) ? 1 : 4;
     for (int x = 0; x < facts->vector_count; x++) {
         int type = facts->vectors[x].type, size = (int)plait_type_size(type);
-        bool heavy = pl_part_type(type) < PLAIT_F32 || pl_has_reduction(facts, PL_ARGMAX);
+        bool heavy = pl_part_type(type) < PLAIT_F32 || work >= 4 * facts->vector_count;
         if (heavy && facts->vectors[x].reads)
             pl_put(text, "pl_prefetch(f.x%d + i * %d, %d * %s_STEP);\n", x, size, ways * size,
                    v->name);
     }
 }
 
-/* Beyond cache, write-only vectors bypass the caches. */
+/* Beyond cache, write-only vectors bypass the caches. A line that is left half written while others
+ * are begun goes to memory in parts, so the stores of two steps go out together, from a line's
+ * start. */
 static void stream(struct pl_text *text, const struct pl_variant *v, int ways)
 {
     const struct pl_facts *facts = &v->ir->facts;
-    bool streams = false;
-    for (int x = 0; x < facts->vector_count; x++) {
-        if (!pl_is_write_only(&facts->vectors[x]))
-            continue;
-        int size = (int)plait_type_size(facts->vectors[x].type);
-        pl_put(text, "%s && pl_is_aligned(f.x%d + i * %d, %d * %s_STEP)",
-               streams ? "" : "if (p->beyond_cache", x, size, size, v->name);
-        streams = true;
-    }
-    if (!streams)
+    int x = anchor(facts), count = ways < 2 ? 2 : ways;
+    if (!pl_is_write_only(&facts->vectors[x]))
         return;
+    pl_put(
+        text,
+        "if (p->beyond_cache) {\nfor (int s = 0; s < 3 && i + %s_STEP <= n && !pl_is_aligned(f.x%d + i * %zu, PL_LINE); s++) {\n",
+        v->name, x, plait_type_size(facts->vectors[x].type));
+    steps(text, v, 1, "0");
+    rotate(text, v, ways, 1);
+    put(text, v, "i += @_STEP;\n}\nif (true");
+    for (x = 0; x < facts->vector_count; x++) {
+        int size = (int)plait_type_size(facts->vectors[x].type);
+        if (pl_is_write_only(&facts->vectors[x]))
+            pl_put(text, " && pl_is_aligned(f.x%d + i * %d, %d * %s_STEP)", x, size, size, v->name);
+    }
     pl_put(text, ") {\n");
-    open_runs(text, v, ways);
-    steps(text, v, ways, "PL_STREAM");
-    pl_put(text, "}\npl_stream_fence();\n}\n");
+    open_runs(text, v, count);
+    prefetch(text, v, count);
+    for (int s = 0; s < count; s++)
+        pl_put(text, "%s_step(&f, &a%d, i + %d * %s_STEP, %s_STEP, %s);\n", v->name, s % ways, s,
+               v->name, v->name, s % 2 ? "PL_STREAM" : "PL_HOLD");
+    pl_put(text, "}\npl_stream_fence();\n}\n}\n");
 }
 
 /* A search that stores nothing need not track positions: it notes the first group of steps with the

@@ -68,6 +68,9 @@ static void emit_frame(struct pl_text *text, const struct pl_variant *v)
     pl_put(text, "struct %s_frame {\n", v->name);
     for (int x = 0; x < ir->facts.vector_count; x++)
         pl_put(text, "char *x%d;\nint64_t x%d_inc;\n", x, x);
+    for (int x = 0; x < ir->facts.vector_count; x++)
+        if (pl_is_write_only(&ir->facts.vectors[x]))
+            pl_put(text, "pl_bits x%d_held;\n", x);
     for (int x = 0; x < ir->facts.vector_count && pl_splits_bf16(ir); x++)
         pl_put(text, "pl_vf32 x%d_even;\n", x);
     for (int i = 0; i < ir->node_count; i++)
@@ -212,11 +215,16 @@ static void emit_store(struct pl_text *text, const struct pl_ir *ir, int x, bool
     value = pl_word("pl_to_%s(%s)", pl_type_name(pl_part_type(slot->type)), value.s);
     if (node->op == PL_LOAD && ir->facts.vectors[node->index].type == slot->type)
         value = pl_word("x%d", node->index); /* a plain copy is not converted and back */
-    pl_put(text, "pl_%s(%s, %s%s);\n", strided ? "scatter" : "store",
-           place(&ir->facts, x, strided).s, value.s,
-           strided                  ? ""
-           : pl_is_write_only(slot) ? ", mode & PL_STREAM"
-                                    : ", false");
+    struct pl_word where = place(&ir->facts, x, strided);
+    int size = (int)plait_type_size(slot->type);
+    if (!strided && pl_is_write_only(slot))
+        pl_put(text,
+               "if (mode & PL_HOLD) {\nf->x%d_held = %s;\n} else if (mode & PL_STREAM) {\n"
+               "pl_store(f->x%d + (i - count) * %d, count * %d, f->x%d_held, true);\n"
+               "pl_store(%s, %s, true);\n} else ",
+               x, value.s, x, size, size, x, where.s, value.s);
+    pl_put(text, strided ? "pl_scatter(%s, %s);\n" : "pl_store(%s, %s, false);\n", where.s,
+           value.s);
 }
 
 static void emit_accumulate(struct pl_text *text, const struct pl_ir *ir, int r)
