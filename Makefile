@@ -55,7 +55,7 @@ test-sanitize:
 
 test-clang:
 	scripts/need clang
-	$(call build,$(BUILD)/clang,$(CLANG) $(call isa,avx512))
+	$(call build,$(BUILD)/clang,$(CLANG) $(call isa,avx2))
 	$(call ctest,$(BUILD)/clang,$(QUICK_CPU) --exclude-regex baseline)
 
 test-threads:

@@ -119,6 +119,12 @@ foreach(isa ${PLAIT_ISAS})
   target_compile_definitions(plait_runtime PRIVATE PL_BUILD_${ISA})
   list(APPEND objects $<TARGET_OBJECTS:plait_${isa}>)
 endforeach()
+# Beside a better ISA, the baseline serves only CPUs from before 2013. It is not worth a minute of
+# build time, so the tile evaluator runs what the manifest lists under [loops].
+if(NOT PLAIT_ISAS STREQUAL baseline)
+  target_compile_definitions(plait_baseline PRIVATE PL_FLAT_ONLY)
+  target_compile_options(plait_baseline PRIVATE -O1)
+endif()
 
 add_library(plait SHARED ${objects})
 target_include_directories(plait PUBLIC ${public_includes})

@@ -128,7 +128,9 @@ static const struct pl_program *find_ahead(const plait_kernel *kernel,
     signature.reproducible &= pl_isa == PL_BASELINE || pl_reduces(&kernel->outline);
     for (const struct pl_ahead *ahead = kernel->ahead; ahead && ahead->signature.wide; ahead++)
         if (memcmp(&ahead->signature, &signature, sizeof signature) == 0)
-            return ahead->programs[pl_isa];
+            return ahead->programs[pl_isa] && ahead->programs[pl_isa]->facts
+                       ? ahead->programs[pl_isa]
+                       : NULL;
     return NULL;
 }
 

@@ -11,7 +11,7 @@
 /* A signature that was compiled ahead of time. A kernel's list ends with a zeroed entry. */
 struct pl_ahead {
     struct pl_signature signature;
-    const struct pl_program *programs[PL_ISA_COUNT];
+    const struct pl_program *programs[PL_ISA_COUNT]; /* NULL or zeroed where it was not built */
 };
 
 /* Where a flat entry goes: pl_isa, or PL_ISA_COUNT for its detour. Set when the library loads. */

@@ -19,13 +19,14 @@ PL_INLINE int64_t pl_runs_end(int64_t i, int64_t n, int run)
     return n - ((n - i) & (run - 1));
 }
 
-/* Asks for the lines 1 KiB ahead of these bytes. Past a vector's end that neither faults nor reads.
+/* Asks for the lines 512 bytes ahead of these bytes. Past a vector's end that neither faults nor
+ * reads.
  */
 PL_INLINE void pl_prefetch(const char *p, int bytes)
 {
 #pragma GCC unroll 8
     for (int line = 0; line < bytes; line += PL_LINE)
-        __builtin_prefetch((const void *)((uintptr_t)p + 1024 + (unsigned)line));
+        __builtin_prefetch((const void *)((uintptr_t)p + 512 + (unsigned)line));
 }
 
 /* The elements of `size` bytes before the next multiple of a step's bytes. */

@@ -25,7 +25,7 @@ PL_INLINE void compute(struct frame *frame, int64_t done, int64_t count, int mod
     const struct pl_tiles *tiles = frame->tiles;
     const struct pl_tile_code *code = &tiles->code;
     union cell *cell = (union cell *)frame->space;
-    for (const struct pl_binding *b = tiles->bindings, *end = b + tiles->cell_count; b != end;
+    for (const struct pl_cell_source *b = tiles->bindings, *end = b + tiles->cell_count; b != end;
          b++) {
         if (b->kind == PL_TO_VECTOR)
             cell++->address = frame->data[b->from];

@@ -168,22 +168,22 @@ static void lay_out(struct pl_tiles *tiles, int register_bytes)
     tiles->space.size = tiles->space.buffers + buffers * bytes;
 }
 
-static struct pl_binding bind(const struct pl_tiles *tiles, const int16_t *splats,
-                              struct pl_place place, int register_bytes)
+static struct pl_cell_source bind(const struct pl_tiles *tiles, const int16_t *splats,
+                                  struct pl_place place, int register_bytes)
 {
     int number = place.number;
     if (place.kind == PL_IN_SCALARS) {
         const struct pl_node *splat = &tiles->ir->nodes[number];
         bool narrow = splat->precision == PLAIT_F32 && splat->kind != PL_CONDITION;
-        return (struct pl_binding){narrow ? PL_TO_F32 : PL_TO_F64, splats[number]};
+        return (struct pl_cell_source){narrow ? PL_TO_F32 : PL_TO_F64, splats[number]};
     }
     if (place.kind == PL_IN_SUMS)
-        return (struct pl_binding){PL_TO_SPACE,
-                                   tiles->space.sums + number * tiles->ways * register_bytes};
+        return (struct pl_cell_source){PL_TO_SPACE,
+                                       tiles->space.sums + number * tiles->ways * register_bytes};
     if (number < tiles->ir->facts.vector_count)
-        return (struct pl_binding){PL_TO_VECTOR, number};
-    return (struct pl_binding){PL_TO_SPACE,
-                               tiles->space.buffers + number * tiles->space.buffer_bytes};
+        return (struct pl_cell_source){PL_TO_VECTOR, number};
+    return (struct pl_cell_source){PL_TO_SPACE,
+                                   tiles->space.buffers + number * tiles->space.buffer_bytes};
 }
 
 /* One block holds the addresses of all modes, and the bindings. */
@@ -192,12 +192,12 @@ static bool make_bindings(struct pl_tiles *tiles, const int16_t *splats, int reg
     const struct pl_tile_code *code = &tiles->code;
     size_t addresses = (size_t)code->step_count + 2, most = STEP_CELLS * (size_t)code->step_count;
     const void **block =
-        malloc(PL_MODES * addresses * sizeof *block + most * sizeof(struct pl_binding));
+        malloc(PL_MODES * addresses * sizeof *block + most * sizeof(struct pl_cell_source));
     if (!block)
         return false;
     for (int mode = 0; mode < PL_MODES; mode++, block += addresses)
         tiles->addresses[mode] = block;
-    tiles->bindings = (struct pl_binding *)block;
+    tiles->bindings = (struct pl_cell_source *)block;
     for (int s = 0; s < code->step_count; s++) {
         const struct pl_step *step = &code->steps[s];
         for (int i = 0; i < STEP_CELLS; i++) {

@@ -21,12 +21,13 @@ struct pl_script {
 
 /* Steps take their arguments from a row of cells, in turn: each is a scalar or an address. Finding
  * these for every tile would cost as much as the steps themselves. */
-struct pl_binding {
+struct pl_cell_source {
     enum { PL_TO_VECTOR, PL_TO_F32, PL_TO_F64, PL_TO_SPACE } kind;
     int from; /* a vector, a node of the prologue, or an offset in the space */
 };
 
-/* Steps run plainly, with streaming stores, or on a tile of which only some lanes count. */
+/* Steps run plainly, beyond cache, there with streaming stores, or on a tile of which only some
+ * lanes count. */
 enum { PL_PLAIN, PL_FAR, PL_STREAMED, PL_PARTIAL, PL_MODES };
 
 enum { PL_USUAL_SPACE = 28672 /* bytes */ };
@@ -36,7 +37,7 @@ struct pl_tiles {
     struct pl_ir *ir;
     struct pl_tile_code code;
     const void **addresses[PL_MODES]; /* of the code of each step, and of the jump back */
-    struct pl_binding *bindings;
+    struct pl_cell_source *bindings;
     int cell_count;
     struct pl_script skip, prologue, epilogue;
     struct pl_script usual_epilogue; /* for norms whose squares all were in range */

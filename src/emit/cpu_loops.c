@@ -67,18 +67,30 @@ static void open_runs(struct pl_text *text, const struct pl_variant *v, int coun
            count, v->name, count, v->name);
 }
 
+/* Step number s of a run, for accumulator `way`. The mode is NULL for a usual step. */
+static void one_step(struct pl_text *text, const struct pl_variant *v, const char *step, int way,
+                     int s, const char *mode)
+{
+    pl_put(text, "%s_%s_%s(&f, &a%d, i + %d * %s_STEP%s%s);\n", v->name, mode ? "whole" : "usual",
+           step, way, s, v->name, mode ? ", " : "", mode ? mode : "");
+}
+
 static void steps_of(struct pl_text *text, const struct pl_variant *v, const char *step, int count,
                      const char *mode)
 {
-    const char *name = v->name;
     for (int way = 0; way < count; way++)
-        pl_put(text, "%s_%s(&f, &a%d, i + %d * %s_STEP, %s_STEP, %s);\n", name, step, way, way,
-               name, name, mode);
+        one_step(text, v, step, way, way, mode);
 }
 
-static void steps(struct pl_text *text, const struct pl_variant *v, int count, const char *mode)
+static void steps(struct pl_text *text, const struct pl_variant *v, int count)
 {
-    steps_of(text, v, "step", count, mode);
+    steps_of(text, v, "step", count, NULL);
+}
+
+/* The mode of a step that may hold the first element, which only a search asks about. */
+static const char *first_mode(const struct pl_variant *v)
+{
+    return pl_has_reduction(&v->ir->facts, PL_ARGMAX) ? "pl_mode(p, i)" : NULL;
 }
 
 /* Single steps up to the end, which take turns among `ways` accumulators in a long block. */
@@ -86,7 +98,7 @@ static void single_steps(struct pl_text *text, const struct pl_variant *v, const
                          int ways)
 {
     open_runs(text, v, 1);
-    pl_put(text, "%s_%s(&f, &a0, i, %s_STEP, pl_mode(p, i));\n", v->name, step, v->name);
+    one_step(text, v, step, 0, 0, first_mode(v));
     if (ways > 1) {
         put(text, v, "if (n > @_SHORT) {\n");
         rotate(text, v, ways, 1);
@@ -122,8 +134,9 @@ static void peel(struct pl_text *text, const struct pl_variant *v, int ways)
                    pl_suffix(facts->wide), last, r, facts->lanes);
     if (pl_has_reduction(facts, PL_ARGMAX)) {
         /* The unrolled loop does not look for a NaN in first place. */
-        pl_put(text, "} else {\n%s_step(&f, &a%d, 0, %s_STEP, pl_mode(p, 0));\ni = %s_STEP;\n",
-               v->name, last, v->name, v->name);
+        pl_put(text, "} else {\n");
+        one_step(text, v, "step", last, 0, first_mode(v));
+        put(text, v, "i = @_STEP;\n");
     }
     pl_put(text, "}\n");
 }
@@ -161,7 +174,7 @@ static void stream(struct pl_text *text, const struct pl_variant *v, int ways)
         text,
         "if (p->beyond_cache) {\nfor (int s = 0; s < 3 && i + %s_STEP <= n && !pl_is_aligned(f.x%d + i * %zu, PL_LINE); s++) {\n",
         v->name, x, plait_type_size(facts->vectors[x].type));
-    steps(text, v, 1, "0");
+    steps(text, v, 1);
     rotate(text, v, ways, 1);
     put(text, v, "i += @_STEP;\n}\nif (true");
     for (x = 0; x < facts->vector_count; x++) {
@@ -173,8 +186,7 @@ static void stream(struct pl_text *text, const struct pl_variant *v, int ways)
     open_runs(text, v, count);
     prefetch(text, v, count);
     for (int s = 0; s < count; s++)
-        pl_put(text, "%s_step(&f, &a%d, i + %d * %s_STEP, %s_STEP, %s);\n", v->name, s % ways, s,
-               v->name, v->name, s % 2 ? "PL_STREAM" : "PL_HOLD");
+        one_step(text, v, "step", s % ways, s, s % 2 ? "PL_STREAM" : "PL_HOLD");
     pl_put(text, "}\npl_stream_fence();\n}\n}\n");
 }
 
@@ -196,7 +208,7 @@ static void scan(struct pl_text *text, const struct pl_variant *v)
     put(text, v,
         "struct @_sums g[2] = {@_init(), @_init()};\n"
         "#pragma GCC unroll 8\nfor (int s = 0; s < GROUP; s++) {\n"
-        "@_step(&f, &g[s % 2], i + s * @_STEP, @_STEP, PL_SCAN);\n}\n");
+        "@_whole_step(&f, &g[s % 2], i + s * @_STEP, PL_SCAN);\n}\n");
     pl_put(
         text,
         "pl_argmax_%s(&groups.r0, pl_max_%s(g[0].r0.value, g[1].r0.value), here, %s_STEP * %d, false);\n",
@@ -208,7 +220,7 @@ static void scan(struct pl_text *text, const struct pl_variant *v)
            wide, facts->lanes, wide, facts->lanes);
     put(text, v,
         "#pragma GCC unroll 8\nfor (int s = 0; s < GROUP; s++) {\n"
-        "@_step(&f, s % 2 ? &a1 : &a0, start + s * @_STEP, @_STEP, 0);\n}\n");
+        "@_usual_step(&f, s % 2 ? &a1 : &a0, start + s * @_STEP);\n}\n");
     pl_put(text, "f.here = pl_positions_%s(%d) + here;\n}\n", wide, facts->lanes);
 }
 
@@ -223,14 +235,13 @@ static void emit_long(struct pl_text *text, const struct pl_variant *v, int ways
     prefetch(text, v, ways);
     if (pl_splits_bf16(v->ir))
         for (int way = 0; way < ways; way++)
-            pl_put(text, "%s_step(&f, &a0, i + %d * %s_STEP, %s_STEP, %s);\n", v->name, way / 2 * 2,
-                   v->name, v->name, way % 2 ? "PL_ODD" : "PL_EVEN");
+            one_step(text, v, "step", 0, way / 2 * 2, way % 2 ? "PL_ODD" : "PL_EVEN");
     else
-        steps(text, v, ways, "0");
+        steps(text, v, ways);
     pl_put(text, "}\n");
     for (int count = ways / 2; count > 0 && v->ir->facts.reduction_count > 0; count /= 2) {
         pl_put(text, "if ((n - i) & %d * %s_STEP) {\n", count, v->name);
-        steps(text, v, count, "0");
+        steps(text, v, count);
         rotate(text, v, ways, count);
         pl_put(text, "i += %d * %s_STEP;\n}\n", count, v->name);
     }
@@ -245,7 +256,7 @@ static void emit_short(struct pl_text *text, const struct pl_variant *v)
     open_loop(text, v, "short", 1);
     put(text, v,
         "#pragma GCC unroll 16\nfor (int at = 0; at < @_SHORT; at += @_STEP) {\n"
-        "if (at + @_STEP > n) {\nbreak;\n}\n@_step(&f, &a0, at, @_STEP, pl_mode(p, at));\n}\n"
+        "if (at + @_STEP > n) {\nbreak;\n}\n@_whole_step(&f, &a0, at, pl_mode(p, at));\n}\n"
         "i = pl_runs_end(0, n, @_STEP);\n");
     close_loop(text, v, "step", 1);
 }
@@ -257,13 +268,12 @@ static void gather_runs(struct pl_text *text, const struct pl_variant *v, int wa
     static const struct {
         const char *mode;
         int inc;
-    } loops[] = {{"PL_BACKWARDS", -1}, {"PL_ALTERNATE", 2}, {"0", 0}};
+    } loops[] = {{"PL_BACKWARDS", -1}, {"PL_ALTERNATE", 2}, {NULL, 0}};
     const struct pl_facts *facts = &v->ir->facts;
     bool searches = pl_has_reduction(facts, PL_ARGMAX);
     put(text, v, "if (n > @_SHORT) {\n");
     if (searches) {
-        pl_put(text, "%s_gather(&f, &a%d, 0, %s_STEP, pl_mode(p, 0));\n", v->name, ways - 1,
-               v->name);
+        one_step(text, v, "gather", ways - 1, 0, first_mode(v));
         put(text, v, "i = @_STEP;\n");
     }
     bool has_own = facts->writes == 0 && pl_part_type(facts->vectors[0].type) >= PLAIT_F32;

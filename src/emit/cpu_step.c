@@ -285,6 +285,21 @@ static void emit_step(struct pl_text *text, const struct pl_variant *v, bool str
     pl_put(text, "}\n\n");
 }
 
+/* A compiler simplifies these once, and not at each of their many calls, which halves its time. */
+static void emit_whole_steps(struct pl_text *text, const struct pl_variant *v, const char *step)
+{
+    const char *name = v->name;
+    pl_put(
+        text,
+        "PL_INLINE void %s_whole_%s(struct %s_frame *f, struct %s_sums *a, int64_t i, int mode)\n{\n"
+        "%s_%s(f, a, i, %s_STEP, mode);\n}\n\n",
+        name, step, name, name, name, step, name);
+    pl_put(text,
+           "PL_INLINE void %s_usual_%s(struct %s_frame *f, struct %s_sums *a, int64_t i)\n{\n"
+           "%s_whole_%s(f, a, i, 0);\n}\n\n",
+           name, step, name, name, name, step);
+}
+
 /* ---- Accumulators ---- */
 
 static void emit_sums(struct pl_text *text, const struct pl_variant *v)
@@ -347,6 +362,9 @@ void pl_emit_cpu_steps(struct pl_text *text, const struct pl_variant *variant)
     emit_frame(text, variant);
     emit_sums(text, variant);
     emit_step(text, variant, false);
-    if (!variant->loops_only)
-        emit_step(text, variant, true);
+    emit_whole_steps(text, variant, "step");
+    if (variant->loops_only)
+        return;
+    emit_step(text, variant, true);
+    emit_whole_steps(text, variant, "gather");
 }

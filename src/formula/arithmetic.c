@@ -59,7 +59,8 @@ int pl_abs(struct pl_builder *b, int x)
     int scale = pl_op3(b, PL_SELECT, big, down, pl_constant(b, 1));
     scale = pl_op3(b, PL_SELECT, small, up, scale);
     int root = pl_op1(b, PL_SQRT, pl_abs2(b, pl_op2(b, PL_MUL, x, scale)));
-    return pl_op2(b, PL_DIV, root, scale);
+    int unscale = pl_op3(b, PL_SELECT, big, up, pl_constant(b, 1));
+    return pl_op2(b, PL_MUL, root, pl_op3(b, PL_SELECT, small, down, unscale));
 }
 
 /* Makes a real value complex if the other is. */
