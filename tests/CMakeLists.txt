@@ -22,7 +22,7 @@ add_test_program(test_formula formula errors.c expressions.c extremes.c function
                  kernels.c lists.c main.c)
 add_test_program(test_api api bad_input.c flat.c main.c overlap.c services.c threads.c)
 add_test_program(test_heap api heap.c)
-add_test_program(test_tiles tiles functions.c main.c paths.c)
+add_test_program(test_tiles tiles functions.c main.c paths.c streams.c)
 foreach(program environment trace)
   add_test_program(test_${program} api ${program}.c)
   target_link_libraries(test_${program} PRIVATE plait_blas plait_rocblas plait_iclblas Threads::Threads)

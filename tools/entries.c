@@ -28,6 +28,12 @@ static void put_flat_entry(struct pl_text *text, const struct build *build, int 
     pl_put(text, ";\n}\n\n");
 }
 
+/* The type of a parameter's view in a shortcut, where a position may be `narrow`. */
+static int view_type(const struct pl_variant *v, int param, bool narrow)
+{
+    return narrow && v->formula->params[param].is_position ? PLAIT_I32 : pl_param_type(v, param);
+}
+
 /* The elements of a parameter's view, in a shortcut. */
 static struct pl_word length_of(const struct pl_param *param)
 {
@@ -47,7 +53,7 @@ static void put_flat_argument(struct pl_text *text, const struct pl_param *param
 }
 
 /* That no output shares memory with another argument. An immediate never does. */
-static void put_all_apart(struct pl_text *text, const struct pl_variant *v)
+static void put_all_apart(struct pl_text *text, const struct pl_variant *v, bool narrow)
 {
     const struct pl_param *params = v->formula->params;
     pl_put(text, "true");
@@ -58,14 +64,14 @@ static void put_all_apart(struct pl_text *text, const struct pl_variant *v)
         for (int j = 0; j < v->formula->param_count; j++)
             if (params[j].writes && (!p->writes || j < i))
                 pl_put(text, " && pl_are_apart(at_%s, %s * %zu, at_%s, %s * %zu)", p->name,
-                       length_of(p).s, plait_type_size(pl_param_type(v, i)), params[j].name,
-                       length_of(&params[j]).s, plait_type_size(pl_param_type(v, j)));
+                       length_of(p).s, plait_type_size(view_type(v, i, narrow)), params[j].name,
+                       length_of(&params[j]).s, plait_type_size(view_type(v, j, narrow)));
         pl_put(text, "))");
     }
 }
 
 /* If the views are plainly those of this flat entry, calls it. */
-static void put_shortcut(struct pl_text *text, const struct build *build)
+static void put_shortcut(struct pl_text *text, const struct build *build, bool narrow)
 {
     const struct pl_variant *v = &build->variant;
     const struct pl_param *params = v->formula->params;
@@ -75,24 +81,40 @@ static void put_shortcut(struct pl_text *text, const struct build *build)
            params[first->param].name, first->type, params[first->param].name);
     for (int i = 0; i < count; i++) {
         if (!pl_by_pointer(&params[i]))
-            pl_put(text, " | pl_scalar_doubts(p_%s, %d)", params[i].name, pl_param_type(v, i));
+            pl_put(text, " | pl_scalar_doubts(p_%s, %d)", params[i].name, view_type(v, i, narrow));
         else
-            pl_put(text, " | pl_doubts(p_%s, %d, %s)", params[i].name, pl_param_type(v, i),
+            pl_put(text, " | pl_doubts(p_%s, %d, %s)", params[i].name, view_type(v, i, narrow),
                    length_of(&params[i]).s);
     }
     pl_put(text, ")) {\n");
     for (int i = 0; i < count; i++)
         pl_put(text, "%svoid *const at_%s = pl_%sstart(p_%s, %d);\n",
                !pl_by_pointer(&params[i]) ? "const " : "", params[i].name,
-               !pl_by_pointer(&params[i]) ? "scalar_" : "", params[i].name, pl_param_type(v, i));
+               !pl_by_pointer(&params[i]) ? "scalar_" : "", params[i].name,
+               view_type(v, i, narrow));
     pl_put(text, "if (PL_LIKELY(");
-    put_all_apart(text, v);
-    pl_put(text, ")) {\nreturn %s_routes[pl_isa](n", build->name);
-    for (int i = 0; i < count; i++) {
+    put_all_apart(text, v, narrow);
+    pl_put(text, narrow ? " && n <= INT32_MAX)) {\nint64_t position = 0;\nplait_status status ="
+                        : ")) {\nreturn");
+    pl_put(text, " %s_routes[pl_isa](n", build->name);
+    for (int i = 0; i < count - narrow; i++) {
         pl_put(text, ", ");
         put_flat_argument(text, &params[i], pl_param_type(v, i));
     }
+    if (narrow)
+        pl_put(text, ", &position);\nreturn (*(int32_t *)at_%s = (int32_t)position, status",
+               params[count - 1].name);
     pl_put(text, ");\n}\n}\n}\n");
+}
+
+/* Whether the last parameter is a position, and no other is. */
+static bool ends_in_position(const struct pl_formula *kernel)
+{
+    int positions = 0;
+    for (int i = 0; i < kernel->param_count; i++)
+        positions += kernel->params[i].is_position;
+    const struct pl_param *last = &kernel->params[kernel->param_count - 1];
+    return positions == 1 && last->is_position && !last->extent;
 }
 
 static void put_function(struct pl_text *text, const struct catalog *catalog, int index)
@@ -108,7 +130,8 @@ static void put_function(struct pl_text *text, const struct catalog *catalog, in
     for (int i = 0; i < catalog->build_count; i++)
         if (is_flat(&catalog->builds[i], kernel) &&
             catalog->builds[i].variant.ir->facts.vector_count)
-            put_shortcut(text, &catalog->builds[i]);
+            for (int narrow = 0; narrow <= ends_in_position(kernel); narrow++)
+                put_shortcut(text, &catalog->builds[i], narrow);
     pl_put(text, "}\nreturn pl_run(ctx, &pl_builtins[%d], (const plait_view *const[]){", index);
     put_names(text, kernel, "p_");
     pl_put(text, "}, 0);\n}\n\n");

@@ -22,6 +22,13 @@ INLINE int64_t at(int64_t n, int64_t inc, int64_t k)
     return (inc < 0 && n > 0 ? k + 1 - n : k) * inc;
 }
 
+/* A sum has no order in BLAS, and vectors that both run backwards hold the same pairs forwards. */
+INLINE void face_forwards(int64_t *incx, int64_t *incy)
+{
+    if (*incx < 0 && *incy < 0)
+        *incx = -*incx, *incy = -*incy;
+}
+
 /* How an update is cut into flat calls. Call k starts at element k. */
 struct plan {
     int64_t calls, length, incx, incy;
@@ -70,6 +77,7 @@ INLINE size_t cblas_index(int64_t position)
 INLINE double dsdot_f32(int64_t n, const float *x, int64_t incx, const float *y, int64_t incy)
 {
     double result = 0;
+    face_forwards(&incx, &incy);
     plait_dot_f32_f64(n, x + at(n, incx, 0), incx, y + at(n, incy, 0), incy, &result);
     return result;
 }

@@ -44,6 +44,7 @@ INLINE ELEMENT ROUTINE(dot)(int64_t n, const ELEMENT *x, int64_t incx, const ELE
                             int64_t incy)
 {
     ELEMENT result = {0};
+    face_forwards(&incx, &incy);
     FLAT(dot)(n, x + at(n, incx, 0), incx, y + at(n, incy, 0), incy, &result);
     return result;
 }
@@ -99,6 +100,7 @@ INLINE ELEMENT ROUTINE(dotu)(int64_t n, const ELEMENT *x, int64_t incx, const EL
                              int64_t incy)
 {
     ELEMENT result = {0};
+    face_forwards(&incx, &incy);
     FLAT(dotu)(n, x + at(n, incx, 0), incx, y + at(n, incy, 0), incy, &result);
     return result;
 }

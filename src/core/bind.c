@@ -15,7 +15,6 @@ struct spans {
 
 static void add_span(struct spans *spans, const plait_view *view, bool writes)
 {
-    spans->complete &= spans->of.outputs < spans->of.inputs;
     if (spans->complete)
         pl_add_span(&spans->of, writes, pl_start(view, view->type),
                     (size_t)view->length * plait_type_size(view->type));
@@ -254,18 +253,31 @@ static void bind_empty_list(struct pl_binding *b, const struct examples *seen, i
         b->signature.wide = PLAIT_F64;
 }
 
+static plait_status make_spans(const struct pl_binding *b, struct spans *spans)
+{
+    size_t count = 0;
+    for (int i = 0; i < b->kernel->param_count; i++)
+        count += (size_t)views_of(b, i);
+    bool fits = count <= PL_MAX_SLOTS;
+    plait_status status = fits ? PLAIT_OK : pl_reserve(&b->ctx->spans, count * sizeof *spans->room);
+    spans->complete = true;
+    if (status == PLAIT_OK)
+        spans->of = pl_no_spans(fits ? spans->room : b->ctx->spans.data, count);
+    return status;
+}
+
 plait_status pl_bind_call(struct pl_binding *b)
 {
     const plait_kernel *kernel = b->kernel;
     struct examples seen = {0};
     struct spans spans;
-    spans.complete = true;
-    spans.of = pl_no_spans(spans.room);
     b->n = 0;
     b->batch = 1;
     b->signature = (struct pl_signature){.wide = PLAIT_F32};
 
     plait_status status = pl_bind_lists(b);
+    if (status == PLAIT_OK)
+        status = make_spans(b, &spans);
     if (status != PLAIT_OK)
         return status;
     for (int i = 0; i < kernel->param_count; i++)

@@ -108,6 +108,7 @@ void plait_close(plait_context *ctx)
         return;
     pl_leave_ranks(ctx);
     free(ctx->index_results.data);
+    free(ctx->spans.data);
     while (ctx->readbacks)
         plait_readback_free(ctx->readbacks);
     while (ctx->kernels)

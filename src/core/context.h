@@ -51,6 +51,7 @@ struct plait_context {
     plait_kernel *kernels;
     const plait_kernel *index_checks[2]; /* see indices.c */
     struct pl_buffer index_results;
+    struct pl_buffer spans; /* of a call with long lists */
     plait_readback *readbacks;
     struct pl_plan *plans[]; /* of each built-in */
 };

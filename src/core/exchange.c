@@ -23,32 +23,38 @@ struct pl_ranks {
 
 /* ---- A call's own part ---- */
 
-/* The members of the batch, as the results show them. */
-static double count_members(const struct pl_binding *b)
+/* The entries of a result, in all members of the batch. */
+static double count_entries(const plait_view *view)
 {
-    for (int i = 0; i < b->kernel->param_count; i++) {
-        const struct pl_param *p = &b->kernel->params[i];
-        const plait_view *view = b->args[i];
-        if (p->is_vector || !p->writes || !view || pl_entries_of(b, i) == 0)
-            continue;
-        int64_t count = pl_is_batch(view) ? view->count : view->length / pl_entries_of(b, i);
-        return count > 0 ? (double)count : 0;
-    }
-    return 0;
+    double count = view && view->length > 0 ? (double)view->length : 0;
+    return view && pl_is_batch(view) ? count * (double)(view->count > 0 ? view->count : 0) : count;
 }
 
-/* A sum as written may be a complex product, which takes four; a search across ranks takes two. */
+/* A sum as written may be a complex product, which takes four; a search across ranks takes two.
+ * A list of vectors may be what is wrong on this rank, so the results give the counts if they can.
+ */
 static struct pl_segment shape_of(struct pl_binding *b)
 {
     const struct pl_outline *outline = &b->kernel->outline;
+    double members = 0, most = 0;
+    bool shows_loops = false;
+    for (int i = 0; i < b->kernel->param_count; i++) {
+        const struct pl_param *p = &b->kernel->params[i];
+        if (p->is_vector || !p->writes)
+            continue;
+        most = fmax(most, count_entries(b->args[i]));
+        members = p->list ? members : ceil(count_entries(b->args[i]) / (p->extent ? p->extent : 1));
+        shows_loops |= p->list == outline->lists;
+    }
+    members = members > 0 ? members : most;
     pl_bind_lists(b); /* if it fails, so will the call */
-    double members = count_members(b);
-    double loops = (double)(b->width ? b->width : 1) * (double)(b->rows ? b->rows : 1);
-    double sums = 4 * members * (outline->sums[0] + loops * outline->sums[1]);
-    return (struct pl_segment){.sums = b->ctx->reproducible ? 0 : sums,
-                               .bins = b->ctx->reproducible ? sums : 0,
-                               .extremes = 2 * members *
-                                           (outline->extremes[0] + loops * outline->extremes[1])};
+    double loops =
+        shows_loops ? most : members * fmax((double)b->width, 1) * fmax((double)b->rows, 1);
+    double sums = 4 * (members * outline->sums[0] + loops * outline->sums[1]);
+    return (struct pl_segment){
+        .sums = b->ctx->reproducible ? 0 : sums,
+        .bins = b->ctx->reproducible ? sums : 0,
+        .extremes = 2 * (members * outline->extremes[0] + loops * outline->extremes[1])};
 }
 
 static plait_status make_room(struct pl_buffer *buffer, double count, size_t size)

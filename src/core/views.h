@@ -78,12 +78,12 @@ struct pl_span {
 };
 
 struct pl_spans {
-    struct pl_span *first, *outputs, *inputs;
+    struct pl_span *first, *outputs, *inputs, *end;
 };
 
-PL_INLINE struct pl_spans pl_no_spans(struct pl_span room[static PL_MAX_SLOTS])
+PL_INLINE struct pl_spans pl_no_spans(struct pl_span *room, size_t count)
 {
-    return (struct pl_spans){room, room, room + PL_MAX_SLOTS};
+    return (struct pl_spans){room, room, room + count, room + count};
 }
 
 PL_INLINE void pl_add_span(struct pl_spans *spans, bool writes, const char *start, size_t size)
@@ -102,7 +102,7 @@ PL_INLINE bool pl_are_all_apart(const struct pl_spans *spans)
     for (const struct pl_span *a = spans->first; a < spans->outputs; a++) {
         for (const struct pl_span *b = spans->first; b < a; b++)
             meet |= (a->start - b->end) & (b->start - a->end);
-        for (const struct pl_span *b = spans->inputs; b < spans->first + PL_MAX_SLOTS; b++)
+        for (const struct pl_span *b = spans->inputs; b < spans->end; b++)
             meet |= (a->start - b->end) & (b->start - a->end);
     }
     return meet >> 63 == 0;

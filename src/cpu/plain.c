@@ -141,7 +141,7 @@ bool pl_run_plainly(const struct pl_plan *plans, const plait_view *const *args, 
     struct pl_spans spans;
     double scalars[2 * PL_MAX_SLOTS];
     for (; plan; plan = (const struct cpu_plan *)plan->plan.next) {
-        spans = pl_no_spans(room);
+        spans = pl_no_spans(room, PL_MAX_SLOTS);
         if (plan->plan.signature.reproducible == reproducible &&
             take_vectors(plan, args, &piece, &spans) &&
             take_scalars(plan, args, piece.n, scalars, &spans))

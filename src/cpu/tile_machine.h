@@ -238,7 +238,8 @@ aside: { /* nothing stays in a register, so that the call costs the other steps 
         pl_bits tile[PL_TILE];
         EIGHT(STORE_ONE, (char *)tile, PL_BYTES)
         resident[0] = r0, resident[1] = r1, resident[2] = r2, resident[3] = r3;
-        cell = step_aside(frame, &frame->tiles->code.steps[next - first - 1], cell, offset, tile);
+        const int64_t step = next - first - 1 - (*first == &&prefetch);
+        cell = step_aside(frame, &frame->tiles->code.steps[step], cell, offset, tile);
         r0 = resident[0], r1 = resident[1], r2 = resident[2], r3 = resident[3];
         EIGHT(LOAD_ONE, (char *)tile, PL_BYTES) NEXT
     }

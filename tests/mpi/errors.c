@@ -48,13 +48,15 @@ static void test_bad_vector(plait_view x, plait_view bad, plait_status own, int 
     check_failure(
         plait_mdot(device.ctx, plait_list(list, COUNT(list)), x, plait_f64(out, COUNT(out))),
         expected, words);
+    check_failure(plait_mdot(device.ctx, guilty ? x : plait_list(list, 2), x, plait_f64(out, 2)),
+                  guilty ? PLAIT_ERR_ARGUMENT : expected, words);
 
     CHECK_OK(plait_reduce_defer(device.ctx));
     CHECK_OK(plait_nrm2(device.ctx, x, plait_f64(out, 1)));
     CHECK(plait_dot(device.ctx, x, y, plait_f64(out + 1, 1)) == (guilty ? own : PLAIT_OK));
     plait_reduce_begin(device.ctx);
     CHECK(plait_reduce_end(device.ctx) != PLAIT_OK);
-    CHECK(collectives == 4 && out[0] == -1 && out[1] == -1);
+    CHECK(collectives == 5 && out[0] == -1 && out[1] == -1);
     check_usable(x);
 }
 

@@ -7,5 +7,6 @@ int main(void)
     device_open("cpu");
     check_functions();
     check_paths();
+    check_streams();
     return device_finish();
 }

@@ -124,7 +124,7 @@ static void check_trial(struct trial trial, const char *body, int64_t longest)
         for (int twin = 1; twin < VECTORS; twin++)
             run(&trial, lengths[i], (struct layout){0, 1, twin});
     }
-    if (trial.model == late_read)
+    if (trial.model == late_read || trial.model == huge_norm)
         run_beyond_cache(&trial);
     plait_kernel_free(trial.kernel);
 }

@@ -6,5 +6,6 @@
 
 void check_functions(void);
 void check_paths(void);
+void check_streams(void);
 
 #endif
