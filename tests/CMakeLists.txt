@@ -73,17 +73,21 @@ if(NOT CMAKE_CROSSCOMPILING)
   # PoCL would compile each program again for its work-group size, which doubles the time.
   set(opencl XDG_CACHE_HOME=${PROJECT_BINARY_DIR}/cache
              POCL_CACHE_DIR=${PROJECT_BINARY_DIR}/cache/pocl POCL_WORK_GROUP_SPECIALIZATION=0)
+  set(label opencl)
   foreach(shard RANGE 1 4)
-    add_suite(conformance.opencl.${shard} opencl "${opencl}"
+    if(shard GREATER 2)
+      set(label "opencl;slow")
+    endif()
+    add_suite(conformance.opencl.${shard} "${label}" "${opencl}"
               conformance --device opencl --shard ${shard}/4)
   endforeach()
-  add_suite(conformance.opencl.gpu_shape opencl "${opencl};PLAIT_GPU_SHAPE=gpu"
+  add_suite(conformance.opencl.gpu_shape "opencl;slow" "${opencl};PLAIT_GPU_SHAPE=gpu"
             conformance --device opencl --shard 1/7)
   foreach(program api heap)
     add_suite(${program}.opencl opencl "${opencl}" test_${program} --device opencl)
   endforeach()
   set(formula test_formula --device opencl)
-  add_suite(formula.opencl opencl "${opencl}" ${formula} text expressions kernels)
+  add_suite(formula.opencl "opencl;slow" "${opencl}" ${formula} text expressions kernels)
   add_suite(formula.opencl.more opencl "${opencl}" ${formula} extremes indices)
   add_suite(formula.opencl.slow "opencl;slow" "${opencl}" ${formula} functions lists)
   add_suite(formula.opencl.gpu_shape "opencl;long" "${opencl};PLAIT_GPU_SHAPE=gpu" ${formula})

@@ -72,7 +72,7 @@ static inline double pl_ldexp(double x, double e)
 /* Function number `function` of PL_MATH_FUNCTIONS; one of a single argument ignores b. */
 static inline double pl_math(int function, double a, double b)
 {
-#define PL_MATH_ADDRESS(name) (void (*)(void)) name,
+#define PL_MATH_ADDRESS(name) (void (*)(void))(name),
     static void (*const functions[])(void) = {PL_MATH_FUNCTIONS(PL_MATH_ADDRESS)};
     if (function < PL_MATH_atan2)
         return ((double (*)(double))functions[function])(a);

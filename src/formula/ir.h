@@ -47,11 +47,11 @@ enum pl_op {
 };
 
 /* Functions that C, OpenCL and CUDA all have under these names. Those from atan2 take two. */
-#define PL_MATH_FUNCTIONS(F)                                                                       \
-    F(exp)                                                                                         \
-    F(log)                                                                                         \
-    F(sin) F(cos) F(tan) F(asin) F(acos) F(atan) F(sinh) F(cosh) F(tanh) F(log2) F(log10) F(log1p) \
-        F(expm1) F(erf) F(atan2) F(pow)
+/* clang-format off */
+#define PL_MATH_FUNCTIONS(F)                                                                   \
+    F(exp) F(log) F(sin) F(cos) F(tan) F(asin) F(acos) F(atan) F(sinh) F(cosh) F(tanh) F(log2) \
+    F(log10) F(log1p) F(expm1) F(erf) F(atan2) F(pow)
+/* clang-format on */
 #define PL_MATH_ENUMERATOR(name) PL_MATH_##name,
 enum pl_math { PL_MATH_FUNCTIONS(PL_MATH_ENUMERATOR) PL_MATH_COUNT };
 

@@ -120,7 +120,7 @@ foreach(shape gpu cpu)
                   COMMAND ${oclgrind} ${conformance} --device opencl)
   gpu_test(oclgrind.${shape}-shape LABELS oclgrind ${on_oclgrind}
            --kernel axpy,dot,nrm2,iamin,rot,rotg,cg_update,mdot,field_mul --type f16,c64)
-  gpu_test(oclgrind.${shape}-shape.core LABELS oclgrind slow ${on_oclgrind})
+  gpu_test(oclgrind.${shape}-shape.core LABELS oclgrind long ${on_oclgrind})
 endforeach()
 
 gpu_test(oclgrind.operations LABELS oclgrind SKIP "${no_oclgrind}" ENV PLAIT_GPU_SHAPE=gpu
@@ -156,8 +156,8 @@ foreach(fault overrun barrier misaligned leak)
            COMMAND gpu_planted cuda ${fault})
 endforeach()
 gpu_test(cuda.mock.operations ${on_mock} COMMAND gpu_operations --device cuda)
-gpu_test(cuda.mock.conformance ${on_mock} COMMAND ${conformance} --device cuda)
-gpu_test(cuda.mock.conformance.full ${on_mock} LABELS slow
+gpu_test(cuda.mock.conformance ${on_mock} LABELS slow COMMAND ${conformance} --device cuda)
+gpu_test(cuda.mock.conformance.full ${on_mock} LABELS long
          COMMAND conformance --device cuda --kernel axpy,dot,nrm2,iamax,cg_update --type f32,c64)
 foreach(program api formula)
   gpu_test(cuda.mock.${program} ${on_mock} LABELS slow COMMAND test_${program} --device cuda)
@@ -169,10 +169,10 @@ gpu_test(cuda.compile.sm_80 LABELS cuda-host ${with_nvrtc} 80 16 f32)
 gpu_test(cuda.compile.sm_90 LABELS cuda-host ${with_nvrtc} 90 16 f64)
 set(real f32 f16 bf16 f64 f32_f64)
 set(complex c64 c16 cbf16 c32 c64_r)
+gpu_test(cuda.compile.sm_80.real LABELS cuda-host slow ${with_nvrtc} 80 16 ${real})
+gpu_test(cuda.compile.sm_90.complex LABELS cuda-host slow ${with_nvrtc} 90 16 ${complex})
 foreach(arch 80 90)
   foreach(kind real complex)
-    gpu_test(cuda.compile.sm_${arch}.${kind} LABELS cuda-host slow
-             ${with_nvrtc} ${arch} 16 ${${kind}})
     gpu_test(cuda.compile.sm_${arch}.${kind}.all LABELS cuda-host long
              ${with_nvrtc} ${arch} 1 ${${kind}})
   endforeach()
