@@ -44,7 +44,10 @@ function(add_suite name label environment)
                        ENVIRONMENT "${common_environment};${environment}")
 endfunction()
 
-if(CMAKE_CROSSCOMPILING_EMULATOR)
+# For plait_add_kernels. Sanitizers would take minutes over its loops, and see those of the built-ins.
+set(quick_loops -O1 -fno-sanitize=all)
+
+if(CMAKE_CROSSCOMPILING_EMULATOR OR PLAIT_SANITIZE)
   set(cpu_size --quick --all)
 endif()
 foreach(isa IN LISTS PLAIT_ISAS)

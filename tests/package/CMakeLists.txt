@@ -12,7 +12,7 @@ add_executable(user_kernels kernels.c)
 target_link_libraries(user_kernels PRIVATE test_support)
 plait_add_kernels(user_kernels solver.plait
                   SIGNATURES relax:f64 relax:c64 combine:f64 mix:f64 pick:f64 quotient:f64
-                  LOOP_OPTIONS -O0 -fsanitize-coverage=trace-pc)
+                  LOOP_OPTIONS ${quick_loops} -fsanitize-coverage=trace-pc)
 foreach(isa IN LISTS PLAIT_ISAS)
   add_suite(user_kernels.${isa} cpu PLAIT_ISA=${isa} user_kernels cpu)
 endforeach()
@@ -20,7 +20,7 @@ add_suite(user_kernels.cuda cuda "${opencl}" user_kernels cuda)
 
 add_executable(user_names names.c)
 target_compile_options(user_names PRIVATE -Wpedantic -Wshadow)
-plait_add_kernels(user_names names.plait SIGNATURES f64 LOOP_OPTIONS -O0)
+plait_add_kernels(user_names names.plait SIGNATURES f64 LOOP_OPTIONS ${quick_loops})
 add_suite(user_names.c cpu "" user_names)
 
 add_suite(plaitc.user cpu "" ${CMAKE_CURRENT_SOURCE_DIR}/tools ${CMAKE_CROSSCOMPILING_EMULATOR}
@@ -54,8 +54,8 @@ if(TARGET plait_fortran)
   enable_language(Fortran)
   add_executable(user_fortran ../support/tally.f90 ../fortran/checks.f90 kernels.f90)
   target_compile_options(user_fortran PRIVATE -Wno-compare-reals)
-  plait_add_kernels(user_fortran names.plait FORTRAN SIGNATURES open:f64 LOOP_OPTIONS -O0)
-  plait_add_kernels(user_fortran solver.plait FORTRAN SIGNATURES relax:f64 LOOP_OPTIONS -O0)
+  plait_add_kernels(user_fortran names.plait FORTRAN SIGNATURES open:f64 LOOP_OPTIONS ${quick_loops})
+  plait_add_kernels(user_fortran solver.plait FORTRAN SIGNATURES relax:f64 LOOP_OPTIONS ${quick_loops})
   add_suite(user_kernels.fortran cpu "" user_fortran)
 endif()
 

@@ -24,7 +24,7 @@ add_executable(test_random main.c oracle.c)
 target_link_libraries(test_random PRIVATE random_trees test_device)
 target_compile_definitions(test_random PRIVATE AHEAD=${PLAIT_RANDOM_AHEAD})
 plait_add_kernels(test_random ${formulas} SIGNATURES ${signatures}
-                  LOOP_OPTIONS -O1 -fsanitize-coverage=trace-pc)
+                  LOOP_OPTIONS ${quick_loops} -fsanitize-coverage=trace-pc)
 
 set(count 200)
 if(CMAKE_CROSSCOMPILING_EMULATOR)
