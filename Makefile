@@ -53,10 +53,12 @@ test-sanitize:
 	$(call build,$(BUILD)/sanitize,$(SANITIZE))
 	export UBSAN_OPTIONS=halt_on_error=1:print_stacktrace=1; $(call ctest,$(BUILD)/sanitize,$(QUICK_CPU))
 
+# blas_process ends twelve threads that each lead a team. In about one run of 200, a worker of
+# LLVM 14's libomp then crashes inside libomp. GCC's trees run that test.
 test-clang:
 	scripts/need clang
 	$(call build,$(BUILD)/clang,$(CLANG) $(call isa,avx2))
-	$(call ctest,$(BUILD)/clang,$(QUICK_CPU) --exclude-regex baseline)
+	$(call ctest,$(BUILD)/clang,$(QUICK_CPU) --exclude-regex 'baseline|blas_process')
 
 test-threads:
 	scripts/need clang

@@ -11,10 +11,11 @@ enum { N = 4, INC = (1 << 30) + 1 };
 
 static float *far, near[N] = {1, 10, 100, 1000}, two = 2;
 
+/* Clang 14 takes stores 2^32 + 4 bytes apart for neighbours, and joins them, unless volatile. */
 static void reset(void)
 {
     for (int64_t i = 0; i < N; i++)
-        far[i * INC] = (float)i + 1;
+        ((volatile float *)far)[i * INC] = (float)i + 1;
 }
 
 /* 2 * near was added, backwards if `inc` is negative. */
