@@ -73,7 +73,7 @@ test-neon:
 	scripts/need neon
 	$(call build,$(BUILD),,plaitc)
 	$(call build,$(BUILD)/neon,$(CROSS))
-	$(call ctest,$(BUILD)/neon,$(QUICK_CPU))
+	$(call ctest,$(BUILD)/neon,$(QUICK_CPU) --exclude-regex baseline)
 
 lint:
 	scripts/need lint

@@ -32,6 +32,7 @@ PL_INLINE pl_bits pl_load_alternate(const char *p, int size)
     (((i) / (words)*2 * (words) % PL_WORDS + ((i) >= PL_WORDS / 2) * (words) + (i) % (words)) % \
      PL_WORDS)
     const pl_mf32 even = {PL_EACH_F32(PL_IS_EVEN, size / 4)};
+    pl_prefetch(p, 2 * PL_BYTES); /* on AMD, masked loads from L3 take thrice as long without */
     pl_bits v = pl_load_masked(p, even) | pl_load_masked(p + PL_BYTES - size, ~even);
     return PL_BY_WORDS(size, v, PL_UNZIP);
 #undef PL_IS_EVEN
