@@ -55,6 +55,10 @@ static void *caller(void *argument)
 
 void check_callers(void)
 {
+    if (strncmp(device.info->name, "Mock GPU", 8) == 0) {
+        check_skip("callers on several threads: the mock CUDA driver serves one at a time");
+        return;
+    }
     pthread_t threads[CALLERS];
     int ids[CALLERS], count = device.is_cpu ? CALLERS : 3;
     pthread_barrier_init(&start, NULL, (unsigned)count);
