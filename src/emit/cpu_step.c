@@ -285,7 +285,7 @@ static void emit_step(struct pl_text *text, const struct pl_variant *v, bool str
     pl_put(text, "}\n\n");
 }
 
-/* A compiler simplifies these once, and not at each of their many calls, which halves its time. */
+/* A compiler simplifies these once, and not at each of their many calls, which shortens a build. */
 static void emit_whole_steps(struct pl_text *text, const struct pl_variant *v, const char *step)
 {
     const char *name = v->name;
