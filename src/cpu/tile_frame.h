@@ -8,15 +8,6 @@
 
 enum { TILE_BYTES = PL_TILE * PL_BYTES };
 
-/* On x86 GCC leaves long chains one after another, and the CPU cannot see far enough to overlap
- * them.
- */
-#if defined(__x86_64__) && !defined(__clang__)
-#define INTERLEAVED __attribute__((optimize("schedule-insns", "fp-contract=off")))
-#else
-#define INTERLEAVED
-#endif
-
 struct terms {
     const char *a, *b;
     int bin; /* of scaled squares */

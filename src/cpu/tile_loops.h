@@ -6,35 +6,34 @@
     ((VECTOR)pl_load((p) + (size_t)(i) * sizeof(REAL), (count) * (int)sizeof(REAL)))
 #define RUN 16 /* registers */
 
-INTERLEAVED PL_APART void TYPED(exp_or_log)(int function, pl_bits *to, const char *from)
+PL_INLINE void TYPED(math_loop)(int function, pl_bits *to, const char *a, const char *b)
 {
-    for (int i = 0; i < PL_TILE; i += 4) {
-        VECTOR v[4] = {AT(from, i * LANES, LANES), AT(from, (i + 1) * LANES, LANES),
-                       AT(from, (i + 2) * LANES, LANES), AT(from, (i + 3) * LANES, LANES)};
-#define FOUR(f) v[0] = f(v[0]), v[1] = f(v[1]), v[2] = f(v[2]), v[3] = f(v[3])
-        if (function == PL_MATH_exp)
-            FOUR(TYPED(pl_exp));
-        else
-            FOUR(TYPED(pl_log));
-#undef FOUR
-        to[i] = (pl_bits)v[0], to[i + 1] = (pl_bits)v[1];
-        to[i + 2] = (pl_bits)v[2], to[i + 3] = (pl_bits)v[3];
-    }
+    for (int i = 0; i < PL_TILE; i++)
+        to[i] = (pl_bits)TYPED(pl_math)(function, AT(a, i * LANES, LANES), AT(b, i * LANES, LANES));
+}
+
+/* The two shortest functions gain most from a loop that keeps their constants in registers. */
+PL_APART void TYPED(math)(int function, pl_bits *to, const char *a, const char *b)
+{
+    if (function == PL_MATH_exp)
+        TYPED(math_loop)(PL_MATH_exp, to, a, b);
+    else if (function == PL_MATH_log)
+        TYPED(math_loop)(PL_MATH_log, to, a, b);
+    else
+        TYPED(math_loop)(function, to, a, b);
 }
 
 /* The operations for which the machine has no step, on a tile. */
 static void TYPED(apply)(const struct pl_node *node, pl_bits *to, const char *const *args)
 {
-    if (node->op == PL_MATH && (node->index == PL_MATH_exp || node->index == PL_MATH_log)) {
-        TYPED(exp_or_log)(node->index, to, args[0]);
+    if (node->op == PL_MATH) {
+        TYPED(math)(node->index, to, args[0], args[1]);
         return;
     }
 #define ARG(number) AT(args[number], i *LANES, LANES)
     for (int i = 0; i < PL_TILE; i++) {
         VECTOR a = ARG(0);
-        if (node->op == PL_MATH)
-            a = TYPED(pl_math_lanes)(node->index, a, ARG(1));
-        else if (node->op == PL_LOGB)
+        if (node->op == PL_LOGB)
             a = TYPED(pl_logb)(a);
         else if (node->op == PL_LDEXP)
             a = TYPED(pl_ldexp)(a, ARG(1));
