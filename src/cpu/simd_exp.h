@@ -136,6 +136,8 @@ PL_INLINE VECTOR TYPED(pl_log)(VECTOR x)
                             outside);
 }
 
+#include "cpu/simd_trig.h"
+
 #undef IN_F64
 #undef ALL
 #undef BITS

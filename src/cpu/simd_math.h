@@ -105,9 +105,15 @@ static inline VECTOR TYPED(pl_math_lanes)(int function, VECTOR a, VECTOR b)
 /* Function number `function` of PL_MATH_FUNCTIONS; one of a single argument ignores b. */
 PL_INLINE VECTOR TYPED(pl_math)(int function, VECTOR a, VECTOR b)
 {
-    if (function == PL_MATH_exp)
-        return TYPED(pl_exp)(a);
-    return function == PL_MATH_log ? TYPED(pl_log)(a) : TYPED(pl_math_lanes)(function, a, b);
+    switch (function) {
+    case PL_MATH_exp: return TYPED(pl_exp)(a);
+    case PL_MATH_log: return TYPED(pl_log)(a);
+    case PL_MATH_sin:
+    case PL_MATH_cos: return TYPED(pl_sin_or_cos)(function, a);
+    case PL_MATH_atan: return TYPED(pl_atan2)(a, TYPED(pl_splat)(1));
+    case PL_MATH_atan2: return TYPED(pl_atan2)(a, b);
+    default: return TYPED(pl_math_lanes)(function, a, b);
+    }
 }
 
 /* ---- Sums ---- */
