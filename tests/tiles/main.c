@@ -1,5 +1,4 @@
-/* What only the CPU's tile evaluator has: its own exp, log and floor, and its ways through memory.
- */
+/* The CPU's own maths functions, and the tile evaluator's ways through memory. */
 #include "tiles.h"
 
 int main(void)
