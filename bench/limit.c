@@ -8,7 +8,7 @@ static struct streams streams;
 static bool open_stream(struct job *job, const char *name, const char *folder)
 {
     (void)name, (void)folder;
-    snprintf(job->message, MESSAGE, "the best of plain, prefetching and non-temporal %d-bit loops",
+    snprintf(job->message, MESSAGE, "the best of plain, prefetching, stranded and non-temporal %d-bit loops",
              stream_bits());
     return true;
 }

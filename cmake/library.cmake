@@ -56,7 +56,7 @@ add_custom_command(
   VERBATIM)
 add_custom_target(plait_stamp DEPENDS ${stamp})
 
-set(sources entries.c files.c fortran.c header.c page.c plaitc.c read.c tables.c)
+set(sources entries.c files.c fortran.c header.c page.c plaitc.c read.c shortcuts.c tables.c)
 list(TRANSFORM sources PREPEND tools/)
 add_executable(plaitc ${sources})
 add_dependencies(plaitc plait_stamp)

@@ -64,6 +64,11 @@ void write_user_tables(struct pl_text *text, const struct catalog *catalog);
 
 void write_entries(struct pl_text *text, const struct catalog *catalog);
 
+/* ---- shortcuts.c: a built-in's function on views ---- */
+
+/* plait_call_KERNEL, and KERNEL_choose, which is the same for views that are known to be there. */
+void put_call_function(struct pl_text *text, const struct catalog *catalog, int index);
+
 /* ---- fortran.c: interfaces, and the C functions behind them ---- */
 
 void write_builtin_fortran(struct pl_text *fortran, struct pl_text *c,

@@ -3,7 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { LINE = 64, FEW_STREAMS = 4 };
+enum { LINE = 64, FEW_STREAMS = 4, MOST_METHODS = 4 };
 
 bool held_to_avx2(void)
 {
@@ -48,15 +48,23 @@ void add_stream(struct streams *s, void *data, size_t element, bool reads, bool 
         s->widest = (int)element;
 }
 
-static int list_modes(const struct streams *s, enum stream_mode *modes)
+/* One way to move the streams. */
+struct method {
+    enum stream_mode mode;
+    int strands;
+};
+
+static int list_methods(const struct streams *s, struct method *methods)
 {
-    int count = 0;
-    modes[count++] = ORDINARY;
-    modes[count++] = PREFETCH;
+    int count = 0, streams = s->reads + s->updates + s->writes;
+    methods[count++] = (struct method){ORDINARY, 1};
+    methods[count++] = (struct method){PREFETCH, 1};
     if (s->updates + s->writes > 0)
-        modes[count++] = NON_TEMPORAL;
-    if (s->reads + s->updates + s->writes > FEW_STREAMS)
-        modes[count++] = LONG_RUNS;
+        methods[count++] = (struct method){NON_TEMPORAL, 1};
+    if (streams > FEW_STREAMS)
+        methods[count++] = (struct method){LONG_RUNS, 1};
+    else
+        methods[count++] = (struct method){s->writes ? NON_TEMPORAL : ORDINARY, streams < 2 ? 4 : 2};
     return count;
 }
 
@@ -68,27 +76,27 @@ static size_t count_lines(const struct streams *s, int64_t n)
 
 int stream_variants(const struct streams *streams, int64_t n, int threads, bool beyond_cache)
 {
-    enum stream_mode modes[LONG_RUNS + 1];
+    struct method methods[MOST_METHODS];
     /* One thread is tried too, unless it is sure to lose, and a team unless the same. */
     bool both = threads > 1 && !beyond_cache && count_lines(streams, n) > 64;
-    return list_modes(streams, modes) * (both ? 2 : 1);
+    return list_methods(streams, methods) * (both ? 2 : 1);
 }
 
 void run_streams(const struct streams *streams, int64_t n, int threads, bool beyond_cache,
                  int variant, int64_t calls)
 {
-    enum stream_mode modes[LONG_RUNS + 1];
-    int count = list_modes(streams, modes);
-    enum stream_mode mode = modes[variant % count];
+    struct method methods[MOST_METHODS];
+    int count = list_methods(streams, methods);
+    const struct method method = methods[variant % count];
     stream_loop *loop = widest_loop();
     size_t lines = count_lines(streams, n);
     if (threads == 1 || (variant < count && !beyond_cache)) {
-        loop(streams, mode, 0, lines * LINE, calls);
+        loop(streams, method.mode, method.strands, 0, lines * LINE, calls);
         return;
     }
     while (calls--) {
 #pragma omp parallel for num_threads(threads)
         for (int t = 0; t < threads; t++)
-            loop(streams, mode, lines * t / threads * LINE, lines * (t + 1) / threads * LINE, 1);
+            loop(streams, method.mode, method.strands, lines * t / threads * LINE, lines * (t + 1) / threads * LINE, 1);
     }
 }

@@ -110,9 +110,28 @@ INLINE void pass_of_any(const struct streams *s, enum stream_mode mode, size_t a
     runs(s, mode, at, end, LINE, 1, sums);
 }
 
+/* Goes through several distant parts of the streams at once, each starting at another place in a
+ * page. Returns where it stopped. */
+INLINE size_t pass_in_strands(const struct streams *s, const struct shape *shape,
+                              enum stream_mode mode, int strands, size_t first, size_t end,
+                              vector *sums)
+{
+    enum { PAGE = 4096, RUN = UNROLL * WIDTH };
+    size_t pages = (end - first) / strands / PAGE;
+    size_t length = pages > 1 ? (pages - 1) * PAGE + 1280 : 0;
+    for (size_t done = 0; done < length; done += RUN)
+        for (size_t at = first + done; at < first + strands * length; at += length) {
+            if (shape->reads < 0)
+                runs(s, mode, at, at + RUN, RUN, UNROLL, sums);
+            else
+                step(shape, mode, at, UNROLL, sums);
+        }
+    return first + strands * length;
+}
+
 /* Without a shape, `reads` is -1. */
 INLINE void loop(const struct streams *s, int reads, int updates, int writes, enum stream_mode mode,
-                 size_t first, size_t end, int64_t calls)
+                 int strands, size_t first, size_t end, int64_t calls)
 {
     static _Thread_local volatile vector sink;
     vector sums[UNROLL] = {sink, sink, sink, sink};
@@ -121,10 +140,13 @@ INLINE void loop(const struct streams *s, int reads, int updates, int writes, en
     for (int k = 0; k < reads + updates + writes; k++)
         shape.start[k] = s->start[k];
     while (calls--) {
+        size_t at = first;
+        if (strands > 1 && (mode == ORDINARY || mode == NON_TEMPORAL))
+            at = pass_in_strands(s, &shape, mode, strands, first, end, sums);
         if (reads < 0)
-            pass_of_any(s, mode, first, end, sums);
+            pass_of_any(s, mode, at, end, sums);
         else
-            pass_of_shape(&shape, mode, first, end, sums);
+            pass_of_shape(&shape, mode, at, end, sums);
         __asm__ volatile("" ::: "memory"); /* each call really loads and stores */
     }
     sink = sums[0] ^ sums[1] ^ sums[2] ^ sums[3];
@@ -136,27 +158,27 @@ INLINE void loop(const struct streams *s, int reads, int updates, int writes, en
 
 /* Runs the streams if they have these counts. The mode becomes a constant too. */
 INLINE bool try_shape(const struct streams *s, int reads, int updates, int writes,
-                      enum stream_mode mode, size_t first, size_t end, int64_t calls)
+                      enum stream_mode mode, int strands, size_t first, size_t end, int64_t calls)
 {
     if (reads >= 0 && (s->reads != reads || s->updates != updates || s->writes != writes ||
                        s->narrowest != s->widest || mode == LONG_RUNS))
         return false;
     if (mode == ORDINARY)
-        loop(s, reads, updates, writes, ORDINARY, first, end, calls);
+        loop(s, reads, updates, writes, ORDINARY, strands, first, end, calls);
     else if (mode == PREFETCH)
-        loop(s, reads, updates, writes, PREFETCH, first, end, calls);
+        loop(s, reads, updates, writes, PREFETCH, strands, first, end, calls);
     else if (mode == NON_TEMPORAL)
-        loop(s, reads, updates, writes, NON_TEMPORAL, first, end, calls);
+        loop(s, reads, updates, writes, NON_TEMPORAL, strands, first, end, calls);
     else
-        loop(s, reads, updates, writes, LONG_RUNS, first, end, calls);
+        loop(s, reads, updates, writes, LONG_RUNS, strands, first, end, calls);
     return true;
 }
 
 #define SHAPE(reads, updates, writes) \
-    try_shape(streams, reads, updates, writes, mode, first, end, calls)
+    try_shape(streams, reads, updates, writes, mode, strands, first, end, calls)
 
-void STREAM_LOOP(const struct streams *streams, enum stream_mode mode, size_t first, size_t end,
-                 int64_t calls)
+void STREAM_LOOP(const struct streams *streams, enum stream_mode mode, int strands, size_t first,
+                 size_t end, int64_t calls)
 {
     (void)(SHAPE(1, 0, 0) || SHAPE(2, 0, 0) || SHAPE(3, 0, 0) || SHAPE(5, 0, 0) || SHAPE(1, 0, 1) ||
            SHAPE(2, 0, 1) || SHAPE(4, 0, 3) || SHAPE(0, 1, 0) || SHAPE(1, 1, 0) || SHAPE(2, 1, 0) ||

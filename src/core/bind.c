@@ -140,8 +140,10 @@ static plait_status bind_operand(struct pl_binding *b, struct examples *seen, st
     const struct pl_param *p = &b->kernel->params[param];
     const plait_view *view = operand.view;
     bool immediate = view->layout == PLAIT_VALUE && !p->is_vector && !p->writes;
+    struct pl_look look = pl_first_look(view->length);
     bool plain = (!p->is_vector || b->ctx->backend == &pl_cpu_backend) &&
-                 plait_type_size(view->type) > 0 && !pl_doubts(view, view->type, view->length);
+                 plait_type_size(view->type) > 0 &&
+                 pl_look_at(&look, view, view->type, view->length) && pl_looks_plain(look);
     if (plain) {
         add_span(spans, view, p->writes);
     } else if (!immediate) {
@@ -198,29 +200,18 @@ static plait_status check_count(const struct pl_binding *b, int param, struct pl
                      p->writes ? "" : ", or for all");
 }
 
-/* Whether an output may be the very same view as another operand. An input that a later pass over
- * a list reads again would have changed by then. */
-static bool may_alias(const struct pl_binding *b, int output, int64_t member, int other,
-                      int64_t other_member)
-{
-    const struct pl_param *p = &b->kernel->params[output], *q = &b->kernel->params[other];
-    if (q->writes || p->is_vector != q->is_vector || p->extent != q->extent || p->via || q->via ||
-        q->is_index)
-        return false;
-    return p->list == q->list && member == other_member && !q->reread;
-}
-
 static plait_status check_overlap(const struct pl_binding *b, int param, int64_t member)
 {
     struct pl_operand output = pl_operand(b, param, member);
     for (int i = 0; i < b->kernel->param_count; i++) {
         bool writes = b->kernel->params[i].writes;
+        bool may_be_same = pl_may_be_same(&b->kernel->params[param], &b->kernel->params[i]);
         /* Two outputs are compared once, when the later one's turn comes. */
         int64_t count = i == param ? member : writes && i > param ? 0 : views_of(b, i);
         for (int64_t k = 0; k < count; k++) {
             struct pl_operand other = pl_operand(b, i, k);
             enum pl_overlap overlap = pl_overlap(output.view, other.view);
-            if (overlap == PL_DISJOINT || (overlap == PL_SAME && may_alias(b, param, member, i, k)))
+            if (overlap == PL_DISJOINT || (overlap == PL_SAME && member == k && may_be_same))
                 continue;
             return pl_refuse(PLAIT_ERR_OVERLAP, output, "is an output that overlaps %s%s",
                              pl_label(other).s, writes ? ", another output" : "");

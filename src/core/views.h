@@ -35,30 +35,71 @@ plait_status pl_check_view(plait_context *ctx, struct pl_operand operand, bool w
 /* The eight bytes from `type` on, as they are in a single host vector. */
 PL_INLINE uint64_t pl_plain_kind(int type)
 {
-    const uint8_t plain[8] = {(uint8_t)type, PLAIT_HOST, PLAIT_SINGLE};
-    uint64_t kind;
+    const uint8_t plain[8] = {0, PLAIT_HOST, PLAIT_SINGLE}, first[8] = {1};
+    uint64_t kind, unit;
     memcpy(&kind, plain, sizeof kind);
-    return kind;
+    memcpy(&unit, first, sizeof unit);
+    return kind + unit * (uint64_t)type;
 }
 
-/* A quick look, which is 0 for most contiguous host vectors of this kind and length. Anything else
- * only means that the view needs pl_check_view. It has no branches, so that several can be ORed. */
-PL_INLINE uint64_t pl_doubts_of_kind(const plait_view *view, uint64_t wanted, size_t misaligned,
-                                     int64_t length)
+/* A quick look at the views of a call, which most contiguous host vectors pass. One that does not
+ * only needs pl_check_view. What can be tested for all views at once is gathered here. */
+struct pl_look {
+    uint64_t reserved, misaligned, sizes;
+};
+
+PL_INLINE struct pl_look pl_first_look(int64_t n)
+{
+    return (struct pl_look){0, 0, (uint64_t)n - 1};
+}
+
+PL_INLINE bool pl_look_at_kind(struct pl_look *look, const plait_view *view, uint64_t wanted,
+                               size_t misaligned, int64_t length)
 {
     uint64_t kind;
     memcpy(&kind, (const char *)view + offsetof(plait_view, type), sizeof kind);
-    uintptr_t data = (uintptr_t)view->data;
-    uint64_t odd = (uint64_t)((view->inc ^ 1) | (view->length ^ length) | view->reserved[0] |
-                              view->reserved[1]);
-    uint64_t far = ((uint64_t)(length | view->offset) | (data - 1) >> 23) >> 40; /* or null */
-    return (kind ^ wanted) | odd | far | (data & misaligned);
+    if (!PL_LIKELY(kind == wanted) || !PL_LIKELY(view->inc == 1) ||
+        !PL_LIKELY(view->length == length) || !PL_LIKELY(view->data))
+        return false;
+    look->reserved |= (uint64_t)(view->reserved[0] | view->reserved[1]);
+    look->misaligned |= (uintptr_t)view->data & misaligned;
+    look->sizes |= (uint64_t)view->offset;
+    return true;
 }
 
-PL_INLINE uint64_t pl_doubts(const plait_view *view, int type, int64_t length)
+PL_INLINE bool pl_look_at(struct pl_look *look, const plait_view *view, int type, int64_t length)
 {
-    return pl_doubts_of_kind(view, pl_plain_kind(type), plait_type_size(pl_part_type(type)) - 1,
-                             length);
+    return pl_look_at_kind(look, view, pl_plain_kind(type), plait_type_size(pl_part_type(type)) - 1,
+                           length);
+}
+
+PL_INLINE bool pl_looks_plain(struct pl_look look)
+{
+    return (look.reserved | look.misaligned | look.sizes >> 40) == 0;
+}
+
+PL_INLINE bool pl_is_list(const plait_view *view, int64_t count)
+{
+    return view->layout == PLAIT_LIST && view->count == count && view->data;
+}
+
+PL_INLINE const plait_view *pl_in_list(const plait_view *list, int member)
+{
+    return (const plait_view *)list->data + member;
+}
+
+/* The type that a plain call's view of positions must have. */
+PL_INLINE int pl_position_type(const plait_view *view, int64_t n)
+{
+    return view->type == PLAIT_I32 && n <= INT32_MAX ? PLAIT_I32 : PLAIT_I64;
+}
+
+PL_INLINE void pl_store_position(void *start, int type, int entry, int64_t position)
+{
+    if (type == PLAIT_I32)
+        ((int32_t *)start)[entry] = (int32_t)position;
+    else
+        ((int64_t *)start)[entry] = position;
 }
 
 PL_INLINE void *pl_start(const plait_view *view, int type)

@@ -21,33 +21,45 @@ extern __attribute__((visibility("hidden"))) int pl_flat_route;
 plait_status pl_run_flat(const plait_kernel *kernel, const char *entry, int64_t n,
                          const plait_flat_operand *operands);
 
-/* The rest is the shortcut from views to a flat entry, for calls that are plainly right: single,
- * contiguous, in host memory and apart. Any other call goes through the full checks. */
+/* ---- The shortcuts from views to compiled loops: see tools/shortcuts.c ---- */
 
-PL_INLINE bool pl_is_cpu(const plait_context *ctx)
+/* What chooses a shortcut: the type of a call's first vector, and the count of its list. */
+PL_INLINE int64_t pl_key(const plait_context *ctx, const plait_view *view, bool is_list)
 {
-    return ctx && ctx->is_plain;
+    if (!PL_LIKELY(ctx && ctx->is_plain))
+        return 0;
+    if (!is_list)
+        return view->type;
+    if (!PL_LIKELY(view->count > 0 && view->count < 256 && pl_is_list(view, view->count)))
+        return 0;
+    return pl_in_list(view, 0)->type + 256 * view->count;
 }
 
-/* As pl_doubts, for an input scalar: an immediate as complex as `type`, or one element of it. */
-PL_INLINE uint64_t pl_scalar_doubts(const plait_view *view, int type)
+PL_INLINE bool pl_is_immediate(const plait_view *view)
 {
-    if (view->layout == PLAIT_VALUE)
-        return view->type ^ (pl_is_complex(type) ? PLAIT_C64 : PLAIT_F64);
-    return pl_doubts(view, type, 1);
+    return PL_LIKELY(view->layout == PLAIT_VALUE);
 }
 
-PL_INLINE const void *pl_scalar_start(const plait_view *view, int type)
+/* As pl_look_at, for an input scalar: an immediate as complex as `type`, or one element of it. */
+PL_INLINE bool pl_look_at_scalar(struct pl_look *look, const plait_view *view, int type)
 {
-    return view->layout == PLAIT_VALUE ? view->value : pl_start(view, type);
+    if (pl_is_immediate(view))
+        return view->type == (pl_is_complex(type) ? PLAIT_C64 : PLAIT_F64);
+    return pl_look_at(look, view, type, 1);
+}
+
+PL_INLINE void *pl_scalar_start(const plait_view *view, int type)
+{
+    return pl_is_immediate(view) ? NULL : pl_start(view, type);
 }
 
 PL_INLINE double pl_scalar_part(const plait_view *view, int type, int part)
 {
-    const void *start = pl_scalar_start(view, type);
-    return pl_precision(type) == PLAIT_F64 || view->layout == PLAIT_VALUE
-               ? ((const double *)start)[part]
-               : ((const float *)start)[part];
+    if (pl_is_immediate(view))
+        return view->value[part];
+    const void *start = pl_start(view, type);
+    return pl_precision(type) == PLAIT_F64 ? ((const double *)start)[part]
+                                           : ((const float *)start)[part];
 }
 
 #endif

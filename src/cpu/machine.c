@@ -109,6 +109,7 @@ static void survey(void)
     int64_t l2 = machine.cache_bytes[1] ? machine.cache_bytes[1] : 512 << 10;
     /* Waking a team and joining it costs about as long as streaming half of a small L2. */
     machine.thread_bytes = l2 < 1 << 20 ? l2 / 2 : 1 << 19;
+    machine.strand_bytes = 4 * l2;
     machine.cached_bytes = machine.cache_bytes[2] ? machine.cache_bytes[2] : 16 * l2;
 }
 

@@ -4,6 +4,7 @@
 #include "cpu/machine.h"
 #include "cpu/program.h"
 #include "cpu/threads.h"
+#include "formula/order.h"
 
 enum {
     MOST_SPANS = 256,
@@ -21,29 +22,40 @@ struct pass {
     struct pl_state *states; /* of each span */
 };
 
+static bool is_strided(const struct pl_piece *piece)
+{
+    bool strided = false;
+    for (int x = 0; x < piece->program->facts->vector_count; x++)
+        strided |= piece->inc[x] != 1;
+    return strided;
+}
+
 static void run_loop(const struct pl_piece *piece, struct pl_state *states)
 {
-    const struct pl_program *program = piece->program;
-    bool strided = false;
-    for (int x = 0; x < program->facts->vector_count; x++)
-        strided |= piece->inc[x] != 1;
-    (strided ? program->strided : program->contiguous)(piece, states);
+    (is_strided(piece) ? piece->program->strided : piece->program->contiguous)(piece, states);
+}
+
+static void cut_piece(const struct pl_piece *member, int64_t first, int64_t end,
+                      struct pl_piece *piece)
+{
+    const struct pl_facts *facts = member->program->facts;
+    pl_whole_piece(piece, member->program, member->scalars, member->total);
+    piece->first = first;
+    piece->n = (end < member->n ? end : member->n) - first;
+    piece->in_strands = member->in_strands;
+    piece->beyond_cache = member->beyond_cache;
+    for (int x = 0; x < facts->vector_count; x++) {
+        int64_t size = facts->vectors[x].via ? 0 : (int64_t)plait_type_size(facts->vectors[x].type);
+        piece->data[x] = member->data[x] + first * member->inc[x] * size;
+        piece->inc[x] = member->inc[x];
+    }
 }
 
 static void run_piece(const struct pl_piece *member, int64_t first, int64_t end,
                       struct pl_state *states)
 {
-    const struct pl_facts *facts = member->program->facts;
     struct pl_piece piece;
-    pl_whole_piece(&piece, member->program, member->scalars, member->total);
-    piece.first = first;
-    piece.n = (end < member->n ? end : member->n) - first;
-    piece.beyond_cache = member->beyond_cache;
-    for (int x = 0; x < facts->vector_count; x++) {
-        int64_t size = facts->vectors[x].via ? 0 : (int64_t)plait_type_size(facts->vectors[x].type);
-        piece.data[x] = member->data[x] + first * member->inc[x] * size;
-        piece.inc[x] = member->inc[x];
-    }
+    cut_piece(member, first, end, &piece);
     run_loop(&piece, states);
 }
 
@@ -66,14 +78,51 @@ static void run_block(const struct pass *pass, int64_t first, bool merge, struct
     }
 }
 
+static void run_span(const struct pass *pass, int64_t span)
+{
+    int64_t start = span * pass->span, end = start + pass->span;
+    for (int64_t first = start; first < end && first < pass->members->n; first += pass->block)
+        run_block(pass, first, first > start, pass->states + span * pass->state_count);
+}
+
+/* Runs whole spans that lie `apart` spans from each other, a block of each at a time. */
+static void run_strands(const struct pass *pass, int64_t span, int64_t apart, int strands)
+{
+    const struct pl_program *program = pass->members->program;
+    struct pl_piece pieces[PL_MAX_STRANDS];
+    struct pl_state states[PL_MAX_STRANDS * PL_MAX_REDUCTIONS];
+    for (int64_t done = 0; done < pass->span; done += pass->block) {
+        for (int s = 0; s < strands; s++) {
+            int64_t first = (span + s * apart) * pass->span + done;
+            cut_piece(pass->members, first, first + pass->block, &pieces[s]);
+        }
+        program->strands(pieces, states);
+        for (int64_t s = 0; s < strands; s++) {
+            struct pl_state *sum = pass->states + (span + s * apart) * pass->state_count;
+            if (done > 0)
+                pl_merge_states(program->facts, sum, states + s * pass->state_count);
+            else
+                memcpy(sum, states + s * pass->state_count, (size_t)pass->state_count * sizeof *sum);
+        }
+    }
+}
+
 static void run_spans(void *job, int64_t from, int64_t to)
 {
     const struct pass *pass = job;
-    for (int64_t span = from; span < to; span++) {
-        int64_t start = span * pass->span, end = start + pass->span;
-        for (int64_t first = start; first < end && first < pass->members->n; first += pass->block)
-            run_block(pass, first, first > start, pass->states + span * pass->state_count);
+    const struct pl_piece *member = pass->members;
+    if (member->in_strands && member->program->strands && !is_strided(member)) {
+        if (from == 0 && to > 0)
+            run_span(pass, from++);
+        int64_t whole = member->n / pass->span < to ? member->n / pass->span : to;
+        int strands = pl_strands(member->program->facts);
+        int64_t apart = whole > from ? (whole - from) / strands : 0;
+        for (int64_t span = from; span < from + apart; span++)
+            run_strands(pass, span, apart, strands);
+        from += apart * strands;
     }
+    while (from < to)
+        run_span(pass, from++);
 }
 
 /* Elements that are written through an index may repeat, so they have one thread. */
@@ -140,11 +189,12 @@ void pl_run_pass(struct pl_piece *member, struct pl_state *states)
         member->inc[x] = facts->vectors[x].via ? member->inc[x] : 1;
 
     double bytes = (double)n * facts->bytes;
-    if (pl_is_one_piece(member)) {
+    if (pl_is_one_piece(facts, program->block_length, n)) {
         run_loop(member, states);
         return;
     }
     member->beyond_cache |= bytes > (double)pl_machine()->cached_bytes;
+    member->in_strands = bytes > (double)pl_machine()->strand_bytes;
     struct pl_state room[MOST_STATES];
     struct pass pass = {member, 1, .block = program->block_length, .span = GRAIN, .states = room};
     if (facts->reduction_count > 0) {

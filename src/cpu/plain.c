@@ -27,17 +27,8 @@ void pl_plan_plain_calls(struct cpu_plan *plan, const plait_kernel *kernel,
 {
     const struct pl_facts *facts = plan->plan.facts;
     plan->has_results = pl_writes_scalars(facts);
-    bool can = !signature->omit && !signature->across;
-    for (int i = 0; i < kernel->param_count; i++)
-        can = can && !kernel->params[i].is_index &&
-              pl_entries(&kernel->params[i], signature->width, signature->rows) > 0;
-    /* An output that the formula leaves alone has no kind to take its type from. */
-    for (int s = 0; s < facts->scalar_count; s++) {
-        const struct pl_slot *slot = &facts->scalars[s];
-        can = can && slot->writes == kernel->params[slot->param].writes &&
-              (s == 0 || slot->param != slot[-1].param || slot->kind == slot[-1].kind);
-    }
-    for (int is_vector = 1; is_vector >= 0 && can && facts->vector_count > 0; is_vector--) {
+    bool can = pl_can_be_plain(kernel->params, kernel->param_count, signature, facts);
+    for (int is_vector = 1; is_vector >= 0 && can; is_vector--) {
         const struct pl_slot *slots = is_vector ? facts->vectors : facts->scalars;
         plan->vector_params = plan->params;
         for (int i = 0; i < (is_vector ? facts->vector_count : facts->scalar_count);) {
@@ -50,8 +41,14 @@ void pl_plan_plain_calls(struct cpu_plan *plan, const plait_kernel *kernel,
     }
 }
 
+/* The offset may not have been looked at yet. */
+PL_INLINE char *start_of(const struct plain_param *p, const plait_view *view)
+{
+    return (char *)((uintptr_t)view->data + (uintptr_t)view->offset * p->size);
+}
+
 PL_INLINE bool take_vectors(const struct cpu_plan *plan, const plait_view *const *args,
-                            struct pl_piece *piece, struct pl_spans *spans)
+                            struct pl_piece *piece, struct pl_look *look, struct pl_spans *spans)
 {
     int64_t n = 0;
     for (const struct plain_param *next = plan->plain, *end = next + plan->vector_params;
@@ -59,30 +56,26 @@ PL_INLINE bool take_vectors(const struct cpu_plan *plan, const plait_view *const
         const struct plain_param p = *next; /* or every store would load its bytes again */
         const plait_view *view = args[p.param];
         if (view && p.is_list)
-            view = view->layout == PLAIT_LIST && view->count == p.count ? view->data : NULL;
+            view = pl_is_list(view, p.count) ? view->data : NULL;
         if (!view)
             return false;
         n = p.slot == 0 ? view->length : n;
         for (size_t x = p.slot; x < (size_t)p.slot + p.count; x++, view++) {
-            if (pl_doubts_of_kind(view, p.kind, p.misaligned, n))
+            if (!pl_look_at_kind(look, view, p.kind, p.misaligned, n))
                 return false;
-            char *start = (char *)view->data + view->offset * p.size;
+            char *start = start_of(&p, view);
             piece->data[x] = start;
             piece->inc[x] = 1;
             pl_add_span(spans, p.writes, start, (size_t)n * p.size);
         }
     }
     piece->n = n;
+    look->sizes |= pl_first_look(n).sizes;
     return n > 0;
 }
 
-PL_INLINE char *start_of(const struct plain_param *p, const plait_view *view)
-{
-    return (char *)view->data + view->offset * p->size;
-}
-
 PL_INLINE bool take_scalars(const struct cpu_plan *plan, const plait_view *const *args, int64_t n,
-                            double *scalars, struct pl_spans *spans)
+                            double *scalars, struct pl_look *look, struct pl_spans *spans)
 {
     bool is_f64 = plan->plan.facts->wide == PLAIT_F64;
     for (const struct plain_param *p = plan->plain + plan->vector_params;
@@ -94,12 +87,13 @@ PL_INLINE bool take_scalars(const struct cpu_plan *plan, const plait_view *const
             to[1] = view->value[1];
             continue;
         }
-        if (view && p->is_position && view->type == PLAIT_I32 && n <= INT32_MAX &&
-            !pl_doubts(view, PLAIT_I32, p->count)) {
+        if (view && p->is_position && pl_position_type(view, n) == PLAIT_I32 &&
+            pl_look_at(look, view, PLAIT_I32, p->count) && pl_looks_plain(*look)) {
             pl_add_span(spans, true, pl_start(view, PLAIT_I32), (size_t)p->count * sizeof(int32_t));
             continue;
         }
-        if (!view || pl_doubts_of_kind(view, p->kind, p->misaligned, p->count))
+        if (!view || !pl_look_at_kind(look, view, p->kind, p->misaligned, p->count) ||
+            !pl_looks_plain(*look))
             return false;
         const void *from = start_of(p, view);
         pl_add_span(spans, p->writes, from, (size_t)p->count * p->size);
@@ -121,10 +115,9 @@ PL_INLINE void store_results(const struct cpu_plan *plan, const plait_view *cons
         for (int i = 0; p->writes && i < p->count * p->parts; i++) {
             void *to = start_of(p, args[p->param]);
             double value = out[2 * p->slot + (p->parts == 2 ? i : 2 * i)];
-            if (p->is_position && args[p->param]->type == PLAIT_I32)
-                ((int32_t *)pl_start(args[p->param], PLAIT_I32))[i] = (int32_t)value;
-            else if (p->is_position)
-                ((int64_t *)to)[i] = (int64_t)value;
+            if (p->is_position)
+                pl_store_position(pl_start(args[p->param], args[p->param]->type),
+                                  args[p->param]->type, i, (int64_t)value);
             else if (is_f64)
                 ((double *)to)[i] = value;
             else
@@ -142,9 +135,10 @@ bool pl_run_plainly(const struct pl_plan *plans, const plait_view *const *args, 
     double scalars[2 * PL_MAX_SLOTS];
     for (; plan; plan = (const struct cpu_plan *)plan->plan.next) {
         spans = pl_no_spans(room, PL_MAX_SLOTS);
+        struct pl_look look = {0};
         if (plan->plan.signature.reproducible == reproducible &&
-            take_vectors(plan, args, &piece, &spans) &&
-            take_scalars(plan, args, piece.n, scalars, &spans))
+            take_vectors(plan, args, &piece, &look, &spans) &&
+            take_scalars(plan, args, piece.n, scalars, &look, &spans) && pl_looks_plain(look))
             break;
     }
     if (!plan || !pl_are_all_apart(&spans))
@@ -154,13 +148,7 @@ bool pl_run_plainly(const struct pl_plan *plans, const plait_view *const *args, 
     const struct pl_facts *facts = program->facts;
     struct pl_state states[PL_MAX_REDUCTIONS * PL_BINNED_STATES], plain[PL_MAX_REDUCTIONS];
     pl_whole_piece(&piece, program, scalars, piece.n);
-    if (facts->can_skip && program->skip(&piece))
-        return true;
-    if (pl_is_one_piece(&piece))
-        program->contiguous(&piece, states);
-    else
-        pl_run_pass(&piece, states);
-    if (plan->has_results)
+    if (pl_run_whole(facts, &piece, states) && plan->has_results)
         store_results(plan, args, &piece,
                       reproducible ? pl_plain_states(facts, states, plain) : states);
     return true;

@@ -4,6 +4,7 @@
 #define PLAIT_CPU_PROGRAM_H
 
 #include "core/device.h"
+#include "core/inline.h"
 #include "formula/state.h"
 
 /* Elements [first, first + n) of one batch member. */
@@ -12,6 +13,7 @@ struct pl_piece {
     const double *scalars; /* (re, im) of each slot */
     int64_t total;         /* the member's length */
     int64_t first, n;
+    bool in_strands; /* it is well beyond L2: see pl_strands */
     bool beyond_cache;
     char *data[PL_MAX_SLOTS]; /* the address of element `first` of each vector */
     int64_t inc[PL_MAX_SLOTS];
@@ -19,12 +21,15 @@ struct pl_piece {
 
 struct pl_program {
     const struct pl_facts *facts;
-    int64_t short_length, block_length;
+    int64_t block_length;
     bool (*skip)(const struct pl_piece *piece);
     /* The pass over one block, which sets a state for each reduction. Without reductions a piece
      * may be of any length. `strided` is NULL where it was not built. */
     void (*contiguous)(const struct pl_piece *piece, struct pl_state *states);
     void (*strided)(const struct pl_piece *piece, struct pl_state *states);
+    /* May be NULL. The same over pl_strands whole blocks, which are contiguous, at equal distances
+     * and not the first of their member. `states` has those of one block after another's. */
+    void (*strands)(const struct pl_piece *pieces, struct pl_state *states);
     /* The epilogue: sets (re, im) of each scalar slot that is written; im only if it is complex. */
     void (*finish)(const struct pl_piece *piece, const struct pl_state *states, double *out);
     /* May be NULL. Runs members from `m` whole: of one block, contiguous, with shared scalars and
@@ -68,12 +73,41 @@ enum {
 };
 
 /* Whether a member is short enough to go to its loop whole. */
-static inline bool pl_is_one_piece(const struct pl_piece *member)
+static inline bool pl_is_one_piece(const struct pl_facts *facts, int64_t block_length, int64_t n)
 {
-    const struct pl_facts *facts = member->program->facts;
     if (facts->reduction_count > 0)
-        return member->n <= member->program->block_length;
-    return member->n <= PL_DIRECT_BYTES && member->n * facts->bytes <= PL_DIRECT_BYTES;
+        return n <= block_length;
+    return n <= PL_DIRECT_BYTES && n * facts->bytes <= PL_DIRECT_BYTES;
+}
+
+/* The pass over a member of contiguous vectors, whose increments need not be set for compiled
+ * loops. Returns false if it is skipped. */
+PL_INLINE bool pl_run_whole(const struct pl_facts *facts, struct pl_piece *member,
+                            struct pl_state *states)
+{
+    const struct pl_program *program = member->program;
+    if (facts->can_skip && program->skip(member))
+        return false;
+    if (PL_LIKELY(pl_is_one_piece(facts, program->block_length, member->n))) {
+        program->contiguous(member, states);
+        return true;
+    }
+    for (int x = 0; x < facts->vector_count; x++)
+        member->inc[x] = 1;
+    pl_run_pass(member, states);
+    return true;
+}
+
+/* The elements in each of `strands` parts of n: whole runs, of at most 256 bytes each. Parts that
+ * started at the same place in a page would crowd a few cache sets, and streaming stores would
+ * then take three times as long. */
+static inline int64_t pl_strand_length(int64_t n, int strands, int run, int size)
+{
+    enum { PAGE = 4096, APART = 1280 };
+    int64_t bytes = n / strands * size;
+    if (strands == 1 || bytes < APART)
+        return n / strands & -(int64_t)run;
+    return (((bytes - APART) & -PAGE) + APART) / size;
 }
 
 static inline int pl_known_increment(int mode)
@@ -93,7 +127,7 @@ static inline void pl_whole_piece(struct pl_piece *piece, const struct pl_progra
     piece->scalars = scalars;
     piece->total = piece->n = n;
     piece->first = 0;
-    piece->beyond_cache = false;
+    piece->in_strands = piece->beyond_cache = false;
 }
 
 /* The sum that each norm belongs in, from the states of a pass with plain squares. */

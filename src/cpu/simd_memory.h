@@ -94,12 +94,22 @@ PL_INLINE pl_bits pl_load_input(const char *p, int count, int size)
 
 #include "cpu/simd_strided.h"
 
+#include "cpu/simd_indexed.h"
+
 /* Storage types to and from the types that they compute in. */
 
 #define pl_from_f32(v) ((pl_vf32)(v))
 #define pl_from_f64(v) ((pl_vf64)(v))
 #define pl_to_f32(v) ((pl_bits)(v))
 #define pl_to_f64(v) ((pl_bits)(v))
+
+/* The values are in range, and are truncated. */
+PL_INLINE pl_bits pl_to_i32(pl_vf64 v)
+{
+    typedef int32_t narrow __attribute__((vector_size(PL_BYTES / 2)));
+    const narrow integers = __builtin_convertvector(v, narrow);
+    return pl_load((const char *)&integers, sizeof integers);
+}
 
 PL_INLINE pl_vf32 pl_from_bf16(pl_bits v)
 {

@@ -226,7 +226,6 @@ static plait_status prepare(struct pl_tiles *tiles, const struct pl_tile_runner 
 
     int64_t step = tiles->tile / PL_TILE;
     tiles->program.facts = facts;
-    tiles->program.short_length = PL_SHORT_STEPS * step;
     tiles->program.block_length =
         facts->reproducible ? BINNED_BLOCK : step * tiles->ways * pl_chain(facts);
     runner->link(tiles);

@@ -1,4 +1,4 @@
-/* The three parts of the C emitter. In the generated text, vector slot 3 is `x3`. */
+/* The parts of the C emitter. In the generated text, vector slot 3 is `x3`. */
 #ifndef PLAIT_EMIT_CPU_H
 #define PLAIT_EMIT_CPU_H
 
@@ -10,6 +10,43 @@ void pl_emit_cpu_steps(struct pl_text *text, const struct pl_variant *variant);
 
 /* cpu_flat.c: the flat entry, over the functions that cpu_loops.c emits. */
 void pl_emit_cpu_flat(struct pl_text *text, const struct pl_variant *variant);
+
+/* cpu_members.c: NAME_members. */
+void pl_emit_cpu_members(struct pl_text *text, const struct pl_variant *variant);
+
+/* ---- cpu_far.c ---- */
+
+/* Inside the long loop: the runs of a piece that is beyond L2, and the prefetch for `count` steps. */
+void pl_emit_far_runs(struct pl_text *text, const struct pl_variant *variant, int ways);
+void pl_emit_prefetch(struct pl_text *text, const struct pl_variant *variant, int count);
+
+/* Whether a kernel has NAME_strands; and that function. */
+bool pl_sums_in_strands(const struct pl_facts *facts);
+void pl_emit_cpu_strands(struct pl_text *text, const struct pl_variant *variant);
+
+/* ---- cpu_parts.c. A loop has the frame f, the accumulators a0, a1, ... and the element i. ---- */
+
+/* Appends a template in which @ stands for the variant's name. */
+void pl_put_named(struct pl_text *text, const struct pl_variant *variant, const char *template);
+
+/* The vector whose accesses a loop aligns. */
+int pl_anchor(const struct pl_facts *facts);
+
+/* Opens a loop over all the whole runs of `count` steps that are left. */
+void pl_open_runs(struct pl_text *text, const struct pl_variant *variant, int count);
+
+/* Step number s of a run, for accumulator `way`. The mode is NULL for a usual step. */
+void pl_emit_step(struct pl_text *text, const struct pl_variant *variant, const char *step, int way,
+                  int s, const char *mode);
+
+/* A contiguous step for each accumulator. */
+void pl_emit_run(struct pl_text *text, const struct pl_variant *variant, int ways);
+
+/* Passes the turn on by `count` accumulators, so that the next step is a0's again. */
+void pl_emit_turns(struct pl_text *text, const struct pl_variant *variant, int ways, int count);
+
+/* Merges all accumulators into a0. */
+void pl_emit_merges(struct pl_text *text, const struct pl_variant *variant, int ways);
 
 /* Writes the finished results from `out` to the C expression `address` for one scalar slot. */
 void pl_emit_store_result(struct pl_text *text, const struct pl_facts *facts, int slot,
@@ -24,9 +61,10 @@ static inline const char *pl_suffix(int precision)
 /* Whether the long loop takes its steps as PL_EVEN and PL_ODD. */
 bool pl_splits_bf16(const struct pl_ir *ir);
 
+/* Whether whole lines of a vector are stored and never loaded. */
 static inline bool pl_is_write_only(const struct pl_slot *slot)
 {
-    return slot->writes && !slot->reads;
+    return slot->writes && !slot->reads && !slot->via;
 }
 
 #endif

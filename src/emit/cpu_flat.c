@@ -148,7 +148,8 @@ static void emit_inline(struct pl_text *text, const struct pl_variant *v, const 
 
 static void hand_on(struct pl_text *text, const struct pl_variant *v, const char *function)
 {
-    pl_put(text, "return %s_%s", v->name, function);
+    pl_put(text, "return ");
+    pl_put_named(text, v, function);
     pl_emit_flat_parameters(text, v, false);
     pl_put(text, ";\n}\n\n");
 }
@@ -165,9 +166,7 @@ static void emit_turn(struct pl_text *text, const struct pl_variant *v)
             pl_put(text, "p_%s = (void *)((char *)p_%s - (n - 1) * %zu);\ninc_%s = 1;\n", name,
                    name, plait_type_size(pl_param_type(v, i)), name);
     }
-    pl_put(text, "return PL_NAME(pl_%s_flat)", v->name);
-    pl_emit_flat_parameters(text, v, false);
-    pl_put(text, ";\n}\n");
+    hand_on(text, v, "PL_NAME(pl_@_flat)");
 }
 
 /* One block at other increments needs no driver. */
@@ -188,10 +187,12 @@ static void emit_strided(struct pl_text *text, const struct pl_variant *v)
 
 static void open_block(struct pl_text *text, const struct pl_variant *v, const char *function)
 {
-    int bytes = v->ir->facts.bytes;
+    const struct pl_facts *facts = &v->ir->facts;
     open_function(text, v, pl_word("\nPL_APART plait_status %s_%s", v->name, function).s);
-    pl_put(text, "const bool one_block = n > 0 && n <= %s_BLOCK && n <= PL_DIRECT_BYTES / %d;\n",
-           v->name, bytes + !bytes);
+    pl_put(text,
+           "static const struct pl_facts facts = {.reduction_count = %d, .bytes = %d};\n"
+           "const bool one_block = n > 0 && pl_is_one_piece(&facts, %s_BLOCK, n);\n",
+           facts->reduction_count, facts->bytes, v->name);
 }
 
 /* A chain of functions, so that a simpler call does not pay for the registers of a harder one. */
@@ -209,11 +210,11 @@ void pl_emit_cpu_flat(struct pl_text *text, const struct pl_variant *v)
         if (v->ir->facts.reduction_count == 0)
             emit_turn(text, v);
         emit_strided(text, v);
-        hand_on(text, v, "general");
+        hand_on(text, v, "@_general");
 
         open_block(text, v, "block");
         emit_inline(text, v, pl_word("one_block && n > %s_SHORT", name).s, "long");
-        hand_on(text, v, "stepped");
+        hand_on(text, v, "@_stepped");
     }
     open_function(text, v, entry.s);
     if (has_pass)
@@ -221,7 +222,7 @@ void pl_emit_cpu_flat(struct pl_text *text, const struct pl_variant *v)
     if (has_pass) {
         pl_put(text, "if (inc_%s != 1) {\n",
                v->formula->params[v->ir->facts.vectors[0].param].name);
-        hand_on(text, v, "stepped");
+        hand_on(text, v, "@_stepped");
     }
-    hand_on(text, v, has_pass ? "block" : "general");
+    hand_on(text, v, has_pass ? "@_block" : "@_general");
 }

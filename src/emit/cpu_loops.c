@@ -3,36 +3,18 @@
 #include "emit/cpu.h"
 #include "formula/order.h"
 
-#include <string.h>
-
-/* Appends a template in which @ stands for the variant's name. */
-static void put(struct pl_text *text, const struct pl_variant *v, const char *template)
-{
-    for (const char *at; (at = strchr(template, '@')); template = at + 1)
-        pl_put(text, "%.*s%s", (int)(at - template), template, v->name);
-    pl_put(text, "%s", template);
-}
-
 const char *pl_cpu_obstacle(const struct pl_ir *ir)
 {
     if (pl_has_reduction(&ir->facts, PL_NORM) && ir->facts.writes > 0)
         return "a norm that leaves its range is summed again, which a pass that stores cannot be";
-    for (int x = 0; x < ir->facts.vector_count; x++)
-        if (!pl_is_float(ir->facts.vectors[x].type))
-            return "integer and index vectors have no compiled loops";
-    return NULL;
-}
-
-/* The vector whose accesses the loop aligns: stores suffer more from split lines than loads. */
-static int anchor(const struct pl_facts *facts)
-{
-    int best = 0;
-    for (int x = 1; x < facts->vector_count; x++) {
-        const struct pl_slot *slot = &facts->vectors[x], *old = &facts->vectors[best];
-        if (slot->writes + pl_is_write_only(slot) > old->writes + pl_is_write_only(old))
-            best = x;
+    for (int x = 0; x < ir->facts.vector_count; x++) {
+        const struct pl_slot *slot = &ir->facts.vectors[x];
+        if (slot->type == PLAIT_I64)
+            return "i64 vectors have no compiled loops";
+        if (slot->via && slot->reads && slot->writes && !slot->adds)
+            return "what is read back through a repeated index would depend on the alignment";
     }
-    return best;
+    return NULL;
 }
 
 static void open_loop(struct pl_text *text, const struct pl_variant *v, const char *name, int ways)
@@ -41,7 +23,7 @@ static void open_loop(struct pl_text *text, const struct pl_variant *v, const ch
            "PL_INLINE void %s_%s(const struct pl_piece *p, const int *bins, "
            "struct pl_state *state)\n{\n",
            v->name, name);
-    put(text, v,
+    pl_put_named(text, v,
         "const int64_t n = p->n;\nint64_t i = 0;\nstruct @_frame f = @_prologue(p, bins);\n"
         "struct @_sums a0 = @_init()");
     for (int way = 1; way < ways; way++)
@@ -49,37 +31,11 @@ static void open_loop(struct pl_text *text, const struct pl_variant *v, const ch
     pl_put(text, ";\n");
 }
 
-/* Passes the turn on by `count` accumulators, so that the next step is a0's again. */
-static void rotate(struct pl_text *text, const struct pl_variant *v, int ways, int count)
-{
-    for (int way = 0; way < ways; way++)
-        pl_put(text, "const struct %s_sums b%d = a%d;\n", v->name, way, (way + count) % ways);
-    for (int way = 0; way < ways; way++)
-        pl_put(text, "a%d = b%d;\n", way, way);
-}
-
-/* Opens a loop over all the whole runs of `count` steps that are left. */
-static void open_runs(struct pl_text *text, const struct pl_variant *v, int count)
-{
-    pl_put(text,
-           "for (const int64_t end = pl_runs_end(i, n, %d * %s_STEP); i != end; "
-           "i += %d * %s_STEP) {\n",
-           count, v->name, count, v->name);
-}
-
-/* Step number s of a run, for accumulator `way`. The mode is NULL for a usual step. */
-static void one_step(struct pl_text *text, const struct pl_variant *v, const char *step, int way,
-                     int s, const char *mode)
-{
-    pl_put(text, "%s_%s_%s(&f, &a%d, i + %d * %s_STEP%s%s);\n", v->name, mode ? "whole" : "usual",
-           step, way, s, v->name, mode ? ", " : "", mode ? mode : "");
-}
-
 static void steps_of(struct pl_text *text, const struct pl_variant *v, const char *step, int count,
                      const char *mode)
 {
     for (int way = 0; way < count; way++)
-        one_step(text, v, step, way, way, mode);
+        pl_emit_step(text, v, step, way, way, mode);
 }
 
 static void steps(struct pl_text *text, const struct pl_variant *v, int count)
@@ -97,11 +53,11 @@ static const char *first_mode(const struct pl_variant *v)
 static void single_steps(struct pl_text *text, const struct pl_variant *v, const char *step,
                          int ways)
 {
-    open_runs(text, v, 1);
-    one_step(text, v, step, 0, 0, first_mode(v));
+    pl_open_runs(text, v, 1);
+    pl_emit_step(text, v, step, 0, 0, first_mode(v));
     if (ways > 1) {
-        put(text, v, "if (n > @_SHORT) {\n");
-        rotate(text, v, ways, 1);
+        pl_put_named(text, v, "if (n > @_SHORT) {\n");
+        pl_emit_turns(text, v, ways, 1);
         pl_put(text, "}\n");
     }
     pl_put(text, "}\n");
@@ -112,10 +68,8 @@ static void close_loop(struct pl_text *text, const struct pl_variant *v, const c
 {
     pl_put(text, "if (n > i) {\n%s_%s(&f, &a0, i, pl_part(n - i, %s_STEP), pl_mode(p, i));\n}\n",
            v->name, step, v->name);
-    for (int half = ways / 2; half > 0; half /= 2)
-        for (int way = 0; way < half; way++)
-            pl_put(text, "%s_merge(&a%d, &a%d);\n", v->name, way, way + half);
-    put(text, v, "@_fold(p, bins, &a0, state);\n}\n\n");
+    pl_emit_merges(text, v, ways);
+    pl_put_named(text, v, "@_fold(p, bins, &a0, state);\n}\n\n");
 }
 
 /* The elements before the anchor's first aligned address go into the last lanes of the last
@@ -123,7 +77,7 @@ static void close_loop(struct pl_text *text, const struct pl_variant *v, const c
 static void peel(struct pl_text *text, const struct pl_variant *v, int ways)
 {
     const struct pl_facts *facts = &v->ir->facts;
-    int x = anchor(facts), last = ways - 1;
+    int x = pl_anchor(facts), last = ways - 1;
     pl_put(text, "i = n < PL_PEEL_STEPS * %s_STEP ? 0 : pl_to_aligned(f.x%d, %d, %s_STEP);\n",
            v->name, x, (int)plait_type_size(facts->vectors[x].type), v->name);
     pl_put(text, "if (i > 0) {\n%s_step(&f, &a%d, 0, pl_part(i, %s_STEP), pl_mode(p, 0));\n",
@@ -135,59 +89,10 @@ static void peel(struct pl_text *text, const struct pl_variant *v, int ways)
     if (pl_has_reduction(facts, PL_ARGMAX)) {
         /* The unrolled loop does not look for a NaN in first place. */
         pl_put(text, "} else {\n");
-        one_step(text, v, "step", last, 0, first_mode(v));
-        put(text, v, "i = @_STEP;\n");
+        pl_emit_step(text, v, "step", last, 0, first_mode(v));
+        pl_put_named(text, v, "i = @_STEP;\n");
     }
     pl_put(text, "}\n");
-}
-
-/* A loop with many instructions to a cache line cannot look far enough ahead by itself. In a light
- * one, software prefetch only slows the hardware's. */
-static void prefetch(struct pl_text *text, const struct pl_variant *v, int ways)
-{
-    const struct pl_facts *facts = &v->ir->facts;
-    int work = 0;
-    for (const struct pl_node *node = v->ir->nodes; node < v->ir->nodes + v->ir->node_count; node++)
-        if (node->phase == PL_PASS && node->op != PL_LOAD && node->op != PL_SPLAT)
-            work += node->op == PL_MATH || node->op == PL_DIV || node->op == PL_SQRT ? 8 : 1;
-    for (int r = 0; r < facts->reduction_count; r++)
-        work += pl_adds(facts->reductions[r]) ? 1 : 4;
-    for (int x = 0; x < facts->vector_count; x++) {
-        int type = facts->vectors[x].type, size = (int)plait_type_size(type);
-        bool heavy = pl_part_type(type) < PLAIT_F32 || work >= 4 * facts->vector_count;
-        if (heavy && facts->vectors[x].reads)
-            pl_put(text, "pl_prefetch(f.x%d + i * %d, %d * %s_STEP);\n", x, size, ways * size,
-                   v->name);
-    }
-}
-
-/* Beyond cache, write-only vectors bypass the caches. A line that is left half written while others
- * are begun goes to memory in parts, so the stores of two steps go out together, from a line's
- * start. */
-static void stream(struct pl_text *text, const struct pl_variant *v, int ways)
-{
-    const struct pl_facts *facts = &v->ir->facts;
-    int x = anchor(facts), count = ways < 2 ? 2 : ways;
-    if (!pl_is_write_only(&facts->vectors[x]))
-        return;
-    pl_put(
-        text,
-        "if (p->beyond_cache) {\nfor (int s = 0; s < 3 && i + %s_STEP <= n && !pl_is_aligned(f.x%d + i * %zu, PL_LINE); s++) {\n",
-        v->name, x, plait_type_size(facts->vectors[x].type));
-    steps(text, v, 1);
-    rotate(text, v, ways, 1);
-    put(text, v, "i += @_STEP;\n}\nif (true");
-    for (x = 0; x < facts->vector_count; x++) {
-        int size = (int)plait_type_size(facts->vectors[x].type);
-        if (pl_is_write_only(&facts->vectors[x]))
-            pl_put(text, " && pl_is_aligned(f.x%d + i * %d, %d * %s_STEP)", x, size, size, v->name);
-    }
-    pl_put(text, ") {\n");
-    open_runs(text, v, count);
-    prefetch(text, v, count);
-    for (int s = 0; s < count; s++)
-        one_step(text, v, "step", s % ways, s, s % 2 ? "PL_STREAM" : "PL_HOLD");
-    pl_put(text, "}\npl_stream_fence();\n}\n}\n");
 }
 
 /* A search that stores nothing need not track positions: it notes the first group of steps with the
@@ -201,11 +106,11 @@ static void scan(struct pl_text *text, const struct pl_variant *v)
         v->ir->terms[0][1] != PL_NONE)
         return;
     pl_put(text, "enum { GROUP = %d };\n", GROUP);
-    put(text, v, "if (n - i >= 3 * GROUP * @_STEP) {\nstruct @_sums groups = @_init();\n");
+    pl_put_named(text, v, "if (n - i >= 3 * GROUP * @_STEP) {\nstruct @_sums groups = @_init();\n");
     pl_put(text, "pl_m%s here = (pl_m%s){0} + (int)i;\n", wide, wide);
-    open_runs(text, v, GROUP);
-    prefetch(text, v, GROUP);
-    put(text, v,
+    pl_open_runs(text, v, GROUP);
+    pl_emit_prefetch(text, v, GROUP);
+    pl_put_named(text, v,
         "struct @_sums g[2] = {@_init(), @_init()};\n"
         "#pragma GCC unroll 8\nfor (int s = 0; s < GROUP; s++) {\n"
         "@_whole_step(&f, &g[s % 2], i + s * @_STEP, PL_SCAN);\n}\n");
@@ -213,12 +118,12 @@ static void scan(struct pl_text *text, const struct pl_variant *v)
         text,
         "pl_argmax_%s(&groups.r0, pl_max_%s(g[0].r0.value, g[1].r0.value), here, %s_STEP * %d, false);\n",
         wide, wide, v->name, facts->lanes);
-    put(text, v, "here += GROUP * @_STEP;\n}\n");
+    pl_put_named(text, v, "here += GROUP * @_STEP;\n}\n");
     pl_put(text,
            "const int64_t start = pl_fold_best_%s(groups.r0, %d, 0).at;\n"
            "f.here = pl_positions_%s(%d) + (int)start;\n",
            wide, facts->lanes, wide, facts->lanes);
-    put(text, v,
+    pl_put_named(text, v,
         "#pragma GCC unroll 8\nfor (int s = 0; s < GROUP; s++) {\n"
         "@_usual_step(&f, s % 2 ? &a1 : &a0, start + s * @_STEP);\n}\n");
     pl_put(text, "f.here = pl_positions_%s(%d) + here;\n}\n", wide, facts->lanes);
@@ -227,22 +132,18 @@ static void scan(struct pl_text *text, const struct pl_variant *v)
 static void emit_long(struct pl_text *text, const struct pl_variant *v, int ways)
 {
     open_loop(text, v, "long", ways);
-    put(text, v, "if (PL_LIKELY(n > @_SHORT)) {\n");
+    pl_put_named(text, v, "if (PL_LIKELY(n > @_SHORT)) {\n");
     peel(text, v, ways);
-    stream(text, v, ways);
+    pl_emit_far_runs(text, v, ways);
     scan(text, v);
-    open_runs(text, v, ways);
-    prefetch(text, v, ways);
-    if (pl_splits_bf16(v->ir))
-        for (int way = 0; way < ways; way++)
-            one_step(text, v, "step", 0, way / 2 * 2, way % 2 ? "PL_ODD" : "PL_EVEN");
-    else
-        steps(text, v, ways);
+    pl_open_runs(text, v, ways);
+    pl_emit_prefetch(text, v, ways);
+    pl_emit_run(text, v, ways);
     pl_put(text, "}\n");
     for (int count = ways / 2; count > 0 && v->ir->facts.reduction_count > 0; count /= 2) {
         pl_put(text, "if ((n - i) & %d * %s_STEP) {\n", count, v->name);
         steps(text, v, count);
-        rotate(text, v, ways, count);
+        pl_emit_turns(text, v, ways, count);
         pl_put(text, "i += %d * %s_STEP;\n}\n", count, v->name);
     }
     pl_put(text, "}\n");
@@ -254,7 +155,7 @@ static void emit_long(struct pl_text *text, const struct pl_variant *v, int ways
 static void emit_short(struct pl_text *text, const struct pl_variant *v)
 {
     open_loop(text, v, "short", 1);
-    put(text, v,
+    pl_put_named(text, v,
         "#pragma GCC unroll 16\nfor (int at = 0; at < @_SHORT; at += @_STEP) {\n"
         "if (at + @_STEP > n) {\nbreak;\n}\n@_whole_step(&f, &a0, at, pl_mode(p, at));\n}\n"
         "i = pl_runs_end(0, n, @_STEP);\n");
@@ -271,10 +172,10 @@ static void gather_runs(struct pl_text *text, const struct pl_variant *v, int wa
     } loops[] = {{"PL_BACKWARDS", -1}, {"PL_ALTERNATE", 2}, {NULL, 0}};
     const struct pl_facts *facts = &v->ir->facts;
     bool searches = pl_has_reduction(facts, PL_ARGMAX);
-    put(text, v, "if (n > @_SHORT) {\n");
+    pl_put_named(text, v, "if (n > @_SHORT) {\n");
     if (searches) {
-        one_step(text, v, "gather", ways - 1, 0, first_mode(v));
-        put(text, v, "i = @_STEP;\n");
+        pl_emit_step(text, v, "gather", ways - 1, 0, first_mode(v));
+        pl_put_named(text, v, "i = @_STEP;\n");
     }
     bool has_own = facts->writes == 0 && pl_part_type(facts->vectors[0].type) >= PLAIT_F32;
     for (int loop = has_own ? 0 : 2; loop < 3; loop++) {
@@ -284,7 +185,7 @@ static void gather_runs(struct pl_text *text, const struct pl_variant *v, int wa
                 pl_put(text, " && f.x%d_inc == %d", x, loops[loop].inc);
             pl_put(text, ") {\n");
         }
-        open_runs(text, v, ways);
+        pl_open_runs(text, v, ways);
         steps_of(text, v, "gather", ways, loops[loop].mode);
         pl_put(text, loops[loop].inc ? "}\n}\n" : "}\n");
     }
@@ -310,7 +211,7 @@ static void emit_gathered(struct pl_text *text, const struct pl_variant *v, int 
            singly              ? 4
            : type == PLAIT_C64 ? 2
                                : 1);
-    put(text, v,
+    pl_put_named(text, v,
         "for (const int64_t end = pl_runs_end(0, n, RUN); i != end; i += RUN) {\n"
         "#pragma GCC unroll 4\nfor (int at = 0; at < RUN; at += COUNT) {\n@_gather(&f, &a0, i + at, COUNT, 0);\n}\n}\n"
         "for (; i < n; i++) {\n@_gather(&f, &a0, i, 1, 0);\n}\n}\n\n");
@@ -340,7 +241,7 @@ static void emit_entry(struct pl_text *text, const struct pl_variant *v, const c
 static void emit_in_range(struct pl_text *text, const struct pl_variant *v)
 {
     const struct pl_facts *facts = &v->ir->facts;
-    put(text, v, "PL_INLINE bool @_in_range(const struct pl_state *state)\n{\nreturn true");
+    pl_put_named(text, v, "PL_INLINE bool @_in_range(const struct pl_state *state)\n{\nreturn true");
     for (int r = 0; r < facts->reduction_count; r++)
         if (facts->reductions[r] == PL_NORM)
             pl_put(text, " && pl_norm_bin(%s, state[%d].sum[0]) == PL_NORM_MIDDLE",
@@ -348,66 +249,23 @@ static void emit_in_range(struct pl_text *text, const struct pl_variant *v)
     pl_put(text, ";\n}\n\n");
 }
 
-void pl_emit_store_result(struct pl_text *text, const struct pl_facts *facts, int slot,
-                          const char *address)
-{
-    int kind = facts->scalars[slot].kind;
-    for (int lane = 0; lane <= (kind == PL_COMPLEX); lane++)
-        pl_put(text, "((%s *)%s)[%d] = out[%d];\n",
-               kind == PL_INDEX ? "int64_t" : pl_c_type(facts->wide), address, lane,
-               2 * slot + lane);
-}
-
-static void loop_over_members(struct pl_text *text, const struct pl_variant *v, const char *pass)
-{
-    const struct pl_facts *facts = &v->ir->facts;
-    put(text, v,
-        "struct pl_piece p;\npl_whole_piece(&p, &PL_NAME(pl_@), copy, call->n);\nfor (; m < end; m++) {\n");
-    for (int x = 0; x < facts->vector_count; x++)
-        pl_put(text, "p.data[%d] = pl_member(x%d, m);\np.inc[%d] = 1;\n", x, x, x);
-    put(text, v, "struct pl_state state[@_REDUCTIONS + 1];\n");
-    put(text, v, pass);
-    put(text, v, "@_finish(&p, state, out);\n");
-    for (int s = 0; s < facts->scalar_count; s++)
-        if (facts->scalars[s].writes)
-            pl_emit_store_result(text, facts, s, pl_word("pl_member(s%d, m)", s).s);
-    pl_put(text, "}\nreturn m;\n}\n");
-}
-
-/* Short members cost about as much as a call, so their loop has the whole kernel inline. */
-static void emit_members(struct pl_text *text, const struct pl_variant *v)
-{
-    const struct pl_facts *facts = &v->ir->facts;
-    put(text, v,
-        "extern const struct pl_program PL_NAME(pl_@);\n\n"
-        "static int64_t @_members(const struct pl_call *call, const double *scalars, int64_t m, "
-        "int64_t end)\n{\ndouble out[2 * @_SCALARS + 1];\n");
-    for (int x = 0; x < facts->vector_count; x++)
-        pl_put(text, "const struct pl_cursor x%d = pl_cursor(call->vectors[%d]);\n", x, x);
-    for (int s = 0; s < facts->scalar_count; s++)
-        if (facts->scalars[s].writes)
-            pl_put(text, "const struct pl_cursor s%d = pl_cursor(&call->scalars[%d]);\n", s, s);
-    put(text, v, "if (call->n > @_SHORT) {\nconst double *copy = scalars;\n");
-    loop_over_members(text, v, "@_contiguous(&p, state);\n");
-    put(text, v,
-        "double copy[2 * @_SCALARS + 1];\nmemcpy(copy, scalars, 2 * @_SCALARS * sizeof *copy);\n");
-    loop_over_members(text, v, "@_short(&p, NULL, state);\nif (!@_in_range(state)) {\nbreak;\n}\n");
-    pl_put(text, "\n");
-}
-
 static void emit_pass(struct pl_text *text, const struct pl_variant *v)
 {
     const struct pl_facts *facts = &v->ir->facts;
     int ways = pl_ways(facts);
+    if (facts->reduction_count == 0 && facts->vector_count > 4)
+        ways = 2; /* such a step is long enough to hide the loop */
     emit_in_range(text, v);
     emit_long(text, v, ways);
     emit_entry(text, v, "contiguous", "long");
+    if (pl_sums_in_strands(facts))
+        pl_emit_cpu_strands(text, v);
     if (v->loops_only)
         return;
     emit_short(text, v);
     emit_gathered(text, v, ways);
     emit_entry(text, v, "strided", "gathered");
-    emit_members(text, v);
+    pl_emit_cpu_members(text, v);
 }
 
 void pl_emit_cpu(struct pl_text *text, const struct pl_variant *v)
@@ -429,14 +287,16 @@ void pl_emit_cpu(struct pl_text *text, const struct pl_variant *v)
     if (has_pass)
         emit_pass(text, v);
 
-    put(text, v,
+    pl_put_named(text, v,
         "const struct pl_program PL_NAME(pl_@) = {\n.facts = &pl_@_facts,\n"
-        ".short_length = @_SHORT,\n.block_length = @_BLOCK,\n"
+        ".block_length = @_BLOCK,\n"
         ".skip = @_skip,\n.finish = @_finish,\n");
     if (has_pass)
-        put(text, v, ".contiguous = @_contiguous,\n");
+        pl_put_named(text, v, ".contiguous = @_contiguous,\n");
+    if (pl_sums_in_strands(facts))
+        pl_put_named(text, v, ".strands = @_strands,\n");
     if (has_pass && flat)
-        put(text, v, ".strided = @_strided,\n.members = @_members,\n");
+        pl_put_named(text, v, ".strided = @_strided,\n.members = @_members,\n");
     pl_put(text, "};\n\n");
     if (flat)
         pl_emit_cpu_flat(text, v);

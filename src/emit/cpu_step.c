@@ -169,6 +169,13 @@ static struct pl_word place(const struct pl_facts *facts, int x, bool strided)
     return pl_word("f->x%d + i * %d, count * %d", x, size, size);
 }
 
+/* The same for a vector that is reached through an index. */
+static struct pl_word indexed_place(const struct pl_facts *facts, int x)
+{
+    return pl_word("f->x%d, f->x%d + i * 4, count, %zu", x, facts->vectors[x].via - 1,
+                   plait_type_size(facts->vectors[x].type));
+}
+
 /* A real vector in a complex kernel fills both lanes of each element. */
 static bool is_spread(const struct pl_facts *facts, int x)
 {
@@ -180,7 +187,9 @@ static struct pl_word emit_load(struct pl_text *text, const struct pl_ir *ir, in
 {
     const struct pl_facts *facts = &ir->facts;
     int type = facts->vectors[x].type, size = (int)plait_type_size(type);
-    if (strided) {
+    if (facts->vectors[x].via) {
+        pl_put(text, "const pl_bits x%d = pl_load_indexed(%s);\n", x, indexed_place(facts, x).s);
+    } else if (strided) {
         pl_put(text, "const pl_bits x%d = pl_gather(%s, pl_known_increment(mode));\n", x,
                place(facts, x, true).s);
     } else if (pl_splits_bf16(ir)) {
@@ -215,6 +224,11 @@ static void emit_store(struct pl_text *text, const struct pl_ir *ir, int x, bool
     value = pl_word("pl_to_%s(%s)", pl_type_name(pl_part_type(slot->type)), value.s);
     if (node->op == PL_LOAD && ir->facts.vectors[node->index].type == slot->type)
         value = pl_word("x%d", node->index); /* a plain copy is not converted and back */
+    if (slot->via) {
+        pl_put(text, "pl_store_indexed(%s, %s, %d);\n", indexed_place(&ir->facts, x).s, value.s,
+               slot->adds ? pl_part_type(slot->type) : 0);
+        return;
+    }
     struct pl_word where = place(&ir->facts, x, strided);
     int size = (int)plait_type_size(slot->type);
     if (!strided && pl_is_write_only(slot))

@@ -163,3 +163,19 @@ void pl_finish_ir(struct pl_ir *ir)
     count_streams(facts);
     facts->early_length = needs_length_early(ir);
 }
+
+bool pl_can_be_plain(const struct pl_param *params, int count, const struct pl_signature *signature,
+                     const struct pl_facts *facts)
+{
+    bool can = !signature->omit && !signature->across && facts->vector_count > 0;
+    for (int i = 0; i < count; i++)
+        can = can && !params[i].is_index &&
+              pl_entries(&params[i], signature->width, signature->rows) > 0;
+    /* An output that the formula leaves alone has no kind to take its type from. */
+    for (int s = 0; s < facts->scalar_count; s++) {
+        const struct pl_slot *slot = &facts->scalars[s];
+        can = can && slot->writes == params[slot->param].writes &&
+              (s == 0 || slot->param != slot[-1].param || slot->kind == slot[-1].kind);
+    }
+    return can;
+}

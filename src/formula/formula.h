@@ -43,6 +43,15 @@ static inline bool pl_shares_type(const struct pl_param *p)
     return p->is_vector && !p->any_type;
 }
 
+/* Whether an output may be the very same view as another parameter, or as its member of the same
+ * number. An input that a later pass over a list reads again would have changed by then. */
+static inline bool pl_may_be_same(const struct pl_param *output, const struct pl_param *other)
+{
+    return !other->writes && !other->reread && !other->is_index && !other->via && !output->via &&
+           output->is_vector == other->is_vector && output->extent == other->extent &&
+           output->list == other->list;
+}
+
 /* The vectors or scalars of a parameter, for these counts of k and j. */
 static inline int64_t pl_entries(const struct pl_param *p, int64_t width, int64_t rows)
 {

@@ -130,6 +130,11 @@ struct pl_ir {
 struct pl_ir *pl_lower(const struct pl_formula *formula, const struct pl_signature *signature,
                        struct pl_diagnostic *error);
 
+/* Whether a call can skip the full checks: it is one pass, without indices, and each argument has
+ * one type that needs no conversion. */
+bool pl_can_be_plain(const struct pl_param *params, int count, const struct pl_signature *signature,
+                     const struct pl_facts *facts);
+
 static inline bool pl_has_reduction(const struct pl_facts *facts, enum pl_reduce kind)
 {
     for (int r = 0; r < facts->reduction_count; r++)

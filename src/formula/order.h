@@ -10,7 +10,7 @@
 
 #include "formula/ir.h"
 
-enum { PL_SHORT_STEPS = 8, PL_MAX_WAYS = 8 };
+enum { PL_SHORT_STEPS = 8, PL_MAX_WAYS = 8, PL_MAX_STRANDS = 4 };
 
 /* Enough accumulators to hide the latency of an add, and few enough for 16 registers. */
 static inline int pl_ways(const struct pl_facts *facts)
@@ -28,6 +28,15 @@ static inline int pl_chain(const struct pl_facts *facts)
 {
     bool adds = pl_has_reduction(facts, PL_SUM) || pl_has_reduction(facts, PL_NORM);
     return adds && facts->wide == PLAIT_F32 ? 128 : 512;
+}
+
+/* One core gets the most from memory with four to six streams under way. So a kernel with few
+ * vectors goes through several distant parts of them at once: strands. Those of a reduction are
+ * whole blocks, which leaves its order as it is. */
+static inline int pl_strands(const struct pl_facts *facts)
+{
+    int count = facts->vector_count;
+    return facts->scatters || count == 0 || count > 3 ? 1 : PL_MAX_STRANDS + 1 - count;
 }
 
 #endif
