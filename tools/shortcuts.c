@@ -48,26 +48,24 @@ static const struct operand *leader(const struct operand *operands)
 static void put_looks(struct pl_text *text, const struct build *build,
                       const struct operand *operands, int count)
 {
-    pl_put(text, "const int64_t n = %s->length;\nstruct pl_look look = pl_first_look(n);\n",
-           leader(operands)->view.s);
-    for (const struct operand *o = operands; o < operands + count; o++)
+    pl_put(text, "const int64_t n = %s->length;\n", leader(operands)->view.s);
+    for (const struct operand *o = operands; o < operands + count; o++) {
+        pl_put(text, "%svoid *%s;\n", o->may_be_immediate ? "const " : "", o->start.s);
         if (o->type == PLAIT_I64)
             pl_put(text, "const int %s = pl_position_type(%s, n);\n", o->kind.s, o->view.s);
-    pl_put(text, "if (PL_LIKELY(true");
-    for (const struct operand *o = operands; o < operands + count; o++) {
-        if (o->param->is_vector && o->param->list && o->entry == 0)
-            pl_put(text, " &&\n    pl_is_list(p_%s, %d)", o->param->name,
-                   (int)pl_entries(o->param, build->signature.width, build->signature.rows));
-        if (o->may_be_immediate)
-            pl_put(text, " &&\n    pl_look_at_scalar(&look, %s, %d)", o->view.s, o->type);
-        else
-            pl_put(text, " &&\n    pl_look_at(&look, %s, %s, %s)", o->view.s, o->kind.s,
-                   o->length.s);
     }
-    pl_put(text, " &&\n    pl_looks_plain(look))) {\n");
-    for (const struct operand *o = operands; o < operands + count; o++)
-        pl_put(text, "void *const %s = pl_%sstart(%s, %s);\n", o->start.s,
-               o->may_be_immediate ? "scalar_" : "", o->view.s, o->kind.s);
+    pl_put(text, "if (PL_LIKELY(pl_is_plain_length(n))");
+    for (const struct operand *o = operands; o < operands + count; o++) {
+        if (o->param->is_vector && o->param->list && o->entry == 0 && o != leader(operands))
+            pl_put(text, " &&\n    PL_LIKELY(pl_is_list(p_%s, %d))", o->param->name,
+                   (int)pl_entries(o->param, build->signature.width, build->signature.rows));
+        pl_put(text, " &&\n    PL_LIKELY(%s = ", o->start.s);
+        if (o->may_be_immediate)
+            pl_put(text, "pl_scalar_start(%s, %d))", o->view.s, o->type);
+        else
+            pl_put(text, "pl_plain_start(%s, %s, %s))", o->view.s, o->kind.s, o->length.s);
+    }
+    pl_put(text, ") {\n");
 }
 
 /* Opens a block in which no output shares memory with another argument, unless it is the very same
@@ -99,7 +97,7 @@ static void put_all_apart(struct pl_text *text, const struct operand *operands, 
 static struct pl_word part_of(const struct operand *o, int part)
 {
     return o->may_be_immediate
-               ? pl_word("pl_scalar_part(%s, %d, %d)", o->view.s, o->type, part)
+               ? pl_word("pl_scalar_part(%s, %s, %d, %d)", o->view.s, o->start.s, o->type, part)
                : pl_word("((%s *)%s)[%d]", pl_c_type(pl_precision(o->type)), o->start.s, part);
 }
 
@@ -258,21 +256,21 @@ void put_call_function(struct pl_text *text, const struct catalog *catalog, int 
     const struct pl_word choose = pl_word("%s_choose", kernel->name);
     open_function(text, kernel, "PL_INLINE ", choose.s);
     if (chain_count > 0)
-        pl_put(text, "const int64_t key = pl_key(ctx, p_%s, %d);\n", kernel->params[first].name,
+        pl_put(text, "switch (pl_key(ctx, p_%s, %d)) {\n", kernel->params[first].name,
                kernel->params[first].list != 0);
     for (int c = 0; c < chain_count; c++) {
-        pl_put(text, "if (key == %d) {\n", chains[c].key);
+        pl_put(text, "case %d: ", chains[c].key);
         hand_on(text, kernel, chains[c].name.s);
-        pl_put(text, "}\n");
     }
+    pl_put(text, "%s", chain_count > 0 ? "}\n" : "");
     hand_on(text, kernel, checked.s);
     pl_put(text, "}\n\n");
 
     open_function(text, kernel, "", pl_word("plait_call_%s", kernel->name).s);
-    pl_put(text, "if (PL_LIKELY(true");
+    pl_put(text, "if (true");
     for (int i = 0; i < kernel->param_count; i++)
-        pl_put(text, " && p_%s", kernel->params[i].name);
-    pl_put(text, ")) {\n");
+        pl_put(text, " && PL_LIKELY(p_%s)", kernel->params[i].name);
+    pl_put(text, ") {\n");
     hand_on(text, kernel, choose.s);
     pl_put(text, "}\n");
     hand_on(text, kernel, checked.s);

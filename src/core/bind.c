@@ -140,10 +140,9 @@ static plait_status bind_operand(struct pl_binding *b, struct examples *seen, st
     const struct pl_param *p = &b->kernel->params[param];
     const plait_view *view = operand.view;
     bool immediate = view->layout == PLAIT_VALUE && !p->is_vector && !p->writes;
-    struct pl_look look = pl_first_look(view->length);
     bool plain = (!p->is_vector || b->ctx->backend == &pl_cpu_backend) &&
-                 plait_type_size(view->type) > 0 &&
-                 pl_look_at(&look, view, view->type, view->length) && pl_looks_plain(look);
+                 plait_type_size(view->type) > 0 && pl_is_plain_length(view->length) &&
+                 pl_plain_start(view, view->type, view->length);
     if (plain) {
         add_span(spans, view, p->writes);
     } else if (!immediate) {

@@ -65,7 +65,7 @@ plait_status pl_run(plait_context *ctx, const plait_kernel *kernel, const plait_
     return check_and_run(ctx, kernel, args, options);
 }
 
-static plait_status run_array(plait_context *ctx, const plait_kernel *kernel,
+PL_APART plait_status run_array(plait_context *ctx, const plait_kernel *kernel,
                               const plait_view *args, int count, bool prepare_only)
 {
     const char *function = prepare_only ? "prepare" : "run";
@@ -75,8 +75,6 @@ static plait_status run_array(plait_context *ctx, const plait_kernel *kernel,
         return pl_blame(pl_fail(PLAIT_ERR_ARGUMENT, "argument 'count' is %d, but %s takes %d",
                                 count, kernel->name, kernel->param_count),
                         function);
-    if (kernel->call && !prepare_only)
-        return kernel->call(ctx, args);
     const plait_view *pointers[PL_MAX_PARAMS];
     for (int i = 0; i < count; i++)
         pointers[i] = &args[i];
@@ -86,6 +84,8 @@ static plait_status run_array(plait_context *ctx, const plait_kernel *kernel,
 plait_status plait_run(plait_context *ctx, const plait_kernel *kernel, const plait_view *args,
                        int count)
 {
+    if (PL_LIKELY(kernel && args && count == kernel->param_count && kernel->call))
+        return kernel->call(ctx, args);
     return run_array(ctx, kernel, args, count, false);
 }
 

@@ -42,40 +42,33 @@ PL_INLINE uint64_t pl_plain_kind(int type)
     return kind + unit * (uint64_t)type;
 }
 
-/* A quick look at the views of a call, which most contiguous host vectors pass. One that does not
- * only needs pl_check_view. What can be tested for all views at once is gathered here. */
-struct pl_look {
-    uint64_t reserved, misaligned, sizes;
-};
-
-PL_INLINE struct pl_look pl_first_look(int64_t n)
-{
-    return (struct pl_look){0, 0, (uint64_t)n - 1};
-}
-
-PL_INLINE bool pl_look_at_kind(struct pl_look *look, const plait_view *view, uint64_t wanted,
-                               size_t misaligned, int64_t length)
+/* A quick look, which most contiguous host vectors pass: where such a view of `length` elements
+ * starts, or NULL if it needs pl_check_view. The length is one that pl_is_plain_length accepts. */
+PL_INLINE char *pl_plain_start_of_kind(const plait_view *view, uint64_t wanted, size_t size,
+                                       size_t misaligned, int64_t length)
 {
     uint64_t kind;
     memcpy(&kind, (const char *)view + offsetof(plait_view, type), sizeof kind);
     if (!PL_LIKELY(kind == wanted) || !PL_LIKELY(view->inc == 1) ||
-        !PL_LIKELY(view->length == length) || !PL_LIKELY(view->data))
-        return false;
-    look->reserved |= (uint64_t)(view->reserved[0] | view->reserved[1]);
-    look->misaligned |= (uintptr_t)view->data & misaligned;
-    look->sizes |= (uint64_t)view->offset;
-    return true;
+        !PL_LIKELY(view->length == length) || !PL_LIKELY(((uintptr_t)view->data & misaligned) == 0))
+        return NULL;
+    int64_t reserved = view->reserved[0] | view->reserved[1];
+    if (PL_LIKELY((reserved | view->offset) == 0))
+        return view->data;
+    if (reserved || !view->data || (uint64_t)view->offset >> 40)
+        return NULL;
+    return (char *)view->data + (size_t)view->offset * size;
 }
 
-PL_INLINE bool pl_look_at(struct pl_look *look, const plait_view *view, int type, int64_t length)
+PL_INLINE char *pl_plain_start(const plait_view *view, int type, int64_t length)
 {
-    return pl_look_at_kind(look, view, pl_plain_kind(type), plait_type_size(pl_part_type(type)) - 1,
-                           length);
+    return pl_plain_start_of_kind(view, pl_plain_kind(type), plait_type_size(type),
+                                  plait_type_size(pl_part_type(type)) - 1, length);
 }
 
-PL_INLINE bool pl_looks_plain(struct pl_look look)
+PL_INLINE bool pl_is_plain_length(int64_t n)
 {
-    return (look.reserved | look.misaligned | look.sizes >> 40) == 0;
+    return ((uint64_t)n - 1) >> 40 == 0;
 }
 
 PL_INLINE bool pl_is_list(const plait_view *view, int64_t count)

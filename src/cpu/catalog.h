@@ -30,7 +30,7 @@ PL_INLINE int64_t pl_key(const plait_context *ctx, const plait_view *view, bool 
         return 0;
     if (!is_list)
         return view->type;
-    if (!PL_LIKELY(view->count > 0 && view->count < 256 && pl_is_list(view, view->count)))
+    if (!PL_LIKELY(view->count > 0 && view->count <= PL_MAX_SLOTS && pl_is_list(view, view->count)))
         return 0;
     return pl_in_list(view, 0)->type + 256 * view->count;
 }
@@ -40,26 +40,21 @@ PL_INLINE bool pl_is_immediate(const plait_view *view)
     return PL_LIKELY(view->layout == PLAIT_VALUE);
 }
 
-/* As pl_look_at, for an input scalar: an immediate as complex as `type`, or one element of it. */
-PL_INLINE bool pl_look_at_scalar(struct pl_look *look, const plait_view *view, int type)
+/* As pl_plain_start, for an input scalar: an immediate as complex as `type`, or one element of it.
+ */
+PL_INLINE const char *pl_scalar_start(const plait_view *view, int type)
 {
-    if (pl_is_immediate(view))
-        return view->type == (pl_is_complex(type) ? PLAIT_C64 : PLAIT_F64);
-    return pl_look_at(look, view, type, 1);
+    if (!pl_is_immediate(view))
+        return pl_plain_start(view, type, 1);
+    return PL_LIKELY(view->type == (pl_is_complex(type) ? PLAIT_C64 : PLAIT_F64))
+               ? (const char *)view->value
+               : NULL;
 }
 
-PL_INLINE void *pl_scalar_start(const plait_view *view, int type)
+PL_INLINE double pl_scalar_part(const plait_view *view, const void *start, int type, int part)
 {
-    return pl_is_immediate(view) ? NULL : pl_start(view, type);
-}
-
-PL_INLINE double pl_scalar_part(const plait_view *view, int type, int part)
-{
-    if (pl_is_immediate(view))
-        return view->value[part];
-    const void *start = pl_start(view, type);
-    return pl_precision(type) == PLAIT_F64 ? ((const double *)start)[part]
-                                           : ((const float *)start)[part];
+    return pl_precision(type) == PLAIT_F64 || pl_is_immediate(view) ? ((const double *)start)[part]
+                                                                    : ((const float *)start)[part];
 }
 
 #endif

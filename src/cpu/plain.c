@@ -41,14 +41,13 @@ void pl_plan_plain_calls(struct cpu_plan *plan, const plait_kernel *kernel,
     }
 }
 
-/* The offset may not have been looked at yet. */
-PL_INLINE char *start_of(const struct plain_param *p, const plait_view *view)
+PL_INLINE char *start_of(const struct plain_param *p, const plait_view *view, int64_t length)
 {
-    return (char *)((uintptr_t)view->data + (uintptr_t)view->offset * p->size);
+    return pl_plain_start_of_kind(view, p->kind, p->size, p->misaligned, length);
 }
 
 PL_INLINE bool take_vectors(const struct cpu_plan *plan, const plait_view *const *args,
-                            struct pl_piece *piece, struct pl_look *look, struct pl_spans *spans)
+                            struct pl_piece *piece, struct pl_spans *spans)
 {
     int64_t n = 0;
     for (const struct plain_param *next = plan->plain, *end = next + plan->vector_params;
@@ -61,21 +60,20 @@ PL_INLINE bool take_vectors(const struct cpu_plan *plan, const plait_view *const
             return false;
         n = p.slot == 0 ? view->length : n;
         for (size_t x = p.slot; x < (size_t)p.slot + p.count; x++, view++) {
-            if (!pl_look_at_kind(look, view, p.kind, p.misaligned, n))
+            char *start = start_of(&p, view, n);
+            if (!start)
                 return false;
-            char *start = start_of(&p, view);
             piece->data[x] = start;
             piece->inc[x] = 1;
             pl_add_span(spans, p.writes, start, (size_t)n * p.size);
         }
     }
     piece->n = n;
-    look->sizes |= pl_first_look(n).sizes;
-    return n > 0;
+    return pl_is_plain_length(n);
 }
 
 PL_INLINE bool take_scalars(const struct cpu_plan *plan, const plait_view *const *args, int64_t n,
-                            double *scalars, struct pl_look *look, struct pl_spans *spans)
+                            double *scalars, struct pl_spans *spans)
 {
     bool is_f64 = plan->plan.facts->wide == PLAIT_F64;
     for (const struct plain_param *p = plan->plain + plan->vector_params;
@@ -87,16 +85,14 @@ PL_INLINE bool take_scalars(const struct cpu_plan *plan, const plait_view *const
             to[1] = view->value[1];
             continue;
         }
-        if (view && p->is_position && pl_position_type(view, n) == PLAIT_I32 &&
-            pl_look_at(look, view, PLAIT_I32, p->count) && pl_looks_plain(*look)) {
-            pl_add_span(spans, true, pl_start(view, PLAIT_I32), (size_t)p->count * sizeof(int32_t));
-            continue;
-        }
-        if (!view || !pl_look_at_kind(look, view, p->kind, p->misaligned, p->count) ||
-            !pl_looks_plain(*look))
+        if (!view)
             return false;
-        const void *from = start_of(p, view);
-        pl_add_span(spans, p->writes, from, (size_t)p->count * p->size);
+        bool narrow = p->is_position && pl_position_type(view, n) == PLAIT_I32;
+        const void *from =
+            narrow ? pl_plain_start(view, PLAIT_I32, p->count) : start_of(p, view, p->count);
+        if (!from)
+            return false;
+        pl_add_span(spans, p->writes, from, (size_t)p->count * p->size >> narrow);
         for (int i = 0; p->reads && i < p->count * p->parts; i++)
             to[p->parts == 2 ? i : 2 * i] =
                 is_f64 ? ((const double *)from)[i] : ((const float *)from)[i];
@@ -113,11 +109,11 @@ PL_INLINE void store_results(const struct cpu_plan *plan, const plait_view *cons
     for (const struct plain_param *p = plan->plain + plan->vector_params;
          p < plan->plain + plan->params; p++) {
         for (int i = 0; p->writes && i < p->count * p->parts; i++) {
-            void *to = start_of(p, args[p->param]);
+            const plait_view *view = args[p->param];
+            void *to = pl_start(view, view->type);
             double value = out[2 * p->slot + (p->parts == 2 ? i : 2 * i)];
             if (p->is_position)
-                pl_store_position(pl_start(args[p->param], args[p->param]->type),
-                                  args[p->param]->type, i, (int64_t)value);
+                pl_store_position(to, view->type, i, (int64_t)value);
             else if (is_f64)
                 ((double *)to)[i] = value;
             else
@@ -135,10 +131,9 @@ bool pl_run_plainly(const struct pl_plan *plans, const plait_view *const *args, 
     double scalars[2 * PL_MAX_SLOTS];
     for (; plan; plan = (const struct cpu_plan *)plan->plan.next) {
         spans = pl_no_spans(room, PL_MAX_SLOTS);
-        struct pl_look look = {0};
         if (plan->plan.signature.reproducible == reproducible &&
-            take_vectors(plan, args, &piece, &look, &spans) &&
-            take_scalars(plan, args, piece.n, scalars, &look, &spans) && pl_looks_plain(look))
+            take_vectors(plan, args, &piece, &spans) &&
+            take_scalars(plan, args, piece.n, scalars, &spans))
             break;
     }
     if (!plan || !pl_are_all_apart(&spans))
