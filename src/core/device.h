@@ -76,6 +76,10 @@ struct pl_backend {
      * false, having done nothing: the call then gets the full checks. */
     bool (*run_plainly)(const struct pl_plan *plans, const plait_view *const *args,
                         bool reproducible);
+    /* May be NULL. Quick looks through a checked view, which are true if no entry is at fault: a
+     * null or misaligned pointer in its table, or an index outside [first, last]. */
+    bool (*has_good_pointers)(const plait_view *view);
+    bool (*has_good_indices)(const plait_view *view, int64_t first, int64_t last);
     /* May be NULL. Runs several passes over long vectors, with less traffic than one by one. */
     plait_status (*run_passes)(void *device, const struct pl_passes *passes, bool prepare_only);
 };
@@ -115,12 +119,18 @@ static inline struct pl_cursor pl_cursor(const plait_view *view)
     }
 }
 
+/* For a cursor without a table. */
+static inline char *pl_strided_member(struct pl_cursor cursor, int64_t m)
+{
+    return (char *)(cursor.base + (uintptr_t)(m * cursor.stride));
+}
+
 static inline char *pl_member(struct pl_cursor cursor, int64_t m)
 {
     _Static_assert(sizeof(void *) == sizeof(int64_t), "pointers and offsets share one table");
     int64_t entry;
-    if (__builtin_expect(!cursor.table, 1))
-        return (char *)(cursor.base + (uintptr_t)(m * cursor.stride));
+    if (__builtin_expect(!cursor.table, 0))
+        return pl_strided_member(cursor, m);
     memcpy(&entry, cursor.table + m * 8, sizeof entry);
     return (char *)(cursor.base + (uintptr_t)(entry * cursor.scale));
 }

@@ -38,6 +38,10 @@ static plait_status check_index_vector(const struct pl_binding *b, int param, in
     plait_view indices = *b->args[param];
     int64_t count = pl_is_batch(&indices) ? indices.count : 1, length = b->args[target]->length;
     double first = indices.base, last = first + (double)(length - 1);
+    const struct pl_backend *backend = b->ctx->backend;
+    if (backend->has_good_indices && !(b->options & PL_PREPARE_ONLY) &&
+        backend->has_good_indices(&indices, indices.base, indices.base + length - 1))
+        return PLAIT_OK;
     indices.base = 0;
     if (count > INT64_MAX / 16)
         return pl_out_of_memory();

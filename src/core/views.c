@@ -60,21 +60,10 @@ static bool find_extent(const plait_view *view, int64_t *low, int64_t *high)
 
 static plait_status check_host_pointers(struct pl_operand operand, uintptr_t misaligned)
 {
-    /* Short members cost little more than this look at them, so it goes eight at a time.
-     * Only a null pointer gains its top bit by losing one. */
-    typedef uint64_t pair __attribute__((vector_size(16)));
     void *const *pointers = operand.view->data;
-    pair bits = {0}, lost = {0};
-    int64_t m = 0;
-    for (; m + 8 <= operand.view->count; m += 8) {
-        pair p[4];
-        memcpy(p, pointers + m, sizeof p);
-        bits |= p[0] | p[1] | p[2] | p[3];
-        lost |= (p[0] - 1) | (p[1] - 1) | (p[2] - 1) | (p[3] - 1);
-    }
-    if ((bits[0] | bits[1]) & misaligned || (lost[0] | lost[1]) >> 63)
-        m = 0;
-    for (; m < operand.view->count; m++)
+    if (pl_cpu_backend.has_good_pointers(operand.view))
+        return PLAIT_OK;
+    for (int64_t m = 0; m < operand.view->count; m++)
         if (!pointers[m] || (uintptr_t)pointers[m] & misaligned)
             return REFUSE("has a %s pointer for member %lld", pointers[m] ? "misaligned" : "null",
                           (long long)m);

@@ -3,6 +3,7 @@
 #include "core/error.h"
 #include "cpu/catalog.h"
 #include "cpu/plan.h"
+#include "cpu/scan.h"
 #include "cpu/threads.h"
 
 #include <stdlib.h>
@@ -188,5 +189,7 @@ const struct pl_backend pl_cpu_backend = {
     .drop = drop_plan,
     .run = run,
     .run_plainly = pl_run_plainly,
+    .has_good_pointers = pl_has_good_pointers,
+    .has_good_indices = pl_has_good_indices,
     .run_passes = pl_sweep,
 };

@@ -48,6 +48,15 @@ void pl_emit_turns(struct pl_text *text, const struct pl_variant *variant, int w
 /* Merges all accumulators into a0. */
 void pl_emit_merges(struct pl_text *text, const struct pl_variant *variant, int ways);
 
+/* A search that stores nothing need not track positions. It notes in the accumulator `groups` the
+ * first group of steps with the largest value, at `here`; and at the end takes that group's steps
+ * again, from the element `block` plus what was noted, into a0 and a1. */
+enum { PL_GROUP = 8 };
+bool pl_scans(const struct pl_ir *ir);
+void pl_emit_group(struct pl_text *text, const struct pl_variant *variant, const char *groups);
+void pl_emit_best_group(struct pl_text *text, const struct pl_variant *variant, const char *groups,
+                        const char *block);
+
 /* Writes the finished results from `out` to the C expression `address` for one scalar slot. */
 void pl_emit_store_result(struct pl_text *text, const struct pl_facts *facts, int slot,
                           const char *address);

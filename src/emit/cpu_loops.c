@@ -95,37 +95,20 @@ static void peel(struct pl_text *text, const struct pl_variant *v, int ways)
     pl_put(text, "}\n");
 }
 
-/* A search that stores nothing need not track positions: it notes the first group of steps with the
- * largest value, and then takes that group's steps again. */
 static void scan(struct pl_text *text, const struct pl_variant *v)
 {
     const struct pl_facts *facts = &v->ir->facts;
-    enum { GROUP = 8 };
     const char *wide = pl_suffix(facts->wide);
-    if (facts->reduction_count != 1 || facts->reductions[0] != PL_ARGMAX || facts->writes > 0 ||
-        v->ir->terms[0][1] != PL_NONE)
+    if (!pl_scans(v->ir))
         return;
-    pl_put(text, "enum { GROUP = %d };\n", GROUP);
-    pl_put_named(text, v, "if (n - i >= 3 * GROUP * @_STEP) {\nstruct @_sums groups = @_init();\n");
+    pl_put(text, "if (n - i >= %d * %s_STEP) {\n", 3 * PL_GROUP, v->name);
+    pl_put_named(text, v, "struct @_sums groups = @_init();\n");
     pl_put(text, "pl_m%s here = (pl_m%s){0} + (int)i;\n", wide, wide);
-    pl_open_runs(text, v, GROUP);
-    pl_emit_prefetch(text, v, GROUP);
-    pl_put_named(text, v,
-        "struct @_sums g[2] = {@_init(), @_init()};\n"
-        "#pragma GCC unroll 8\nfor (int s = 0; s < GROUP; s++) {\n"
-        "@_whole_step(&f, &g[s % 2], i + s * @_STEP, PL_SCAN);\n}\n");
-    pl_put(
-        text,
-        "pl_argmax_%s(&groups.r0, pl_max_%s(g[0].r0.value, g[1].r0.value), here, %s_STEP * %d, false);\n",
-        wide, wide, v->name, facts->lanes);
-    pl_put_named(text, v, "here += GROUP * @_STEP;\n}\n");
-    pl_put(text,
-           "const int64_t start = pl_fold_best_%s(groups.r0, %d, 0).at;\n"
-           "f.here = pl_positions_%s(%d) + (int)start;\n",
-           wide, facts->lanes, wide, facts->lanes);
-    pl_put_named(text, v,
-        "#pragma GCC unroll 8\nfor (int s = 0; s < GROUP; s++) {\n"
-        "@_usual_step(&f, s % 2 ? &a1 : &a0, start + s * @_STEP);\n}\n");
+    pl_open_runs(text, v, PL_GROUP);
+    pl_emit_prefetch(text, v, PL_GROUP);
+    pl_emit_group(text, v, "groups");
+    pl_put(text, "here += %d * %s_STEP;\n}\n", PL_GROUP, v->name);
+    pl_emit_best_group(text, v, "groups", "0");
     pl_put(text, "f.here = pl_positions_%s(%d) + here;\n}\n", wide, facts->lanes);
 }
 
