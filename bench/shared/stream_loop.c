@@ -134,7 +134,9 @@ INLINE void loop(const struct streams *s, int reads, int updates, int writes, en
                  int strands, size_t first, size_t end, int64_t calls)
 {
     static _Thread_local volatile vector sink;
-    vector sums[UNROLL] = {sink, sink, sink, sink};
+    /* AMD's memory takes lines of zeros faster than any others, by half. */
+    const vector seed = (vector){0} + 0x0123456789ABCDEF;
+    vector sums[UNROLL] = {seed, seed, seed, seed};
     struct shape shape = {reads, updates, writes, {0}};
     UNROLLED
     for (int k = 0; k < reads + updates + writes; k++)
@@ -149,7 +151,7 @@ INLINE void loop(const struct streams *s, int reads, int updates, int writes, en
             pass_of_shape(&shape, mode, at, end, sums);
         __asm__ volatile("" ::: "memory"); /* each call really loads and stores */
     }
-    sink = sums[0] ^ sums[1] ^ sums[2] ^ sums[3];
+    sink ^= sums[0] ^ sums[1] ^ sums[2] ^ sums[3];
 #ifdef __SSE2__
     if (mode == NON_TEMPORAL)
         _mm_sfence();

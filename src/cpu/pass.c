@@ -111,7 +111,9 @@ static void run_spans(void *job, int64_t from, int64_t to)
 {
     const struct pass *pass = job;
     const struct pl_piece *member = pass->members;
-    if (member->in_strands && member->program->strands && !is_strided(member)) {
+    /* Strands of blocks do not align their stores, which costs time while they are in cache. */
+    bool gains = member->in_strands && (member->beyond_cache || !member->program->facts->writes);
+    if (gains && member->program->strands && !is_strided(member)) {
         if (from == 0 && to > 0)
             run_span(pass, from++);
         int64_t whole = member->n / pass->span < to ? member->n / pass->span : to;

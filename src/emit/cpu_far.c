@@ -86,7 +86,8 @@ void pl_emit_far_runs(struct pl_text *text, const struct pl_variant *v, int ways
 
 bool pl_sums_in_strands(const struct pl_facts *facts)
 {
-    return facts->reduction_count > 0 && facts->writes == 0 && pl_strands(facts) > 1;
+    return facts->reduction_count > 0 && pl_strands(facts) > 1 &&
+           !pl_is_write_only(&facts->vectors[pl_anchor(facts)]);
 }
 
 /* The accumulators wait in memory for their strand's turn. A search has no order to keep, so it
