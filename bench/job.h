@@ -5,7 +5,7 @@
 #include "cell.h"
 #include "workload.h"
 
-enum { MAX_VARIANTS = 8 };
+enum { MAX_VARIANTS = 10 };
 
 /* The constants of the operations. UNIT has modulus 1, and ALPHA and BETA are A/B and B/A. */
 enum scalar { A, B, UNIT, ONE, ALPHA, MINUS_ALPHA, BETA, COSINE, SINE, SCALAR_COUNT };

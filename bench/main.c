@@ -115,11 +115,25 @@ static void start_contenders(struct run *run, int threads)
                  run->contenders[i].description);
 }
 
+/* Linux hands out scattered pages first, and memory made of them is a tenth slower. This takes them
+ * up, so that the first contender's vectors are no worse than the last one's. */
+static char *take_scattered_pages(const struct run *run, const struct cell *cells, int count)
+{
+    size_t size = 0;
+    for (int i = 0; i < count && run->backend == CPU; i++)
+        size = cells[i].n * cells[i].footprint >= 1 << 22 ? 768 << 20 : size;
+    char *ballast = size ? malloc(size) : NULL;
+    for (size_t at = 0; ballast && at < size; at += 4096)
+        ((volatile char *)ballast)[at] = 1;
+    return ballast;
+}
+
 /* Returns whether Plait was right in every cell. */
 static bool measure_cells(struct run *run, const struct cell *cells, int count)
 {
     bool right = true;
     double start = now(), shown = start;
+    char *ballast = take_scattered_pages(run, cells, count);
     start_contenders(run, count ? cells->threads : 0);
     print_heading(run);
     for (int i = 0; i < count; i++) {
@@ -136,6 +150,7 @@ static bool measure_cells(struct run *run, const struct cell *cells, int count)
     }
     for (int i = 0; i < run->contender_count; i++)
         stop_contender(&run->contenders[i]);
+    free(ballast);
     return right;
 }
 

@@ -121,12 +121,14 @@ static bool runs_workload(const struct worker *worker)
 }
 
 /* Times a variant for about one round. Its first round also finds how many calls fill one. */
-static bool time_variant(struct worker *worker, int variant)
+static bool time_variant(struct worker *worker, int variant, bool is_first)
 {
     double length = job.cell.threads ? 1e-3 : 4e-3, elapsed;
     int64_t *calls = &worker->calls[variant];
-    /* Another contender has had the caches, and the threads are asleep. */
-    if (!job.cell.beyond_cache && job.cell.threads && !run(worker, variant, *calls / 8 + 1))
+    /* Another contender has had the caches, and the threads are asleep. Even beyond cache a second
+     * call finds some of its data in L3, which must not favour those with several variants. */
+    bool is_warm = job.cell.beyond_cache && !is_first;
+    if (!is_warm && job.cell.threads && !run(worker, variant, *calls / 8 + 1))
         return false;
     for (int64_t made = *calls ? *calls : 1;; made = *calls) {
         if (runs_workload(worker) && !worked(&job, refresh_workload(&job.workload, made)))
@@ -157,8 +159,8 @@ static enum outcome time_round(struct worker *worker, struct mailbox *mail)
     if (!job.cell.threads && !(place_operands(&job) && worker->bound->bind(&job)))
         return FAILED;
     double hopeless = worker->rounds++ < 2 ? INFINITY : 1.1 * best_time(worker);
-    for (int variant = 0; variant < worker->variants; variant++)
-        if (worker->best[variant] <= hopeless && !time_variant(worker, variant))
+    for (int variant = 0, timed = 0; variant < worker->variants; variant++)
+        if (worker->best[variant] <= hopeless && !time_variant(worker, variant, timed++ == 0))
             return FAILED;
     mail->seconds = best_time(worker);
     if (runs_workload(worker) && job.cell.group == CATALOG && !check_operands(&job, 0, true))

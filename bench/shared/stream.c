@@ -3,7 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { LINE = 64, FEW_STREAMS = 4, MOST_METHODS = 4 };
+enum { LINE = 64, FEW_STREAMS = 4, MOST_METHODS = 5 };
 
 bool held_to_avx2(void)
 {
@@ -61,10 +61,14 @@ static int list_methods(const struct streams *s, struct method *methods)
     methods[count++] = (struct method){PREFETCH, 1};
     if (s->updates + s->writes > 0)
         methods[count++] = (struct method){NON_TEMPORAL, 1};
-    if (streams > FEW_STREAMS)
+    if (streams > FEW_STREAMS) {
         methods[count++] = (struct method){LONG_RUNS, 1};
-    else
-        methods[count++] = (struct method){s->writes ? NON_TEMPORAL : ORDINARY, streams < 2 ? 4 : 2};
+        return count;
+    }
+    int strands = streams < 2 ? 6 : 9 / streams;
+    methods[count++] = (struct method){s->writes ? NON_TEMPORAL : ORDINARY, strands};
+    if (!s->writes)
+        methods[count++] = (struct method){PREFETCH, strands};
     return count;
 }
 

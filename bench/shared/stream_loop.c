@@ -143,7 +143,7 @@ INLINE void loop(const struct streams *s, int reads, int updates, int writes, en
         shape.start[k] = s->start[k];
     while (calls--) {
         size_t at = first;
-        if (strands > 1 && (mode == ORDINARY || mode == NON_TEMPORAL))
+        if (strands > 1 && mode != LONG_RUNS)
             at = pass_in_strands(s, &shape, mode, strands, first, end, sums);
         if (reads < 0)
             pass_of_any(s, mode, at, end, sums);

@@ -16,9 +16,10 @@ void pl_emit_cpu_members(struct pl_text *text, const struct pl_variant *variant)
 
 /* ---- cpu_far.c ---- */
 
-/* Inside the long loop: the runs of a piece that is beyond L2, and the prefetch for `count` steps. */
+/* Inside the long loop: the runs of a piece that is beyond L2, and the prefetch for `count` steps,
+ * which are `far` if they are known to be there. */
 void pl_emit_far_runs(struct pl_text *text, const struct pl_variant *variant, int ways);
-void pl_emit_prefetch(struct pl_text *text, const struct pl_variant *variant, int count);
+void pl_emit_prefetch(struct pl_text *text, const struct pl_variant *variant, int count, bool far);
 
 /* Whether a kernel has NAME_strands; and that function. */
 bool pl_sums_in_strands(const struct pl_facts *facts);

@@ -5,7 +5,7 @@
 
 /* A loop with many instructions to a cache line cannot look far enough ahead by itself. In a light
  * one, software prefetch only slows the hardware's. */
-void pl_emit_prefetch(struct pl_text *text, const struct pl_variant *v, int count)
+void pl_emit_prefetch(struct pl_text *text, const struct pl_variant *v, int count, bool far)
 {
     const struct pl_facts *facts = &v->ir->facts;
     int work = 0;
@@ -16,7 +16,7 @@ void pl_emit_prefetch(struct pl_text *text, const struct pl_variant *v, int coun
         work += pl_adds(facts->reductions[r]) ? 1 : 4;
     for (int x = 0; x < facts->vector_count; x++) {
         int type = facts->vectors[x].type, size = (int)plait_type_size(type);
-        bool heavy = pl_part_type(type) < PLAIT_F32 || work >= 4 * facts->vector_count;
+        bool heavy = pl_part_type(type) < PLAIT_F32 || work >= (far ? 2 : 4) * facts->vector_count;
         if (heavy && facts->vectors[x].reads && !facts->vectors[x].via)
             pl_put(text, "pl_prefetch(f.x%d + i * %d, %d * %s_STEP);\n", x, size, count * size,
                    v->name);
@@ -34,7 +34,7 @@ static void open_strands(struct pl_text *text, const struct pl_variant *v, const
            "for (const int64_t end = i + length; i != end; i += run - strands * length) {\n"
            "#pragma GCC unroll 1\nfor (int strand = 0; strand < strands; strand++, i += length) {\n",
            strands, count, v->name, plait_type_size(facts->vectors[pl_anchor(facts)].type));
-    pl_emit_prefetch(text, v, count);
+    pl_emit_prefetch(text, v, count, true);
 }
 
 static void close_strands(struct pl_text *text)
@@ -112,6 +112,7 @@ void pl_emit_cpu_strands(struct pl_text *text, const struct pl_variant *v)
                  "for (int64_t i = 0; i != @_BLOCK; i += RUN - STRANDS * length) {\n"
                  "for (int s = 0; s < STRANDS; s++, i += length) {\n");
     pl_put(text, "%s", searches ? "f.here = here;\n" : "");
+    pl_emit_prefetch(text, v, count, true);
     if (scans)
         pl_emit_group(text, v, "sums[s][0]");
     for (int s = 0; s < count && !scans; s++)

@@ -105,7 +105,7 @@ static void scan(struct pl_text *text, const struct pl_variant *v)
     pl_put_named(text, v, "struct @_sums groups = @_init();\n");
     pl_put(text, "pl_m%s here = (pl_m%s){0} + (int)i;\n", wide, wide);
     pl_open_runs(text, v, PL_GROUP);
-    pl_emit_prefetch(text, v, PL_GROUP);
+    pl_emit_prefetch(text, v, PL_GROUP, false);
     pl_emit_group(text, v, "groups");
     pl_put(text, "here += %d * %s_STEP;\n}\n", PL_GROUP, v->name);
     pl_emit_best_group(text, v, "groups", "0");
@@ -120,7 +120,7 @@ static void emit_long(struct pl_text *text, const struct pl_variant *v, int ways
     pl_emit_far_runs(text, v, ways);
     scan(text, v);
     pl_open_runs(text, v, ways);
-    pl_emit_prefetch(text, v, ways);
+    pl_emit_prefetch(text, v, ways, false);
     pl_emit_run(text, v, ways);
     pl_put(text, "}\n");
     for (int count = ways / 2; count > 0 && v->ir->facts.reduction_count > 0; count /= 2) {

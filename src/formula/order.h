@@ -10,7 +10,7 @@
 
 #include "formula/ir.h"
 
-enum { PL_SHORT_STEPS = 8, PL_MAX_WAYS = 8, PL_MAX_STRANDS = 4 };
+enum { PL_SHORT_STEPS = 8, PL_MAX_WAYS = 8, PL_MAX_STRANDS = 6 };
 
 /* Enough accumulators to hide the latency of an add, and few enough for 16 registers. */
 static inline int pl_ways(const struct pl_facts *facts)
@@ -30,13 +30,15 @@ static inline int pl_chain(const struct pl_facts *facts)
     return adds && facts->wide == PLAIT_F32 ? 128 : 512;
 }
 
-/* One core gets the most from memory with four to six streams under way. So a kernel with few
+/* One core gets the most from memory with six to nine streams under way. So a kernel with few
  * vectors goes through several distant parts of them at once: strands. Those of a reduction are
- * whole blocks, which leaves its order as it is. */
+ * whole blocks, which leaves its order as it is. They share their cache sets, and so are fewer. */
 static inline int pl_strands(const struct pl_facts *facts)
 {
     int count = facts->vector_count;
-    return facts->scatters || count == 0 || count > 3 ? 1 : PL_MAX_STRANDS + 1 - count;
+    if (facts->scatters || count == 0 || count > 4)
+        return 1;
+    return count == 1 || facts->reduction_count > 0 ? PL_MAX_STRANDS / count : 9 / count;
 }
 
 #endif
