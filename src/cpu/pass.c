@@ -22,67 +22,69 @@ struct pass {
     struct pl_state *states; /* of each span */
 };
 
-static bool is_strided(const struct pl_piece *piece)
+typedef void block_loop(const struct pl_piece *piece, struct pl_state *states);
+
+static block_loop *loop_of(const struct pl_piece *member)
 {
-    bool strided = false;
-    for (int x = 0; x < piece->program->facts->vector_count; x++)
-        strided |= piece->inc[x] != 1;
-    return strided;
+    const struct pl_program *program = member->program;
+    for (int x = 0; x < program->facts->vector_count; x++)
+        if (member->inc[x] != 1)
+            return program->strided;
+    return program->contiguous;
 }
 
-static void run_loop(const struct pl_piece *piece, struct pl_state *states)
+/* Cuts a piece from a member, and gives its loop. */
+PL_INLINE block_loop *cut_piece(const struct pl_piece *member, int64_t first, int64_t end,
+                                struct pl_piece *piece)
 {
-    (is_strided(piece) ? piece->program->strided : piece->program->contiguous)(piece, states);
-}
-
-static void cut_piece(const struct pl_piece *member, int64_t first, int64_t end,
-                      struct pl_piece *piece)
-{
-    const struct pl_facts *facts = member->program->facts;
-    pl_whole_piece(piece, member->program, member->scalars, member->total);
+    const struct pl_program *program = member->program;
+    const struct pl_slot *slots = program->facts->vectors;
+    int64_t strided = 0;
+    memcpy(piece, member, offsetof(struct pl_piece, data));
     piece->first = first;
     piece->n = (end < member->n ? end : member->n) - first;
-    piece->in_strands = member->in_strands;
-    piece->beyond_cache = member->beyond_cache;
-    for (int x = 0; x < facts->vector_count; x++) {
-        int64_t size = facts->vectors[x].via ? 0 : (int64_t)plait_type_size(facts->vectors[x].type);
-        piece->data[x] = member->data[x] + first * member->inc[x] * size;
-        piece->inc[x] = member->inc[x];
+    for (size_t x = 0, count = (size_t)program->facts->vector_count; x < count; x++) {
+        int64_t inc = piece->inc[x] = member->inc[x];
+        piece->data[x] = member->data[x] + first * inc * (slots[x].via ? 0 : (int64_t)plait_type_size(slots[x].type));
+        strided |= inc - 1;
     }
-}
-
-static void run_piece(const struct pl_piece *member, int64_t first, int64_t end,
-                      struct pl_state *states)
-{
-    struct pl_piece piece;
-    cut_piece(member, first, end, &piece);
-    run_loop(&piece, states);
+    return strided ? program->strided : program->contiguous;
 }
 
 static void update_spans(void *job, int64_t from, int64_t to)
 {
     const struct pass *pass = job;
-    run_piece(pass->members, from * pass->span, to * pass->span, NULL);
+    struct pl_piece piece;
+    cut_piece(pass->members, from * pass->span, to * pass->span, &piece)(&piece, NULL);
+}
+
+PL_INLINE void merge(const struct pl_facts *facts, struct pl_state *into, const struct pl_state *from)
+{
+    if (facts->reproducible)
+        pl_merge_states(facts, into, from);
+    for (int r = 0; !facts->reproducible && r < facts->reduction_count; r++)
+        pl_state_merge(facts->reductions[r], &into[r], &from[r]);
 }
 
 /* The first block of a span sets its states, and the others are merged into them. */
-static void run_block(const struct pass *pass, int64_t first, bool merge, struct pl_state *sum)
+PL_INLINE void run_span(const struct pass *pass, int64_t span)
 {
-    for (const struct pl_piece *member = pass->members; member < pass->members + pass->count;
-         member++) {
-        struct pl_state states[PL_MAX_REDUCTIONS * PL_BINNED_STATES];
-        run_piece(member, first, first + pass->block, merge ? states : sum);
-        if (merge)
-            pl_merge_states(member->program->facts, sum, states);
-        sum += pl_state_count(member->program->facts);
+    const struct pl_piece *members = pass->members, *last = members + pass->count - 1;
+    const int64_t start = span * pass->span, block = pass->block;
+    const int64_t end = start + pass->span < members->n ? start + pass->span : members->n;
+    struct pl_state states[PL_MAX_REDUCTIONS * PL_BINNED_STATES];
+    struct pl_piece piece;
+    for (int64_t first = start; first < end; first += block) {
+        struct pl_state *sum = pass->states + span * pass->state_count;
+        for (const struct pl_piece *member = members;; member++) {
+            cut_piece(member, first, first + block, &piece)(&piece, first > start ? states : sum);
+            if (first > start)
+                merge(member->program->facts, sum, states);
+            if (member == last)
+                break;
+            sum += pl_state_count(member->program->facts);
+        }
     }
-}
-
-static void run_span(const struct pass *pass, int64_t span)
-{
-    int64_t start = span * pass->span, end = start + pass->span;
-    for (int64_t first = start; first < end && first < pass->members->n; first += pass->block)
-        run_block(pass, first, first > start, pass->states + span * pass->state_count);
 }
 
 /* Runs whole spans that lie `apart` spans from each other, a block of each at a time. */
@@ -100,7 +102,7 @@ static void run_strands(const struct pass *pass, int64_t span, int64_t apart, in
         for (int64_t s = 0; s < strands; s++) {
             struct pl_state *sum = pass->states + (span + s * apart) * pass->state_count;
             if (done > 0)
-                pl_merge_states(program->facts, sum, states + s * pass->state_count);
+                merge(program->facts, sum, states + s * pass->state_count);
             else
                 memcpy(sum, states + s * pass->state_count, (size_t)pass->state_count * sizeof *sum);
         }
@@ -111,20 +113,21 @@ static void run_spans(void *job, int64_t from, int64_t to)
 {
     const struct pass *pass = job;
     const struct pl_piece *member = pass->members;
+    const struct pl_program *program = member->program;
+    int64_t start = from + (from == 0), strands = 0, apart = 0;
     /* Strands of blocks do not align their stores, which costs time while they are in cache. */
-    bool gains = member->in_strands && (member->beyond_cache || !member->program->facts->writes);
-    if (gains && member->program->strands && !is_strided(member)) {
-        if (from == 0 && to > 0)
-            run_span(pass, from++);
+    if (member->in_strands && program->strands && loop_of(member) == program->contiguous &&
+        (member->beyond_cache || !program->facts->writes)) {
         int64_t whole = member->n / pass->span < to ? member->n / pass->span : to;
-        int strands = pl_strands(member->program->facts);
-        int64_t apart = whole > from ? (whole - from) / strands : 0;
-        for (int64_t span = from; span < from + apart; span++)
-            run_strands(pass, span, apart, strands);
-        from += apart * strands;
+        strands = pl_strands(program->facts);
+        apart = whole > start ? (whole - start) / strands : 0;
     }
-    while (from < to)
-        run_span(pass, from++);
+    for (int64_t span = from; span < to; span++) {
+        if (span < start || span >= start + strands * apart)
+            run_span(pass, span);
+        else if (span < start + apart)
+            run_strands(pass, span, apart, (int)strands);
+    }
 }
 
 /* Elements that are written through an index may repeat, so they have one thread. */
@@ -144,7 +147,7 @@ static void run_blocks(struct pass *pass, int room, double bytes, struct pl_stat
     for (int i = 0, at = 0; i < pass->count; i++) {
         const struct pl_facts *facts = pass->members[i].program->facts;
         for (int64_t span = 1; span < spans && facts->reduction_count > 0; span++)
-            pl_merge_states(facts, states + at, pass->states + span * pass->state_count + at);
+            merge(facts, states + at, pass->states + span * pass->state_count + at);
         at += pl_state_count(facts);
     }
 }
@@ -192,11 +195,12 @@ void pl_run_pass(struct pl_piece *member, struct pl_state *states)
 
     double bytes = (double)n * facts->bytes;
     if (pl_is_one_piece(facts, program->block_length, n)) {
-        run_loop(member, states);
+        loop_of(member)(member, states);
         return;
     }
-    member->beyond_cache |= bytes > (double)pl_machine()->cached_bytes;
-    member->in_strands = bytes > (double)pl_machine()->strand_bytes;
+    const struct pl_machine *machine = pl_machine();
+    member->beyond_cache |= bytes > (double)machine->cached_bytes;
+    member->in_strands = bytes > (double)machine->strand_bytes;
     struct pl_state room[MOST_STATES];
     struct pass pass = {member, 1, .block = program->block_length, .span = GRAIN, .states = room};
     if (facts->reduction_count > 0) {

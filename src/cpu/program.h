@@ -63,13 +63,14 @@ enum {
     PL_PEEL_STEPS = 16,       /* from this length, aligning a loop pays */
     PL_DIRECT_BYTES = 131072, /* up to this, no CPU gains from threads */
     PL_FIRST = 1,             /* modes of a step: it holds the member's first element; */
-    PL_STREAM = 2,            /* it streams write-only vectors, and what was held; */
-    PL_SCAN = 4,              /* its search keeps the largest value and no position; */
-    PL_BACKWARDS = 8,         /* every increment is -1, */
-    PL_ALTERNATE = 16,        /* or 2; */
-    PL_EVEN = 32, /* it takes the even elements of two steps of bf16, and stores none; */
-    PL_ODD = 64,  /* it takes the odd ones, and stores all; */
-    PL_HOLD = 128 /* it leaves its streaming stores to the next step */
+    PL_HOLD = 2,              /* it leaves its stores to the next step, */
+    PL_RELEASE = 4,           /* which has this mode; */
+    PL_STREAM = 8,            /* it streams those of write-only vectors; */
+    PL_SCAN = 16,             /* its search keeps the largest value and no position; */
+    PL_BACKWARDS = 32,        /* every increment is -1, */
+    PL_ALTERNATE = 64,        /* or 2; */
+    PL_EVEN = 128, /* it takes the even elements of two steps of bf16, and stores none; */
+    PL_ODD = 256   /* it takes the odd ones, and stores all */
 };
 
 /* Whether a member is short enough to go to its loop whole. */

@@ -41,16 +41,7 @@ PL_INLINE VECTOR TYPED(pl_floor)(VECTOR v)
 /* Whether any lane has its sign bit set. */
 PL_INLINE bool TYPED(pl_any)(MASK m)
 {
-#if PL_BYTES == 64
-    return sizeof(REAL) == 8 ? _mm512_movepi64_mask((__m512i)m) : _mm512_movepi32_mask((__m512i)m);
-#elif PL_BYTES == 32
-    return sizeof(REAL) == 8 ? _mm256_movemask_pd((__m256d)m) : _mm256_movemask_ps((__m256)m);
-#elif defined(__x86_64__)
-    return sizeof(REAL) == 8 ? _mm_movemask_pd((__m128d)m) : _mm_movemask_ps((__m128)m);
-#else
-    pl_bits64 signs = (pl_bits64)(m >> SIGN_BIT);
-    return signs[0] | signs[1];
-#endif
+    return pl_word_signs((pl_bits)m) & (sizeof(REAL) == 8 ? 0xAAAA : 0xFFFF);
 }
 
 /* Has the sign bit set where |x| > limit or x is a NaN, which would make a comparison raise an

@@ -22,6 +22,16 @@ PL_INLINE VECTOR TYPED(pl_splat)(REAL x)
     return (VECTOR){EACH (SAME, x)};
 }
 
+/* Keeps a loaded value in its register. GCC would load it again for each use, which costs a fifth
+ * of the speed in L2. */
+PL_INLINE VECTOR TYPED(pl_once)(VECTOR v)
+{
+#if PL_BYTES > 16 && !defined(__clang__)
+    __asm__("" : "+v"(v));
+#endif
+    return v;
+}
+
 PL_INLINE VECTOR TYPED(pl_pair)(VECTOR a, VECTOR b)
 {
     return SHUFFLE(a, b, BLEND, 0);

@@ -59,6 +59,21 @@ PL_INLINE void pl_store(char *p, int bytes, pl_bits v, bool stream)
         memcpy(p, &v, sizeof v);
 }
 
+/* The top bit of each 32-bit word. */
+PL_INLINE unsigned pl_word_signs(pl_bits v)
+{
+#if PL_BYTES == 64
+    return _mm512_movepi32_mask((__m512i)v);
+#elif PL_BYTES == 32
+    return (unsigned)_mm256_movemask_ps((__m256)v);
+#elif defined(__x86_64__)
+    return (unsigned)_mm_movemask_ps((__m128)v);
+#else
+    const pl_bits64 bits = (pl_bits64)(v >> 31 << (pl_bits){0, 1, 2, 3});
+    return (unsigned)((bits[0] | bits[1]) | (bits[0] | bits[1]) >> 32);
+#endif
+}
+
 PL_INLINE uint64_t pl_load_lane(const char *p, int size)
 {
     uint64_t lane = 0;

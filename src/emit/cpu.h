@@ -14,6 +14,10 @@ void pl_emit_cpu_flat(struct pl_text *text, const struct pl_variant *variant);
 /* cpu_members.c: NAME_members. */
 void pl_emit_cpu_members(struct pl_text *text, const struct pl_variant *variant);
 
+/* cpu_search.c: NAME_long and NAME_strands, for a kernel that only seeks a position. */
+bool pl_only_searches(const struct pl_ir *ir);
+void pl_emit_cpu_search(struct pl_text *text, const struct pl_variant *variant);
+
 /* ---- cpu_far.c ---- */
 
 /* Inside the long loop: the runs of a piece that is beyond L2, and the prefetch for `count` steps,
@@ -25,9 +29,13 @@ void pl_emit_prefetch(struct pl_text *text, const struct pl_variant *variant, in
 bool pl_sums_in_strands(const struct pl_facts *facts);
 void pl_emit_cpu_strands(struct pl_text *text, const struct pl_variant *variant);
 
+/* Opens that function, with `ways` accumulators for each strand in sums[s]; and in it the loop that
+ * takes `count` steps of strand s from element i, which is `done` elements into its block. */
+void pl_open_block_strands(struct pl_text *text, const struct pl_variant *variant, int ways, int count);
+
 /* ---- cpu_parts.c. A loop has the frame f, the accumulators a0, a1, ... and the element i. ---- */
 
-/* Appends a template in which @ stands for the variant's name. */
+/* Appends a template in which @ stands for the variant's name, and $ for the suffix of its sums. */
 void pl_put_named(struct pl_text *text, const struct pl_variant *variant, const char *template);
 
 /* The vector whose accesses a loop aligns. */
@@ -49,17 +57,8 @@ void pl_emit_turns(struct pl_text *text, const struct pl_variant *variant, int w
 /* Merges all accumulators into a0. */
 void pl_emit_merges(struct pl_text *text, const struct pl_variant *variant, int ways);
 
-/* A search that stores nothing need not track positions. It notes in the accumulator `groups` the
- * first group of steps with the largest value, at `here`; and at the end takes that group's steps
- * again, from the element `block` plus what was noted, into a0 and a1. */
-enum { PL_GROUP = 8 };
-bool pl_scans(const struct pl_ir *ir);
-void pl_emit_group(struct pl_text *text, const struct pl_variant *variant, const char *groups);
-void pl_emit_best_group(struct pl_text *text, const struct pl_variant *variant, const char *groups,
-                        const char *block);
-
 /* Writes the finished results from `out` to the C expression `address` for one scalar slot. */
-void pl_emit_store_result(struct pl_text *text, const struct pl_facts *facts, int slot,
+void pl_emit_store_result(struct pl_text *text, const struct pl_ir *ir, int slot,
                           const char *address);
 
 /* "f32" or "f64": the suffix of the SIMD primitives. */

@@ -64,7 +64,7 @@ static void stream(struct pl_text *text, const struct pl_variant *v, int ways, i
     pl_put(text, ") {\n");
     open_strands(text, v, pl_word("p->in_strands ? %d : 1", strands).s, count);
     for (int s = 0; s < count; s++)
-        pl_emit_step(text, v, "step", s % ways, s, s % 2 ? "PL_STREAM" : "PL_HOLD");
+        pl_emit_step(text, v, "step", s % ways, s, s % 2 ? "PL_RELEASE | PL_STREAM" : "PL_HOLD");
     close_strands(text);
     pl_put(text, "pl_stream_fence();\n}\n}\n");
 }
@@ -90,14 +90,9 @@ bool pl_sums_in_strands(const struct pl_facts *facts)
            !pl_is_write_only(&facts->vectors[pl_anchor(facts)]);
 }
 
-/* The accumulators wait in memory for their strand's turn. A search has no order to keep, so it
- * needs only one for each. */
-void pl_emit_cpu_strands(struct pl_text *text, const struct pl_variant *v)
+void pl_open_block_strands(struct pl_text *text, const struct pl_variant *v, int ways, int count)
 {
     const struct pl_facts *facts = &v->ir->facts;
-    bool adds = pl_has_reduction(facts, PL_SUM) || pl_has_reduction(facts, PL_NORM);
-    bool searches = pl_has_reduction(facts, PL_ARGMAX), scans = pl_scans(v->ir);
-    int ways = adds ? pl_ways(facts) : 1, count = scans ? PL_GROUP : ways < 4 ? 4 : ways;
     pl_put_named(text, v,
                  "static void @_strands(const struct pl_piece *pieces, struct pl_state *state)\n{\n");
     pl_put(text, "enum { STRANDS = %d, WAYS = %d, RUN = %d * %s_STEP };\n", pl_strands(facts), ways,
@@ -105,29 +100,29 @@ void pl_emit_cpu_strands(struct pl_text *text, const struct pl_variant *v)
     pl_put_named(text, v,
                  "const int64_t length = pieces[1].first - pieces[0].first;\n"
                  "struct @_frame f = @_prologue(pieces, NULL);\nstruct @_sums sums[STRANDS][WAYS];\n"
-                 "for (int s = 0; s < STRANDS * WAYS; s++) {\nsums[s / WAYS][s % WAYS] = @_init();\n}\n");
-    if (searches)
-        pl_put(text, "__typeof__(f.here) here = %s;\n", scans ? "{0}" : "f.here");
-    pl_put_named(text, v,
-                 "for (int64_t i = 0; i != @_BLOCK; i += RUN - STRANDS * length) {\n"
-                 "for (int s = 0; s < STRANDS; s++, i += length) {\n");
-    pl_put(text, "%s", searches ? "f.here = here;\n" : "");
+                 "for (int s = 0; s < STRANDS * WAYS; s++) {\nsums[s / WAYS][s % WAYS] = @_init();\n}\n"
+                 "for (int done = 0; done != @_BLOCK; done += RUN) {\n"
+                 "for (int64_t s = 0, i = done; s < STRANDS; s++, i += length) {\n");
     pl_emit_prefetch(text, v, count, true);
-    if (scans)
-        pl_emit_group(text, v, "sums[s][0]");
-    for (int s = 0; s < count && !scans; s++)
+}
+
+/* The accumulators wait in memory for their strand's turn. Without sums there is no order to keep,
+ * and one for each strand will do. */
+void pl_emit_cpu_strands(struct pl_text *text, const struct pl_variant *v)
+{
+    const struct pl_facts *facts = &v->ir->facts;
+    bool adds = pl_has_reduction(facts, PL_SUM) || pl_has_reduction(facts, PL_NORM);
+    int ways = adds ? pl_ways(facts) : 1, count = ways < 4 ? 4 : ways;
+    pl_open_block_strands(text, v, ways, count);
+    if (pl_has_reduction(facts, PL_ARGMAX))
+        pl_put(text, "f.here = pl_positions_%s(%d) + done;\n", pl_suffix(facts->wide), facts->lanes);
+    for (int s = 0; s < count; s++)
         pl_put(text, "%s_usual_step(&f, &sums[s][%d], i + %d * %s_STEP);\n", v->name, s % ways, s,
                v->name);
-    pl_put(text, "}\n%s}\n", searches ? "here += RUN;\n" : "");
-
-    pl_put_named(text, v, "for (int s = 0; s < STRANDS; s++, state += @_REDUCTIONS) {\n");
-    if (scans) {
-        pl_put_named(text, v, "struct @_sums a0 = @_init(), a1 = a0;\n");
-        pl_emit_best_group(text, v, "sums[s][0]", "s * length");
-    }
-    for (int way = 0; way < ways && !scans; way++)
+    pl_put_named(text, v, "}\n}\nfor (int s = 0; s < STRANDS; s++, state += @_REDUCTIONS) {\n");
+    for (int way = 0; way < ways; way++)
         pl_put(text, "struct %s_sums a%d = sums[s][%d];\n", v->name, way, way);
-    pl_emit_merges(text, v, scans ? 2 : ways);
+    pl_emit_merges(text, v, ways);
     pl_put_named(text, v, "@_fold(&pieces[s], NULL, &a0, state);\n");
     if (pl_has_reduction(facts, PL_NORM))
         pl_put_named(text, v, "if (!@_in_range(state)) {\n@_contiguous_scaled(&pieces[s], state);\n}\n");

@@ -96,7 +96,7 @@ static void emit_end(struct pl_text *text, const struct pl_variant *v)
     pl_put(text, "%s_finish(&p, state, out);\n", v->name);
     for (int s = 0; s < facts->scalar_count; s++)
         if (facts->scalars[s].writes)
-            pl_emit_store_result(text, facts, s, entry_address(v, &facts->scalars[s]).s);
+            pl_emit_store_result(text, v->ir, s, entry_address(v, &facts->scalars[s]).s);
     pl_put(text, "return PLAIT_OK;\n}\n");
 }
 
@@ -113,7 +113,9 @@ static void emit_general(struct pl_text *text, const struct pl_variant *v)
     const struct pl_formula *formula = v->formula;
     bool has_pass = v->ir->facts.vector_count > 0;
     open_function(text, v, pl_word("PL_APART plait_status %s_general", v->name).s);
-    pl_put(text, "const struct pl_flat_argument arguments[] = {\n");
+    pl_put(text, "if (!(%s", has_pass ? "n >= 0 && n >> 40 == 0" : "true");
+    emit_is_plain(text, v, "", " == 1");
+    pl_put(text, ")) {\nconst struct pl_flat_argument arguments[] = {\n");
     int count = 0;
     for (int i = 0; i < formula->param_count; i++) {
         const struct pl_param *param = &formula->params[i];
@@ -126,7 +128,7 @@ static void emit_general(struct pl_text *text, const struct pl_variant *v)
     }
     pl_put(text, "};\nif (!pl_check_flat(\"%s\", %s, arguments, %d)) {\n", v->name,
            has_pass ? "n" : "0", count);
-    pl_put(text, "return PLAIT_ERR_ARGUMENT;\n}\n");
+    pl_put(text, "return PLAIT_ERR_ARGUMENT;\n}\n}\n");
     emit_begin(text, v);
     pl_put(text, "%s", has_pass ? "pl_run_pass(&p, state);\n" : "");
     emit_end(text, v);

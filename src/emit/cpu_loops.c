@@ -95,30 +95,12 @@ static void peel(struct pl_text *text, const struct pl_variant *v, int ways)
     pl_put(text, "}\n");
 }
 
-static void scan(struct pl_text *text, const struct pl_variant *v)
-{
-    const struct pl_facts *facts = &v->ir->facts;
-    const char *wide = pl_suffix(facts->wide);
-    if (!pl_scans(v->ir))
-        return;
-    pl_put(text, "if (n - i >= %d * %s_STEP) {\n", 3 * PL_GROUP, v->name);
-    pl_put_named(text, v, "struct @_sums groups = @_init();\n");
-    pl_put(text, "pl_m%s here = (pl_m%s){0} + (int)i;\n", wide, wide);
-    pl_open_runs(text, v, PL_GROUP);
-    pl_emit_prefetch(text, v, PL_GROUP, false);
-    pl_emit_group(text, v, "groups");
-    pl_put(text, "here += %d * %s_STEP;\n}\n", PL_GROUP, v->name);
-    pl_emit_best_group(text, v, "groups", "0");
-    pl_put(text, "f.here = pl_positions_%s(%d) + here;\n}\n", wide, facts->lanes);
-}
-
 static void emit_long(struct pl_text *text, const struct pl_variant *v, int ways)
 {
     open_loop(text, v, "long", ways);
     pl_put_named(text, v, "if (PL_LIKELY(n > @_SHORT)) {\n");
     peel(text, v, ways);
     pl_emit_far_runs(text, v, ways);
-    scan(text, v);
     pl_open_runs(text, v, ways);
     pl_emit_prefetch(text, v, ways, false);
     pl_emit_run(text, v, ways);
@@ -239,9 +221,12 @@ static void emit_pass(struct pl_text *text, const struct pl_variant *v)
     if (facts->reduction_count == 0 && facts->vector_count > 4)
         ways = 2; /* such a step is long enough to hide the loop */
     emit_in_range(text, v);
-    emit_long(text, v, ways);
+    if (pl_only_searches(v->ir))
+        pl_emit_cpu_search(text, v);
+    else
+        emit_long(text, v, ways);
     emit_entry(text, v, "contiguous", "long");
-    if (pl_sums_in_strands(facts))
+    if (pl_sums_in_strands(facts) && !pl_only_searches(v->ir))
         pl_emit_cpu_strands(text, v);
     if (v->loops_only)
         return;

@@ -14,7 +14,7 @@ static void loop_over_members(struct pl_text *text, const struct pl_variant *v, 
     pl_put_named(text, v, "@_finish(&p, state, out);\n");
     for (int s = 0; s < facts->scalar_count; s++)
         if (facts->scalars[s].writes)
-            pl_emit_store_result(text, facts, s, pl_word("pl_strided_member(s%d, m)", s).s);
+            pl_emit_store_result(text, v->ir, s, pl_word("pl_strided_member(s%d, m)", s).s);
     pl_put(text, "}\nreturn m;\n}\n");
 }
 

@@ -5,8 +5,9 @@
 
 void pl_put_named(struct pl_text *text, const struct pl_variant *v, const char *template)
 {
-    for (const char *at; (at = strchr(template, '@')); template = at + 1)
-        pl_put(text, "%.*s%s", (int)(at - template), template, v->name);
+    for (const char *at; (at = strpbrk(template, "@$")); template = at + 1)
+        pl_put(text, "%.*s%s", (int)(at - template), template,
+               *at == '@' ? v->name : pl_suffix(v->ir->facts.wide));
     pl_put(text, "%s", template);
 }
 
@@ -38,11 +39,14 @@ void pl_emit_step(struct pl_text *text, const struct pl_variant *v, const char *
            step, way, s, v->name, mode ? ", " : "", mode ? mode : "");
 }
 
+/* Stores to one line commit faster when they follow each other. */
 void pl_emit_run(struct pl_text *text, const struct pl_variant *v, int ways)
 {
     for (int way = 0; way < ways; way++) {
         if (pl_splits_bf16(v->ir))
             pl_emit_step(text, v, "step", 0, way / 2 * 2, way % 2 ? "PL_ODD" : "PL_EVEN");
+        else if (v->ir->facts.writes > 0 && ways > 1)
+            pl_emit_step(text, v, "step", way, way, way % 2 ? "PL_RELEASE" : "PL_HOLD");
         else
             pl_emit_step(text, v, "step", way, way, NULL);
     }
@@ -63,42 +67,17 @@ void pl_emit_merges(struct pl_text *text, const struct pl_variant *v, int ways)
             pl_put(text, "%s_merge(&a%d, &a%d);\n", v->name, way, way + half);
 }
 
-bool pl_scans(const struct pl_ir *ir)
-{
-    return ir->facts.reduction_count == 1 && ir->facts.reductions[0] == PL_ARGMAX &&
-           ir->facts.writes == 0 && ir->terms[0][1] == PL_NONE;
-}
-
-void pl_emit_group(struct pl_text *text, const struct pl_variant *v, const char *groups)
-{
-    const char *wide = pl_suffix(v->ir->facts.wide);
-    pl_put_named(text, v, "struct @_sums g[2] = {@_init(), @_init()};\n");
-    pl_put(text, "#pragma GCC unroll 8\nfor (int step = 0; step < %d; step++) {\n", PL_GROUP);
-    pl_put_named(text, v, "@_whole_step(&f, &g[step % 2], i + step * @_STEP, PL_SCAN);\n}\n");
-    pl_put(text,
-           "pl_argmax_%s(&%s.r0, pl_max_%s(g[0].r0.value, g[1].r0.value), here, %s_STEP * %d, "
-           "false);\n",
-           wide, groups, wide, v->name, v->ir->facts.lanes);
-}
-
-void pl_emit_best_group(struct pl_text *text, const struct pl_variant *v, const char *groups,
-                        const char *block)
-{
-    const char *wide = pl_suffix(v->ir->facts.wide);
-    int lanes = v->ir->facts.lanes;
-    pl_put(text,
-           "const int64_t start = pl_fold_best_%s(%s.r0, %d, 0).at;\n"
-           "f.here = pl_positions_%s(%d) + (int)start;\n"
-           "#pragma GCC unroll 8\nfor (int step = 0; step < %d; step++) {\n",
-           wide, groups, lanes, wide, lanes, PL_GROUP);
-    pl_put(text, "%s_usual_step(&f, step %% 2 ? &a1 : &a0, %s + start + step * %s_STEP);\n}\n",
-           v->name, block, v->name);
-}
-
-void pl_emit_store_result(struct pl_text *text, const struct pl_facts *facts, int slot,
+void pl_emit_store_result(struct pl_text *text, const struct pl_ir *ir, int slot,
                           const char *address)
 {
+    const struct pl_facts *facts = &ir->facts;
+    const struct pl_node *node = &ir->nodes[ir->results[slot]];
     int kind = facts->scalars[slot].kind;
+    if (node->op == PL_POSITION && kind == PL_INDEX) { /* it need not be a double on its way */
+        pl_put(text, "*(int64_t *)%s = %d + (p.total > 0 ? state[%d].at : -1);\n", address,
+               node->part, node->index);
+        return;
+    }
     for (int lane = 0; lane <= (kind == PL_COMPLEX); lane++)
         pl_put(text, "((%s *)%s)[%d] = out[%d];\n",
                kind == PL_INDEX ? "int64_t" : pl_c_type(facts->wide), address, lane,

@@ -69,7 +69,7 @@ static void emit_frame(struct pl_text *text, const struct pl_variant *v)
     for (int x = 0; x < ir->facts.vector_count; x++)
         pl_put(text, "char *x%d;\nint64_t x%d_inc;\n", x, x);
     for (int x = 0; x < ir->facts.vector_count; x++)
-        if (pl_is_write_only(&ir->facts.vectors[x]))
+        if (ir->facts.vectors[x].writes)
             pl_put(text, "pl_bits x%d_held;\n", x);
     for (int x = 0; x < ir->facts.vector_count && pl_splits_bf16(ir); x++)
         pl_put(text, "pl_vf32 x%d_even;\n", x);
@@ -182,6 +182,17 @@ static bool is_spread(const struct pl_facts *facts, int x)
     return facts->lanes == 2 && !pl_is_complex(facts->vectors[x].type);
 }
 
+static int count_uses(const struct pl_ir *ir, int node)
+{
+    int uses = 0;
+    for (int i = node + 1; i < ir->node_count; i++)
+        for (int a = 0; a < 3; a++)
+            uses += ir->nodes[i].args[a] == node;
+    for (int r = 0; r < ir->facts.reduction_count; r++)
+        uses += (ir->terms[r][0] == node) + (ir->terms[r][1] == node);
+    return uses;
+}
+
 /* Declares the stored bits of a vector's elements, as x3, and gives their value. */
 static struct pl_word emit_load(struct pl_text *text, const struct pl_ir *ir, int x, bool strided)
 {
@@ -231,12 +242,13 @@ static void emit_store(struct pl_text *text, const struct pl_ir *ir, int x, bool
     }
     struct pl_word where = place(&ir->facts, x, strided);
     int size = (int)plait_type_size(slot->type);
-    if (!strided && pl_is_write_only(slot))
+    const char *streams = pl_is_write_only(slot) ? "mode & PL_STREAM" : "false";
+    if (!strided)
         pl_put(text,
-               "if (mode & PL_HOLD) {\nf->x%d_held = %s;\n} else if (mode & PL_STREAM) {\n"
-               "pl_store(f->x%d + (i - count) * %d, count * %d, f->x%d_held, true);\n"
-               "pl_store(%s, %s, true);\n} else ",
-               x, value.s, x, size, size, x, where.s, value.s);
+               "if (mode & PL_HOLD) {\nf->x%d_held = %s;\n} else if (mode & PL_RELEASE) {\n"
+               "pl_store(f->x%d + (i - count) * %d, count * %d, f->x%d_held, %s);\n"
+               "pl_store(%s, %s, %s);\n} else ",
+               x, value.s, x, size, size, x, streams, where.s, value.s, streams);
     pl_put(text, strided ? "pl_scatter(%s, %s);\n" : "pl_store(%s, %s, false);\n", where.s,
            value.s);
 }
@@ -283,7 +295,9 @@ static void emit_step(struct pl_text *text, const struct pl_variant *v, bool str
         struct pl_word given =
             node->op == PL_LOAD ? emit_load(text, ir, node->index, strided) : pl_word("f->v%d", i);
         pl_put(text, "const %s v%d = ", vector_type(node).s, i);
-        if (node->op == PL_LOAD || node->op == PL_SPLAT)
+        if (node->op == PL_LOAD && count_uses(ir, i) > 1)
+            pl_put(text, "pl_once_%s(%s)", pl_suffix(node->precision), given.s);
+        else if (node->op == PL_LOAD || node->op == PL_SPLAT)
             pl_put(text, "%s", given.s);
         else
             emit_operation(text, ir, node);
