@@ -43,6 +43,7 @@ struct frame {
     char *const *data; /* of each vector in this stretch: its own memory, or its buffer */
     const int *bins;   /* for each norm, or NULL for plain squares */
     uint64_t ahead;    /* a bit for each vector to prefetch, beyond cache */
+    int64_t leap;      /* the bytes of a strand, less a tile; 0 without strands */
     int ways;
     int partial; /* the lanes that count in PL_PARTIAL */
 };

@@ -191,7 +191,7 @@ typedef pl_vf32 other_f64;
 /* clang-format on */
 
 struct labels {
-    const void *again, *store_again, *prefetch, *splat, *aside, *loads[4], *stores[4], *streams[4];
+    const void *again, *store_again, *far, *splat, *aside, *loads[4], *stores[4], *streams[4];
     const void *widens[PL_FORM_COUNT];
     const void *computes[PL_FORM_COUNT][2][2];    /* by whether it loads, and by precision */
     const void *storings[PL_FORM_COUNT][2][2][2]; /* the same, after whether it is the last step */
@@ -205,7 +205,7 @@ PL_APART const struct labels *run_machine(const struct frame *frame, const void 
 {
     /* clang-format off */
     static const struct labels labels = {
-         &&again, &&store_again, &&prefetch, &&splat, &&aside,
+         &&again, &&store_again, &&far, &&splat, &&aside,
         MOVE_LABELS(load), MOVE_LABELS(store), MOVE_LABELS(stream),
         {[PL_FORM_DECODE_F16_ANN] = &&widen_DECODE_F16, [PL_FORM_CONVERT_ANN] = &&widen_CONVERT,
          [PL_FORM_DECODE_BF16_ANN] = &&widen_DECODE_BF16},
@@ -217,7 +217,7 @@ PL_APART const struct labels *run_machine(const struct frame *frame, const void 
     pl_bits *resident = (pl_bits *)(frame->space + frame->tiles->space.resident);
     pl_bits a0 = {0}, a1 = a0, a2 = a0, a3 = a0, a4 = a0, a5 = a0, a6 = a0, a7 = a0;
     pl_bits r0 = resident[0], r1 = resident[1], r2 = resident[2], r3 = resident[3];
-    int64_t offset = 0;
+    int64_t offset = -frame->leap;
     NEXT
 
     MOVES(0) MOVES(1) MOVES(2) MOVES(3)
@@ -225,7 +225,9 @@ PL_APART const struct labels *run_machine(const struct frame *frame, const void 
     PL_FORMS(COMPUTES)
     STORING_FORMS(STORINGS)
     PL_SUM_FORMS(SUMS)
-prefetch:
+far: /* on to the next strand, and from the last back to the first */
+    offset += frame->leap;
+    offset -= offset >= bytes ? bytes - TILE_BYTES : 0;
     for (uint64_t rest = frame->ahead; rest;) {
         int x = pl_take_bit(&rest);
         pl_prefetch(frame->data[x] + offset, TILE_BYTES);
@@ -238,7 +240,7 @@ aside: { /* nothing stays in a register, so that the call costs the other steps 
         pl_bits tile[PL_TILE];
         EIGHT(STORE_ONE, (char *)tile, PL_BYTES)
         resident[0] = r0, resident[1] = r1, resident[2] = r2, resident[3] = r3;
-        const int64_t step = next - first - 1 - (*first == &&prefetch);
+        const int64_t step = next - first - 1 - (*first == &&far);
         cell = step_aside(frame, &frame->tiles->code.steps[step], cell, offset, tile);
         r0 = resident[0], r1 = resident[1], r2 = resident[2], r3 = resident[3];
         EIGHT(LOAD_ONE, (char *)tile, PL_BYTES) NEXT
@@ -301,8 +303,8 @@ static void link_steps(const struct pl_tiles *tiles)
     const struct labels *labels = run_machine(NULL, NULL, 0);
     for (int mode = 0; mode < PL_MODES; mode++) {
         const void **address = tiles->addresses[mode];
-        if ((mode == PL_FAR || mode == PL_STREAMED) && is_heavy(tiles))
-            *address++ = labels->prefetch;
+        if (mode == PL_FAR || mode == PL_STREAMED)
+            *address++ = labels->far;
         for (int i = 0; i < tiles->code.step_count; i++)
             *address++ = address_of(labels, tiles, &tiles->code.steps[i], mode);
         *address = labels->again;

@@ -110,6 +110,24 @@ static int64_t peel(struct frame *frame)
     return count;
 }
 
+/* Runs what it can of [done, end) in strands, for a machine that needs no buffers. Gives the rest's
+ * start. */
+static int64_t run_strands(struct frame *frame, int64_t done, int64_t end, int mode)
+{
+    const struct pl_tiles *tiles = frame->tiles;
+    const int strands = pl_strands(tiles->program.facts), size = tiles->element_bytes;
+    if (!frame->piece->in_strands || strands == 1 || tiles->program.facts->reduction_count > 0)
+        return done;
+    int64_t count = end - done < tiles->direct_stretch ? end - done : tiles->direct_stretch;
+    int64_t length = pl_strand_length(count, strands, (int)tiles->tile, size) & -tiles->tile;
+    if (length == 0)
+        return done;
+    frame->leap = length * size - TILE_BYTES;
+    run_stretch(frame, done, strands * length, 0, mode);
+    frame->leap = 0;
+    return run_strands(frame, done + strands * length, end, mode);
+}
+
 /* Any piece, a stretch at a time. Only the machine needs whole tiles. A short block has its sums in
  * one way, as a part of a tile has. */
 PL_APART void run_stretches(struct frame *frame, uint64_t buffered)
@@ -120,11 +138,13 @@ PL_APART void run_stretches(struct frame *frame, uint64_t buffered)
     int64_t done = should_peel(frame, buffered) ? peel(frame) : 0;
     int64_t end = tiles->code.step_count == 0 ? n : n > tile ? pl_runs_end(done, n, (int)tile) : 0;
     int mode = frame->piece->beyond_cache ? choose_mode(frame, buffered, done) : PL_PLAIN;
-    frame->ahead = tiles->code.loads & ~buffered;
+    frame->ahead = is_heavy(tiles) ? tiles->code.loads & ~buffered : 0;
     for (uint64_t rest = mode == PL_PLAIN ? 0 : frame->ahead; rest;) {
         int x = pl_take_bit(&rest);
         frame->ahead &= ~((uint64_t)(tiles->code.halvings[x] > 0) << x); /* its load does that */
     }
+    if (mode != PL_PLAIN && most > tiles->stretch)
+        done = run_strands(frame, done, end, mode);
     for (int64_t count; done < end; done += count) {
         count = end - done < most ? end - done : most;
         run_stretch(frame, done, count, buffered, mode);
