@@ -50,14 +50,15 @@ PL_INLINE pl_bits pl_load_masked(const char *p, pl_mf32 mask)
     return (pl_bits)_mm512_maskz_loadu_epi32(_mm512_movepi32_mask((__m512i)mask), p);
 }
 
-/* A register of elements that lie `step` bytes apart. A broadcast from memory needs no shuffle. */
-PL_INLINE pl_bits pl_load_spaced(const char *p, int64_t step, int size)
+/* A register of elements that lie `step` bytes apart, or as many times that as `indices` say. A
+ * broadcast from memory needs no shuffle. */
+PL_INLINE pl_bits pl_load_spaced(const char *p, int64_t step, const int32_t *indices, int size)
 {
     __m512 v = _mm512_setzero_ps();
 #pragma GCC unroll 16
     for (int i = 0; i < 64 / size; i++) {
         __m128 low = _mm_setzero_ps();
-        memcpy(&low, p + i * step, (size_t)size);
+        memcpy(&low, p + (indices ? indices[i] : i) * step, (size_t)size);
         __m512 all = size == 4   ? _mm512_broadcastss_ps(low)
                      : size == 8 ? _mm512_broadcast_f32x2(low)
                                  : _mm512_broadcast_f32x4(low);
@@ -134,23 +135,28 @@ PL_INLINE __m256 pl_broadcast(const char *p, int size)
     return _mm256_broadcast_ps((const __m128 *)p);
 }
 
-/* A register of elements that lie `step` bytes apart. A broadcast from memory needs no shuffle. */
-PL_INLINE pl_bits pl_load_spaced(const char *p, int64_t step, int size)
+/* A register of elements that lie `step` bytes apart, or as many times that as `indices` say. A
+ * broadcast from memory needs no shuffle. */
+PL_INLINE pl_bits pl_load_spaced(const char *p, int64_t step, const int32_t *indices, int size)
 {
     if (__builtin_constant_p(step) && step == 0)
         return (pl_bits)pl_broadcast(p, size);
+#define PL_ELEMENT(i) pl_broadcast(p + (indices ? indices[i] : i) * step, size)
     __m256 halves[2];
 #pragma GCC unroll 2
-    for (int i = 0; i < 2; i++, p += 16 / size * step) {
-        halves[i] = pl_broadcast(p, size);
+    for (int i = 0; i < 2; i++) {
+        halves[i] = PL_ELEMENT(0);
         if (size == 8)
-            halves[i] = _mm256_blend_ps(halves[i], pl_broadcast(p + step, 8), 0xCC);
+            halves[i] = _mm256_blend_ps(halves[i], PL_ELEMENT(1), 0xCC);
         if (size == 4)
-            halves[i] = _mm256_blend_ps(
-                _mm256_blend_ps(halves[i], pl_broadcast(p + step, 4), 0x22),
-                _mm256_blend_ps(pl_broadcast(p + 2 * step, 4), pl_broadcast(p + 3 * step, 4), 0x88),
-                0xCC);
+            halves[i] = _mm256_blend_ps(_mm256_blend_ps(halves[i], PL_ELEMENT(1), 0x22),
+                                        _mm256_blend_ps(PL_ELEMENT(2), PL_ELEMENT(3), 0x88), 0xCC);
+        if (indices)
+            indices += 16 / size;
+        else
+            p += 16 / size * step;
     }
+#undef PL_ELEMENT
     return (pl_bits)_mm256_blend_ps(halves[0], halves[1], 0xF0);
 }
 

@@ -10,18 +10,13 @@ PL_INLINE char *pl_indexed(const char *p, const char *indices, int i, int size)
 /* Single loads, as the gather instructions are slow on AMD. */
 PL_INLINE pl_bits pl_load_indexed(const char *p, const char *indices, int count, int size)
 {
-    pl_bits v = {0};
 #if PL_BYTES > 16
-    if (__builtin_constant_p(count) && size >= 4) {
-#define PL_ELEMENT_OF(i, words) ((i) / (words))
-        const pl_mf32 owner = {PL_EACH_F32(PL_ELEMENT_OF, size / 4)};
-#undef PL_ELEMENT_OF
-#pragma GCC unroll 16
-        for (int i = 0; i < count; i++)
-            v |= (pl_bits)(owner == i) & pl_load_spaced(pl_indexed(p, indices, i, size), 0, size);
-        return v;
-    }
+    if (!indices)
+        __builtin_unreachable();
+    if (__builtin_constant_p(count) && count * size == PL_BYTES && size >= 4)
+        return pl_load_spaced(p, size, (const int32_t *)indices, size);
 #endif
+    pl_bits v = {0};
     for (int i = 0; i < count; i++)
         memcpy((char *)&v + (size_t)(i * size), pl_indexed(p, indices, i, size), (size_t)size);
     return v;

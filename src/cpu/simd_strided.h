@@ -52,7 +52,7 @@ PL_INLINE pl_bits pl_gather(const char *p, int64_t inc, int count, int size, int
     if (fills && known == 2 && size < 16)
         return pl_load_alternate(p, size);
     if (size >= 4 && (fills || (__builtin_constant_p(count) && count == 1)))
-        return pl_load_spaced(p, fills ? inc * size : 0, size);
+        return pl_load_spaced(p, fills ? inc * size : 0, NULL, size);
 #endif
     switch (size) {
     case 2: return (pl_bits)(pl_bits16){PL_EACH_F32(PL_LANE, 2)};

@@ -8,6 +8,17 @@
  * increment), NAME_fold and NAME_finish, with the types that they share. */
 void pl_emit_cpu_steps(struct pl_text *text, const struct pl_variant *variant);
 
+/* The parts of a step, in which node 5 is v5: its type; the expression for a node; the expression
+ * for a load, after what that needs; and the sums and stores. */
+struct pl_word pl_vector_type(const struct pl_node *node);
+void pl_emit_operation(struct pl_text *text, const struct pl_ir *ir, const struct pl_node *node);
+struct pl_word pl_emit_load(struct pl_text *text, const struct pl_ir *ir, int x, bool strided);
+void pl_emit_outputs(struct pl_text *text, const struct pl_ir *ir, bool strided);
+
+/* cpu_twins.c: NAME_twins, which is two steps, for a kernel that gains by it. */
+bool pl_has_twins(const struct pl_ir *ir);
+void pl_emit_cpu_twins(struct pl_text *text, const struct pl_variant *variant);
+
 /* cpu_flat.c: the flat entry, over the functions that cpu_loops.c emits. */
 void pl_emit_cpu_flat(struct pl_text *text, const struct pl_variant *variant);
 
@@ -48,8 +59,10 @@ void pl_open_runs(struct pl_text *text, const struct pl_variant *variant, int co
 void pl_emit_step(struct pl_text *text, const struct pl_variant *variant, const char *step, int way,
                   int s, const char *mode);
 
-/* A contiguous step for each accumulator. */
-void pl_emit_run(struct pl_text *text, const struct pl_variant *variant, int ways);
+/* A run of `count` contiguous steps, which take turns among `ways` accumulators. These are a0, a1,
+ * ..., or the elements of `array`. With `streams`, write-only vectors bypass the caches. */
+void pl_emit_run(struct pl_text *text, const struct pl_variant *variant, const char *array, int ways,
+                 int count, bool streams);
 
 /* Passes the turn on by `count` accumulators, so that the next step is a0's again. */
 void pl_emit_turns(struct pl_text *text, const struct pl_variant *variant, int ways, int count);
@@ -69,6 +82,11 @@ static inline const char *pl_suffix(int precision)
 
 /* Whether the long loop takes its steps as PL_EVEN and PL_ODD. */
 bool pl_splits_bf16(const struct pl_ir *ir);
+
+static inline bool pl_is_slow(const struct pl_node *node)
+{
+    return node->op == PL_MATH || node->op == PL_DIV || node->op == PL_SQRT;
+}
 
 /* Whether whole lines of a vector are stored and never loaded. */
 static inline bool pl_is_write_only(const struct pl_slot *slot)

@@ -11,9 +11,11 @@ void pl_emit_prefetch(struct pl_text *text, const struct pl_variant *v, int coun
     int work = 0;
     for (const struct pl_node *node = v->ir->nodes; node < v->ir->nodes + v->ir->node_count; node++)
         if (node->phase == PL_PASS && node->op != PL_LOAD && node->op != PL_SPLAT)
-            work += node->op == PL_MATH || node->op == PL_DIV || node->op == PL_SQRT ? 8 : 1;
+            work += pl_is_slow(node) ? 8 : 1;
     for (int r = 0; r < facts->reduction_count; r++)
         work += pl_adds(facts->reductions[r]) ? 1 : 4;
+    for (int x = 0; x < facts->vector_count; x++)
+        work += facts->vectors[x].via ? 16 : 0;
     for (int x = 0; x < facts->vector_count; x++) {
         int type = facts->vectors[x].type, size = (int)plait_type_size(type);
         bool heavy = pl_part_type(type) < PLAIT_F32 || work >= (far ? 2 : 4) * facts->vector_count;
@@ -63,8 +65,7 @@ static void stream(struct pl_text *text, const struct pl_variant *v, int ways, i
     }
     pl_put(text, ") {\n");
     open_strands(text, v, pl_word("p->in_strands ? %d : 1", strands).s, count);
-    for (int s = 0; s < count; s++)
-        pl_emit_step(text, v, "step", s % ways, s, s % 2 ? "PL_RELEASE | PL_STREAM" : "PL_HOLD");
+    pl_emit_run(text, v, NULL, ways, count, true);
     close_strands(text);
     pl_put(text, "pl_stream_fence();\n}\n}\n");
 }
@@ -78,7 +79,7 @@ void pl_emit_far_runs(struct pl_text *text, const struct pl_variant *v, int ways
     } else if (strands > 1) {
         pl_put(text, "if (!PL_LIKELY(!p->in_strands)) {\n");
         open_strands(text, v, pl_word("%d", strands).s, ways);
-        pl_emit_run(text, v, ways);
+        pl_emit_run(text, v, NULL, ways, ways, false);
         close_strands(text);
         pl_put(text, "}\n");
     }
@@ -116,9 +117,7 @@ void pl_emit_cpu_strands(struct pl_text *text, const struct pl_variant *v)
     pl_open_block_strands(text, v, ways, count);
     if (pl_has_reduction(facts, PL_ARGMAX))
         pl_put(text, "f.here = pl_positions_%s(%d) + done;\n", pl_suffix(facts->wide), facts->lanes);
-    for (int s = 0; s < count; s++)
-        pl_put(text, "%s_usual_step(&f, &sums[s][%d], i + %d * %s_STEP);\n", v->name, s % ways, s,
-               v->name);
+    pl_emit_run(text, v, "sums[s]", ways, count, false);
     pl_put_named(text, v, "}\n}\nfor (int s = 0; s < STRANDS; s++, state += @_REDUCTIONS) {\n");
     for (int way = 0; way < ways; way++)
         pl_put(text, "struct %s_sums a%d = sums[s][%d];\n", v->name, way, way);

@@ -103,7 +103,7 @@ static void emit_long(struct pl_text *text, const struct pl_variant *v, int ways
     pl_emit_far_runs(text, v, ways);
     pl_open_runs(text, v, ways);
     pl_emit_prefetch(text, v, ways, false);
-    pl_emit_run(text, v, ways);
+    pl_emit_run(text, v, NULL, ways, ways, false);
     pl_put(text, "}\n");
     for (int count = ways / 2; count > 0 && v->ir->facts.reduction_count > 0; count /= 2) {
         pl_put(text, "if ((n - i) & %d * %s_STEP) {\n", count, v->name);

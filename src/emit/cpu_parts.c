@@ -39,16 +39,33 @@ void pl_emit_step(struct pl_text *text, const struct pl_variant *v, const char *
            step, way, s, v->name, mode ? ", " : "", mode ? mode : "");
 }
 
-/* Stores to one line commit faster when they follow each other. */
-void pl_emit_run(struct pl_text *text, const struct pl_variant *v, int ways)
+/* Steps go in pairs, as stores to one line commit faster when they follow each other. */
+void pl_emit_run(struct pl_text *text, const struct pl_variant *v, const char *array, int ways,
+                 int count, bool streams)
 {
-    for (int way = 0; way < ways; way++) {
-        if (pl_splits_bf16(v->ir))
-            pl_emit_step(text, v, "step", 0, way / 2 * 2, way % 2 ? "PL_ODD" : "PL_EVEN");
-        else if (v->ir->facts.writes > 0 && ways > 1)
-            pl_emit_step(text, v, "step", way, way, way % 2 ? "PL_RELEASE" : "PL_HOLD");
-        else
-            pl_emit_step(text, v, "step", way, way, NULL);
+    const char *stream = streams ? "PL_STREAM" : "0";
+    for (int s = 0; s < count; s += 2) {
+        struct pl_word sums[2];
+        for (int half = 0; half < 2; half++)
+            sums[half] = array ? pl_word("&%s[%d]", array, (s + half) % ways)
+                               : pl_word("&a%d", (s + half) % ways);
+        if (count > 1 && pl_has_twins(v->ir)) {
+            pl_put(text, "%s_twins(&f, %s, %s, i + %d * %s_STEP, %s);\n", v->name, sums[0].s,
+                   sums[1].s, s, v->name, stream);
+            continue;
+        }
+        bool splits = pl_splits_bf16(v->ir) && !streams;
+        for (int half = 0; half < 2 && half < count; half++) {
+            struct pl_word at = pl_word("i + %d * %s_STEP", s + (half && !splits), v->name);
+            if (splits)
+                pl_put(text, "%s_whole_step(&f, &a0, %s, %s);\n", v->name, at.s,
+                       half ? "PL_ODD" : "PL_EVEN");
+            else if (count == 1 || v->ir->facts.writes == 0)
+                pl_put(text, "%s_usual_step(&f, %s, %s);\n", v->name, sums[half].s, at.s);
+            else
+                pl_put(text, "%s_whole_step(&f, %s, %s, %s | %s);\n", v->name, sums[half].s, at.s,
+                       half ? "PL_RELEASE" : "PL_HOLD", stream);
+        }
     }
 }
 

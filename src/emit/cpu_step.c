@@ -45,7 +45,7 @@ static void emit_finish(struct pl_text *text, const struct pl_variant *v)
     pl_put(text, "}\n\n");
 }
 
-static struct pl_word vector_type(const struct pl_node *node)
+struct pl_word pl_vector_type(const struct pl_node *node)
 {
     return pl_word("pl_%c%s", node->kind == PL_CONDITION ? 'm' : 'v', pl_suffix(node->precision));
 }
@@ -75,7 +75,7 @@ static void emit_frame(struct pl_text *text, const struct pl_variant *v)
         pl_put(text, "pl_vf32 x%d_even;\n", x);
     for (int i = 0; i < ir->node_count; i++)
         if (ir->nodes[i].op == PL_SPLAT)
-            pl_put(text, "%s v%d;\n", vector_type(&ir->nodes[i]).s, i);
+            pl_put(text, "%s v%d;\n", pl_vector_type(&ir->nodes[i]).s, i);
     if (pl_has_reduction(&ir->facts, PL_ARGMAX))
         pl_put(text, "pl_m%s here; /* the position of each lane in the block */\n", wide);
     pl_put(text, "const int *bins; /* for each norm, or NULL for plain squares */\n};\n\n");
@@ -135,7 +135,7 @@ static bool is_symmetric(const struct pl_ir *ir, int node)
            ir->nodes[at->args[1]].args[0] == at->args[0];
 }
 
-static void emit_operation(struct pl_text *text, const struct pl_ir *ir, const struct pl_node *node)
+void pl_emit_operation(struct pl_text *text, const struct pl_ir *ir, const struct pl_node *node)
 {
     const char *name = operations[node->op], *suffix = pl_suffix(node->precision);
     const int16_t *args = node->args;
@@ -151,7 +151,7 @@ static void emit_operation(struct pl_text *text, const struct pl_ir *ir, const s
     } else if (*name == '(' && args[1] == PL_NONE) {
         pl_put(text, "%sv%d", name + 1, args[0]);
     } else if (*name == '(') {
-        pl_put(text, "(%s)(v%d %s v%d)", vector_type(node).s, args[0], name + 1, args[1]);
+        pl_put(text, "(%s)(v%d %s v%d)", pl_vector_type(node).s, args[0], name + 1, args[1]);
     } else {
         pl_put(text, "pl_%s_%s(v%d", name, suffix, args[0]);
         for (int i = 1; i < 3 && args[i] != PL_NONE; i++)
@@ -194,7 +194,7 @@ static int count_uses(const struct pl_ir *ir, int node)
 }
 
 /* Declares the stored bits of a vector's elements, as x3, and gives their value. */
-static struct pl_word emit_load(struct pl_text *text, const struct pl_ir *ir, int x, bool strided)
+struct pl_word pl_emit_load(struct pl_text *text, const struct pl_ir *ir, int x, bool strided)
 {
     const struct pl_facts *facts = &ir->facts;
     int type = facts->vectors[x].type, size = (int)plait_type_size(type);
@@ -281,6 +281,17 @@ static void emit_accumulate(struct pl_text *text, const struct pl_ir *ir, int r)
     pl_put(text, "a->r%d = pl_first_lanes_%s(count * %d, %s, a->r%d);\n", r, wide, lanes, sum.s, r);
 }
 
+void pl_emit_outputs(struct pl_text *text, const struct pl_ir *ir, bool strided)
+{
+    for (int r = 0; r < ir->facts.reduction_count; r++)
+        emit_accumulate(text, ir, r);
+    if (pl_has_reduction(&ir->facts, PL_ARGMAX))
+        pl_put(text, "f->here += count;\n");
+    for (int x = 0; x < ir->facts.vector_count; x++)
+        if (ir->facts.vectors[x].writes)
+            emit_store(text, ir, x, strided);
+}
+
 static void emit_step(struct pl_text *text, const struct pl_variant *v, bool strided)
 {
     const struct pl_ir *ir = v->ir;
@@ -293,23 +304,17 @@ static void emit_step(struct pl_text *text, const struct pl_variant *v, bool str
         if (node->phase != PL_PASS)
             continue;
         struct pl_word given =
-            node->op == PL_LOAD ? emit_load(text, ir, node->index, strided) : pl_word("f->v%d", i);
-        pl_put(text, "const %s v%d = ", vector_type(node).s, i);
+            node->op == PL_LOAD ? pl_emit_load(text, ir, node->index, strided) : pl_word("f->v%d", i);
+        pl_put(text, "const %s v%d = ", pl_vector_type(node).s, i);
         if (node->op == PL_LOAD && count_uses(ir, i) > 1)
             pl_put(text, "pl_once_%s(%s)", pl_suffix(node->precision), given.s);
         else if (node->op == PL_LOAD || node->op == PL_SPLAT)
             pl_put(text, "%s", given.s);
         else
-            emit_operation(text, ir, node);
+            pl_emit_operation(text, ir, node);
         pl_put(text, ";\n");
     }
-    for (int r = 0; r < ir->facts.reduction_count; r++)
-        emit_accumulate(text, ir, r);
-    if (pl_has_reduction(&ir->facts, PL_ARGMAX))
-        pl_put(text, "f->here += count;\n");
-    for (int x = 0; x < ir->facts.vector_count; x++)
-        if (ir->facts.vectors[x].writes)
-            emit_store(text, ir, x, strided);
+    pl_emit_outputs(text, ir, strided);
     pl_put(text, "}\n\n");
 }
 
@@ -391,6 +396,8 @@ void pl_emit_cpu_steps(struct pl_text *text, const struct pl_variant *variant)
     emit_sums(text, variant);
     emit_step(text, variant, false);
     emit_whole_steps(text, variant, "step");
+    if (pl_has_twins(variant->ir))
+        pl_emit_cpu_twins(text, variant);
     if (variant->loops_only)
         return;
     emit_step(text, variant, true);
