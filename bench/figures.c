@@ -16,6 +16,7 @@ const struct figure figures[] = {
     {CPU, "every built-in beyond cache / limit", "catalog", NULL, BEYOND_CACHE, OF_LIMIT, 0.95,
      0.95},
     {CPU, "10,000 x 8 to 64 / loop over the peer", "batch", NULL, ANYWHERE, RATIO, 2.5, 0},
+    {CPU, "10,000 x 8 to 64 / limit", "batch", NULL, ANYWHERE, OF_LIMIT, 0, 0},
     {CPU, "10,000 x 8 to 64 / MKL's batched axpy", "batched", NULL, ANYWHERE, RATIO, 1, 1},
     {CPU, "fused / peer's fewest calls", "fused", FUSIONS, ANYWHERE, RATIO, 1.5, 0},
     {CPU, "fused beyond cache / ratio of streams", "fused", FUSIONS, BEYOND_CACHE, OF_STREAMS, 1,

@@ -13,6 +13,7 @@ static bool open_stream(struct job *job, const char *name, const char *folder)
     return true;
 }
 
+/* The gaps in a batch are no longer than a line, so they are moved too. */
 static int bind_stream(struct job *job)
 {
     const struct cell *cell = &job->cell;
@@ -23,13 +24,13 @@ static int bind_stream(struct job *job)
     for (int v = 0; access[v]; v++)
         add_stream(&streams, job->vectors[v].data, plait_type_size(cell->type), access[v] != 'w',
                    access[v] == 'w' || access[v] == 'u');
-    return stream_variants(&streams, cell->n * cell->members, cell->threads, cell->beyond_cache);
+    return stream_variants(&streams, cell_span(cell), cell->threads, cell->beyond_cache);
 }
 
 static bool run_stream(struct job *job, int variant, int64_t calls)
 {
     const struct cell *cell = &job->cell;
-    run_streams(&streams, cell->n * cell->members, cell->threads, cell->beyond_cache, variant,
+    run_streams(&streams, cell_span(cell), cell->threads, cell->beyond_cache, variant,
                 calls);
     return true;
 }

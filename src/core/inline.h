@@ -5,5 +5,6 @@
 #define PL_INLINE static inline __attribute__((always_inline))
 #define PL_APART static __attribute__((noinline))
 #define PL_LIKELY(condition) __builtin_expect(!!(condition), 1)
+#define PL_RARELY(condition) __builtin_expect(!!(condition), 0)
 
 #endif

@@ -100,7 +100,7 @@ static bool can_inline_members(const struct batch *batch)
     const struct pl_facts *facts = batch->program->facts;
     const struct pl_call *call = batch->call;
     bool can = batch->program->members && batch->shared_scalars && call->stage == PL_WHOLE &&
-               call->n > 0 && pl_is_one_piece(facts, batch->program->block_length, call->n);
+               call->n > 0 && call->n <= batch->program->piece_length;
     for (int x = 0; x < facts->vector_count; x++)
         can = can && call->vectors[x]->inc == 1;
     for (int s = 0; s < facts->scalar_count; s++)

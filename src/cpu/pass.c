@@ -194,7 +194,7 @@ void pl_run_pass(struct pl_piece *member, struct pl_state *states)
         member->inc[x] = facts->vectors[x].via ? member->inc[x] : 1;
 
     double bytes = (double)n * facts->bytes;
-    if (pl_is_one_piece(facts, program->block_length, n)) {
+    if (n <= program->piece_length) {
         loop_of(member)(member, states);
         return;
     }

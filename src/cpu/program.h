@@ -21,7 +21,7 @@ struct pl_piece {
 
 struct pl_program {
     const struct pl_facts *facts;
-    int64_t block_length;
+    int64_t block_length, piece_length; /* see formula/order.h, and PL_PIECE_LENGTH */
     bool (*skip)(const struct pl_piece *piece);
     /* The pass over one block, which sets a state for each reduction. Without reductions a piece
      * may be of any length. `strided` is NULL where it was not built. */
@@ -73,13 +73,9 @@ enum {
     PL_ODD = 256   /* it takes the odd ones, and stores all */
 };
 
-/* Whether a member is short enough to go to its loop whole. */
-static inline bool pl_is_one_piece(const struct pl_facts *facts, int64_t block_length, int64_t n)
-{
-    if (facts->reduction_count > 0)
-        return n <= block_length;
-    return n <= PL_DIRECT_BYTES && n * facts->bytes <= PL_DIRECT_BYTES;
-}
+/* The longest member that goes to its loop whole, from the facts of these names. */
+#define PL_PIECE_LENGTH(reduction_count, block_length, bytes) \
+    ((reduction_count) > 0 ? (block_length) : PL_DIRECT_BYTES / ((bytes) + !(bytes)))
 
 /* The pass over a member of contiguous vectors, whose increments need not be set for compiled
  * loops. Returns false if it is skipped. */
@@ -89,7 +85,7 @@ PL_INLINE bool pl_run_whole(const struct pl_facts *facts, struct pl_piece *membe
     const struct pl_program *program = member->program;
     if (facts->can_skip && program->skip(member))
         return false;
-    if (PL_LIKELY(pl_is_one_piece(facts, program->block_length, member->n))) {
+    if (PL_LIKELY(member->n <= program->piece_length)) {
         program->contiguous(member, states);
         return true;
     }

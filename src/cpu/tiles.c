@@ -228,6 +228,8 @@ static plait_status prepare(struct pl_tiles *tiles, const struct pl_tile_runner 
     tiles->program.facts = facts;
     tiles->program.block_length =
         facts->reproducible ? BINNED_BLOCK : step * tiles->ways * pl_chain(facts);
+    tiles->program.piece_length =
+        PL_PIECE_LENGTH(facts->reduction_count, tiles->program.block_length, facts->bytes);
     runner->link(tiles);
     return PLAIT_OK;
 }

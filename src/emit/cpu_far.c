@@ -77,7 +77,7 @@ void pl_emit_far_runs(struct pl_text *text, const struct pl_variant *v, int ways
     if (pl_is_write_only(&facts->vectors[pl_anchor(facts)])) {
         stream(text, v, ways, strands);
     } else if (strands > 1) {
-        pl_put(text, "if (!PL_LIKELY(!p->in_strands)) {\n");
+        pl_put(text, "if (PL_RARELY(p->in_strands)) {\n");
         open_strands(text, v, pl_word("%d", strands).s, ways);
         pl_emit_run(text, v, NULL, ways, ways, false);
         close_strands(text);

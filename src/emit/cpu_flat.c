@@ -52,9 +52,9 @@ static void emit_is_plain(struct pl_text *text, const struct pl_variant *v, cons
     for (int i = 0; i < v->formula->param_count; i++) {
         const struct pl_param *param = &v->formula->params[i];
         if (pl_by_pointer(param))
-            pl_put(text, " && p_%s", param->name);
+            pl_put(text, " && PL_LIKELY(p_%s)", param->name);
         if (param->is_vector)
-            pl_put(text, " && %sinc_%s%s", before, param->name, after);
+            pl_put(text, " && PL_LIKELY(%sinc_%s%s)", before, param->name, after);
     }
 }
 
@@ -138,9 +138,9 @@ static void emit_general(struct pl_text *text, const struct pl_variant *v)
 static void emit_inline(struct pl_text *text, const struct pl_variant *v, const char *lengths,
                         const char *loop)
 {
-    pl_put(text, "if (PL_LIKELY(%s", lengths);
+    pl_put(text, "if (%s", lengths);
     emit_is_plain(text, v, "", " == 1");
-    pl_put(text, ")) {\n");
+    pl_put(text, ") {\n");
     emit_begin(text, v);
     pl_put(text, "%s_%s(&p, NULL, state);\nif (PL_LIKELY(%s_in_range(state))) {\n", v->name, loop,
            v->name);
@@ -159,7 +159,7 @@ static void hand_on(struct pl_text *text, const struct pl_variant *v, const char
 /* Without reductions the direction is free, so vectors that all run backwards are turned round. */
 static void emit_turn(struct pl_text *text, const struct pl_variant *v)
 {
-    pl_put(text, "if (one_block");
+    pl_put_named(text, v, "if (n > 0 && n <= @_PIECE");
     emit_is_plain(text, v, "", " == -1");
     pl_put(text, ") {\n");
     for (int i = 0; i < v->formula->param_count; i++) {
@@ -174,7 +174,7 @@ static void emit_turn(struct pl_text *text, const struct pl_variant *v)
 /* One block at other increments needs no driver. */
 static void emit_strided(struct pl_text *text, const struct pl_variant *v)
 {
-    pl_put(text, "if (one_block");
+    pl_put_named(text, v, "if (n > 0 && n <= @_PIECE");
     emit_is_plain(text, v, "pl_is_modest(", ")");
     pl_put(text, " && !(true");
     emit_is_plain(text, v, "", " == 1");
@@ -185,16 +185,6 @@ static void emit_strided(struct pl_text *text, const struct pl_variant *v)
                                             : "%s_gathered(&p, NULL, state);\n",
            v->name);
     emit_end(text, v);
-}
-
-static void open_block(struct pl_text *text, const struct pl_variant *v, const char *function)
-{
-    const struct pl_facts *facts = &v->ir->facts;
-    open_function(text, v, pl_word("\nPL_APART plait_status %s_%s", v->name, function).s);
-    pl_put(text,
-           "static const struct pl_facts facts = {.reduction_count = %d, .bytes = %d};\n"
-           "const bool one_block = n > 0 && pl_is_one_piece(&facts, %s_BLOCK, n);\n",
-           facts->reduction_count, facts->bytes, v->name);
 }
 
 /* A chain of functions, so that a simpler call does not pay for the registers of a harder one. */
@@ -208,21 +198,21 @@ void pl_emit_cpu_flat(struct pl_text *text, const struct pl_variant *v)
     pl_put(text, ";\n\n");
     emit_general(text, v);
     if (has_pass) {
-        open_block(text, v, "stepped");
+        open_function(text, v, pl_word("\nPL_APART plait_status %s_stepped", name).s);
         if (v->ir->facts.reduction_count == 0)
             emit_turn(text, v);
         emit_strided(text, v);
         hand_on(text, v, "@_general");
 
-        open_block(text, v, "block");
-        emit_inline(text, v, pl_word("one_block && n > %s_SHORT", name).s, "long");
+        open_function(text, v, pl_word("\nPL_APART plait_status %s_block", name).s);
+        emit_inline(text, v, pl_word("PL_LIKELY(n > %s_SHORT) && PL_LIKELY(n <= %s_PIECE)", name, name).s, "long");
         hand_on(text, v, "@_stepped");
     }
     open_function(text, v, entry.s);
     if (has_pass)
-        emit_inline(text, v, pl_word("n > 0 && n <= %s_SHORT", name).s, "short");
+        emit_inline(text, v, pl_word("PL_LIKELY((uint64_t)n - 1 < %s_SHORT)", name).s, "short");
     if (has_pass) {
-        pl_put(text, "if (inc_%s != 1) {\n",
+        pl_put(text, "if (!PL_LIKELY(inc_%s == 1)) {\n",
                v->formula->params[v->ir->facts.vectors[0].param].name);
         hand_on(text, v, "@_stepped");
     }

@@ -73,13 +73,15 @@ static void close_loop(struct pl_text *text, const struct pl_variant *v, const c
 }
 
 /* The elements before the anchor's first aligned address go into the last lanes of the last
- * accumulator, where a rotation of all lanes would have put them. */
+ * accumulator, where a rotation of all lanes would have put them. Loads alone gain later. */
 static void peel(struct pl_text *text, const struct pl_variant *v, int ways)
 {
     const struct pl_facts *facts = &v->ir->facts;
     int x = pl_anchor(facts), last = ways - 1;
-    pl_put(text, "i = n < PL_PEEL_STEPS * %s_STEP ? 0 : pl_to_aligned(f.x%d, %d, %s_STEP);\n",
-           v->name, x, (int)plait_type_size(facts->vectors[x].type), v->name);
+    pl_put(text, "if (%s(n >= %d * PL_PEEL_STEPS * %s_STEP)) {\n", facts->writes > 0 ? "" : "PL_RARELY",
+           facts->writes > 0 ? 1 : 2, v->name);
+    pl_put(text, "i = pl_to_aligned(f.x%d, %d, %s_STEP);\n}\n", x,
+           (int)plait_type_size(facts->vectors[x].type), v->name);
     pl_put(text, "if (i > 0) {\n%s_step(&f, &a%d, 0, pl_part(i, %s_STEP), pl_mode(p, 0));\n",
            v->name, last, v->name);
     for (int r = 0; r < facts->reduction_count; r++)
@@ -111,8 +113,9 @@ static void emit_long(struct pl_text *text, const struct pl_variant *v, int ways
         pl_emit_turns(text, v, ways, count);
         pl_put(text, "i += %d * %s_STEP;\n}\n", count, v->name);
     }
-    pl_put(text, "}\n");
+    pl_put(text, v->ir->facts.reduction_count > 0 ? "} else {\n" : "}\n{\n");
     single_steps(text, v, "step", 1);
+    pl_put(text, "}\n");
     close_loop(text, v, "step", ways);
 }
 
@@ -247,17 +250,19 @@ void pl_emit_cpu(struct pl_text *text, const struct pl_variant *v)
            facts->reduction_count);
     pl_put(text, "%s_STEP = PL_BYTES / %d, /* elements */\n", name,
            (int)plait_type_size(facts->precision) * facts->lanes);
-    pl_put(text, "%s_SHORT = %d * %s_STEP,\n%s_BLOCK = %d * %s_STEP\n};\n\n", name,
+    pl_put(text, "%s_SHORT = %d * %s_STEP,\n%s_BLOCK = %d * %s_STEP,\n", name,
            facts->reduction_count > 0 || facts->vector_count > 2 ? PL_SHORT_STEPS
                                                                  : 2 * PL_SHORT_STEPS,
            name, name, pl_ways(facts) * pl_chain(facts), name);
+    pl_put(text, "%s_PIECE = PL_PIECE_LENGTH(%d, %s_BLOCK, %d)\n};\n\n", name, facts->reduction_count,
+           name, facts->bytes);
     pl_emit_cpu_steps(text, v);
     if (has_pass)
         emit_pass(text, v);
 
     pl_put_named(text, v,
         "const struct pl_program PL_NAME(pl_@) = {\n.facts = &pl_@_facts,\n"
-        ".block_length = @_BLOCK,\n"
+        ".block_length = @_BLOCK,\n.piece_length = @_PIECE,\n"
         ".skip = @_skip,\n.finish = @_finish,\n");
     if (has_pass)
         pl_put_named(text, v, ".contiguous = @_contiguous,\n");
