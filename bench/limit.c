@@ -8,7 +8,8 @@ static struct streams streams;
 static bool open_stream(struct job *job, const char *name, const char *folder)
 {
     (void)name, (void)folder;
-    snprintf(job->message, MESSAGE, "the best of plain, prefetching, stranded and non-temporal %d-bit loops",
+    snprintf(job->message, MESSAGE,
+             "the best of plain, prefetching, stranded and non-temporal %d-bit loops",
              stream_bits());
     return true;
 }
@@ -30,8 +31,7 @@ static int bind_stream(struct job *job)
 static bool run_stream(struct job *job, int variant, int64_t calls)
 {
     const struct cell *cell = &job->cell;
-    run_streams(&streams, cell_span(cell), cell->threads, cell->beyond_cache, variant,
-                calls);
+    run_streams(&streams, cell_span(cell), cell->threads, cell->beyond_cache, variant, calls);
     return true;
 }
 

@@ -101,6 +101,7 @@ void run_streams(const struct streams *streams, int64_t n, int threads, bool bey
     while (calls--) {
 #pragma omp parallel for num_threads(threads)
         for (int t = 0; t < threads; t++)
-            loop(streams, method.mode, method.strands, lines * t / threads * LINE, lines * (t + 1) / threads * LINE, 1);
+            loop(streams, method.mode, method.strands, lines * t / threads * LINE,
+                 lines * (t + 1) / threads * LINE, 1);
     }
 }

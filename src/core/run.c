@@ -66,7 +66,7 @@ plait_status pl_run(plait_context *ctx, const plait_kernel *kernel, const plait_
 }
 
 PL_APART plait_status run_array(plait_context *ctx, const plait_kernel *kernel,
-                              const plait_view *args, int count, bool prepare_only)
+                                const plait_view *args, int count, bool prepare_only)
 {
     const char *function = prepare_only ? "prepare" : "run";
     if (!kernel || !args)

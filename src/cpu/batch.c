@@ -104,8 +104,9 @@ static bool can_inline_members(const struct batch *batch)
     for (int x = 0; x < facts->vector_count; x++)
         can = can && call->vectors[x]->inc == 1;
     for (int s = 0; s < facts->scalar_count; s++)
-        can = can && (!facts->scalars[s].writes || (call->scalars[s].type == pl_own_type(facts, s) &&
- !pl_has_table(&call->scalars[s])));
+        can =
+            can && (!facts->scalars[s].writes || (call->scalars[s].type == pl_own_type(facts, s) &&
+                                                  !pl_has_table(&call->scalars[s])));
     return can;
 }
 

@@ -45,7 +45,8 @@ PL_INLINE block_loop *cut_piece(const struct pl_piece *member, int64_t first, in
     piece->n = (end < member->n ? end : member->n) - first;
     for (size_t x = 0, count = (size_t)program->facts->vector_count; x < count; x++) {
         int64_t inc = piece->inc[x] = member->inc[x];
-        piece->data[x] = member->data[x] + first * inc * (slots[x].via ? 0 : (int64_t)plait_type_size(slots[x].type));
+        piece->data[x] = member->data[x] +
+                         first * inc * (slots[x].via ? 0 : (int64_t)plait_type_size(slots[x].type));
         strided |= inc - 1;
     }
     return strided ? program->strided : program->contiguous;
@@ -58,7 +59,8 @@ static void update_spans(void *job, int64_t from, int64_t to)
     cut_piece(pass->members, from * pass->span, to * pass->span, &piece)(&piece, NULL);
 }
 
-PL_INLINE void merge(const struct pl_facts *facts, struct pl_state *into, const struct pl_state *from)
+PL_INLINE void merge(const struct pl_facts *facts, struct pl_state *into,
+                     const struct pl_state *from)
 {
     if (facts->reproducible)
         pl_merge_states(facts, into, from);
@@ -104,7 +106,8 @@ static void run_strands(const struct pass *pass, int64_t span, int64_t apart, in
             if (done > 0)
                 merge(program->facts, sum, states + s * pass->state_count);
             else
-                memcpy(sum, states + s * pass->state_count, (size_t)pass->state_count * sizeof *sum);
+                memcpy(sum, states + s * pass->state_count,
+                       (size_t)pass->state_count * sizeof *sum);
         }
     }
 }

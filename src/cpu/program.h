@@ -33,8 +33,8 @@ struct pl_program {
     /* The epilogue: sets (re, im) of each scalar slot that is written; im only if it is complex. */
     void (*finish)(const struct pl_piece *piece, const struct pl_state *states, double *out);
     /* May be NULL. Runs members from `m` whole: of one block, contiguous, with shared scalars and
-     * results of the flat entry's types, without tables. Returns `end`, or the first member that it has left
-     * undone. */
+     * results of the flat entry's types, without tables. Returns `end`, or the first member that it
+     * has left undone. */
     int64_t (*members)(const struct pl_call *call, const double *scalars, int64_t m, int64_t end);
 };
 

@@ -42,7 +42,8 @@ void pl_emit_cpu_strands(struct pl_text *text, const struct pl_variant *variant)
 
 /* Opens that function, with `ways` accumulators for each strand in sums[s]; and in it the loop that
  * takes `count` steps of strand s from element i, which is `done` elements into its block. */
-void pl_open_block_strands(struct pl_text *text, const struct pl_variant *variant, int ways, int count);
+void pl_open_block_strands(struct pl_text *text, const struct pl_variant *variant, int ways,
+                           int count);
 
 /* ---- cpu_parts.c. A loop has the frame f, the accumulators a0, a1, ... and the element i. ---- */
 
@@ -61,8 +62,8 @@ void pl_emit_step(struct pl_text *text, const struct pl_variant *variant, const 
 
 /* A run of `count` contiguous steps, which take turns among `ways` accumulators. These are a0, a1,
  * ..., or the elements of `array`. With `streams`, write-only vectors bypass the caches. */
-void pl_emit_run(struct pl_text *text, const struct pl_variant *variant, const char *array, int ways,
-                 int count, bool streams);
+void pl_emit_run(struct pl_text *text, const struct pl_variant *variant, const char *array,
+                 int ways, int count, bool streams);
 
 /* Passes the turn on by `count` accumulators, so that the next step is a0's again. */
 void pl_emit_turns(struct pl_text *text, const struct pl_variant *variant, int ways, int count);

@@ -1,4 +1,5 @@
-/* The loops for vectors that lie beyond L2: strands (formula/order.h), streaming stores and prefetch.
+/* The loops for vectors that lie beyond L2: strands (formula/order.h), streaming stores and
+ * prefetch.
  */
 #include "emit/cpu.h"
 #include "formula/order.h"
@@ -30,12 +31,13 @@ static void open_strands(struct pl_text *text, const struct pl_variant *v, const
                          int count)
 {
     const struct pl_facts *facts = &v->ir->facts;
-    pl_put(text,
-           "const int strands = %s, run = %d * %s_STEP;\n"
-           "const int64_t length = pl_strand_length(n - i, strands, run, %zu);\n"
-           "for (const int64_t end = i + length; i != end; i += run - strands * length) {\n"
-           "#pragma GCC unroll 1\nfor (int strand = 0; strand < strands; strand++, i += length) {\n",
-           strands, count, v->name, plait_type_size(facts->vectors[pl_anchor(facts)].type));
+    pl_put(
+        text,
+        "const int strands = %s, run = %d * %s_STEP;\n"
+        "const int64_t length = pl_strand_length(n - i, strands, run, %zu);\n"
+        "for (const int64_t end = i + length; i != end; i += run - strands * length) {\n"
+        "#pragma GCC unroll 1\nfor (int strand = 0; strand < strands; strand++, i += length) {\n",
+        strands, count, v->name, plait_type_size(facts->vectors[pl_anchor(facts)].type));
     pl_emit_prefetch(text, v, count, true);
 }
 
@@ -94,16 +96,18 @@ bool pl_sums_in_strands(const struct pl_facts *facts)
 void pl_open_block_strands(struct pl_text *text, const struct pl_variant *v, int ways, int count)
 {
     const struct pl_facts *facts = &v->ir->facts;
-    pl_put_named(text, v,
-                 "static void @_strands(const struct pl_piece *pieces, struct pl_state *state)\n{\n");
+    pl_put_named(
+        text, v,
+        "static void @_strands(const struct pl_piece *pieces, struct pl_state *state)\n{\n");
     pl_put(text, "enum { STRANDS = %d, WAYS = %d, RUN = %d * %s_STEP };\n", pl_strands(facts), ways,
            count, v->name);
-    pl_put_named(text, v,
-                 "const int64_t length = pieces[1].first - pieces[0].first;\n"
-                 "struct @_frame f = @_prologue(pieces, NULL);\nstruct @_sums sums[STRANDS][WAYS];\n"
-                 "for (int s = 0; s < STRANDS * WAYS; s++) {\nsums[s / WAYS][s % WAYS] = @_init();\n}\n"
-                 "for (int done = 0; done != @_BLOCK; done += RUN) {\n"
-                 "for (int64_t s = 0, i = done; s < STRANDS; s++, i += length) {\n");
+    pl_put_named(
+        text, v,
+        "const int64_t length = pieces[1].first - pieces[0].first;\n"
+        "struct @_frame f = @_prologue(pieces, NULL);\nstruct @_sums sums[STRANDS][WAYS];\n"
+        "for (int s = 0; s < STRANDS * WAYS; s++) {\nsums[s / WAYS][s % WAYS] = @_init();\n}\n"
+        "for (int done = 0; done != @_BLOCK; done += RUN) {\n"
+        "for (int64_t s = 0, i = done; s < STRANDS; s++, i += length) {\n");
     pl_emit_prefetch(text, v, count, true);
 }
 
@@ -116,7 +120,8 @@ void pl_emit_cpu_strands(struct pl_text *text, const struct pl_variant *v)
     int ways = adds ? pl_ways(facts) : 1, count = ways < 4 ? 4 : ways;
     pl_open_block_strands(text, v, ways, count);
     if (pl_has_reduction(facts, PL_ARGMAX))
-        pl_put(text, "f.here = pl_positions_%s(%d) + done;\n", pl_suffix(facts->wide), facts->lanes);
+        pl_put(text, "f.here = pl_positions_%s(%d) + done;\n", pl_suffix(facts->wide),
+               facts->lanes);
     pl_emit_run(text, v, "sums[s]", ways, count, false);
     pl_put_named(text, v, "}\n}\nfor (int s = 0; s < STRANDS; s++, state += @_REDUCTIONS) {\n");
     for (int way = 0; way < ways; way++)
@@ -124,6 +129,7 @@ void pl_emit_cpu_strands(struct pl_text *text, const struct pl_variant *v)
     pl_emit_merges(text, v, ways);
     pl_put_named(text, v, "@_fold(&pieces[s], NULL, &a0, state);\n");
     if (pl_has_reduction(facts, PL_NORM))
-        pl_put_named(text, v, "if (!@_in_range(state)) {\n@_contiguous_scaled(&pieces[s], state);\n}\n");
+        pl_put_named(text, v,
+                     "if (!@_in_range(state)) {\n@_contiguous_scaled(&pieces[s], state);\n}\n");
     pl_put(text, "}\n}\n\n");
 }

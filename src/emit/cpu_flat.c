@@ -205,7 +205,9 @@ void pl_emit_cpu_flat(struct pl_text *text, const struct pl_variant *v)
         hand_on(text, v, "@_general");
 
         open_function(text, v, pl_word("\nPL_APART plait_status %s_block", name).s);
-        emit_inline(text, v, pl_word("PL_LIKELY(n > %s_SHORT) && PL_LIKELY(n <= %s_PIECE)", name, name).s, "long");
+        emit_inline(text, v,
+                    pl_word("PL_LIKELY(n > %s_SHORT) && PL_LIKELY(n <= %s_PIECE)", name, name).s,
+                    "long");
         hand_on(text, v, "@_stepped");
     }
     open_function(text, v, entry.s);

@@ -23,7 +23,8 @@ static void open_loop(struct pl_text *text, const struct pl_variant *v, const ch
            "PL_INLINE void %s_%s(const struct pl_piece *p, const int *bins, "
            "struct pl_state *state)\n{\n",
            v->name, name);
-    pl_put_named(text, v,
+    pl_put_named(
+        text, v,
         "const int64_t n = p->n;\nint64_t i = 0;\nstruct @_frame f = @_prologue(p, bins);\n"
         "struct @_sums a0 = @_init()");
     for (int way = 1; way < ways; way++)
@@ -78,8 +79,8 @@ static void peel(struct pl_text *text, const struct pl_variant *v, int ways)
 {
     const struct pl_facts *facts = &v->ir->facts;
     int x = pl_anchor(facts), last = ways - 1;
-    pl_put(text, "if (%s(n >= %d * PL_PEEL_STEPS * %s_STEP)) {\n", facts->writes > 0 ? "" : "PL_RARELY",
-           facts->writes > 0 ? 1 : 2, v->name);
+    pl_put(text, "if (%s(n >= %d * PL_PEEL_STEPS * %s_STEP)) {\n",
+           facts->writes > 0 ? "" : "PL_RARELY", facts->writes > 0 ? 1 : 2, v->name);
     pl_put(text, "i = pl_to_aligned(f.x%d, %d, %s_STEP);\n}\n", x,
            (int)plait_type_size(facts->vectors[x].type), v->name);
     pl_put(text, "if (i > 0) {\n%s_step(&f, &a%d, 0, pl_part(i, %s_STEP), pl_mode(p, 0));\n",
@@ -123,7 +124,8 @@ static void emit_long(struct pl_text *text, const struct pl_variant *v, int ways
 static void emit_short(struct pl_text *text, const struct pl_variant *v)
 {
     open_loop(text, v, "short", 1);
-    pl_put_named(text, v,
+    pl_put_named(
+        text, v,
         "#pragma GCC unroll 16\nfor (int at = 0; at < @_SHORT; at += @_STEP) {\n"
         "if (at + @_STEP > n) {\nbreak;\n}\n@_whole_step(&f, &a0, at, pl_mode(p, at));\n}\n"
         "i = pl_runs_end(0, n, @_STEP);\n");
@@ -179,7 +181,8 @@ static void emit_gathered(struct pl_text *text, const struct pl_variant *v, int 
            singly              ? 4
            : type == PLAIT_C64 ? 2
                                : 1);
-    pl_put_named(text, v,
+    pl_put_named(
+        text, v,
         "for (const int64_t end = pl_runs_end(0, n, RUN); i != end; i += RUN) {\n"
         "#pragma GCC unroll 4\nfor (int at = 0; at < RUN; at += COUNT) {\n@_gather(&f, &a0, i + at, COUNT, 0);\n}\n}\n"
         "for (; i < n; i++) {\n@_gather(&f, &a0, i, 1, 0);\n}\n}\n\n");
@@ -209,7 +212,8 @@ static void emit_entry(struct pl_text *text, const struct pl_variant *v, const c
 static void emit_in_range(struct pl_text *text, const struct pl_variant *v)
 {
     const struct pl_facts *facts = &v->ir->facts;
-    pl_put_named(text, v, "PL_INLINE bool @_in_range(const struct pl_state *state)\n{\nreturn true");
+    pl_put_named(text, v,
+                 "PL_INLINE bool @_in_range(const struct pl_state *state)\n{\nreturn true");
     for (int r = 0; r < facts->reduction_count; r++)
         if (facts->reductions[r] == PL_NORM)
             pl_put(text, " && pl_norm_bin(%s, state[%d].sum[0]) == PL_NORM_MIDDLE",
@@ -254,16 +258,16 @@ void pl_emit_cpu(struct pl_text *text, const struct pl_variant *v)
            facts->reduction_count > 0 || facts->vector_count > 2 ? PL_SHORT_STEPS
                                                                  : 2 * PL_SHORT_STEPS,
            name, name, pl_ways(facts) * pl_chain(facts), name);
-    pl_put(text, "%s_PIECE = PL_PIECE_LENGTH(%d, %s_BLOCK, %d)\n};\n\n", name, facts->reduction_count,
-           name, facts->bytes);
+    pl_put(text, "%s_PIECE = PL_PIECE_LENGTH(%d, %s_BLOCK, %d)\n};\n\n", name,
+           facts->reduction_count, name, facts->bytes);
     pl_emit_cpu_steps(text, v);
     if (has_pass)
         emit_pass(text, v);
 
     pl_put_named(text, v,
-        "const struct pl_program PL_NAME(pl_@) = {\n.facts = &pl_@_facts,\n"
-        ".block_length = @_BLOCK,\n.piece_length = @_PIECE,\n"
-        ".skip = @_skip,\n.finish = @_finish,\n");
+                 "const struct pl_program PL_NAME(pl_@) = {\n.facts = &pl_@_facts,\n"
+                 ".block_length = @_BLOCK,\n.piece_length = @_PIECE,\n"
+                 ".skip = @_skip,\n.finish = @_finish,\n");
     if (has_pass)
         pl_put_named(text, v, ".contiguous = @_contiguous,\n");
     if (pl_sums_in_strands(facts))

@@ -2,10 +2,11 @@
 #include "emit/cpu.h"
 
 static void loop_over_members(struct pl_text *text, const struct pl_variant *v, const char *find,
- const char *pass)
+                              const char *pass)
 {
     const struct pl_facts *facts = &v->ir->facts;
-    pl_put_named(text, v,
+    pl_put_named(
+        text, v,
         "struct pl_piece p;\npl_whole_piece(&p, &PL_NAME(pl_@), copy, call->n);\nfor (; m < end; m++) {\n");
     for (int x = 0; x < facts->vector_count; x++)
         pl_put(text, "p.data[%d] = %s(x%d, m);\np.inc[%d] = 1;\n", x, find, x, x);
@@ -22,7 +23,8 @@ static void loop_over_members(struct pl_text *text, const struct pl_variant *v, 
 void pl_emit_cpu_members(struct pl_text *text, const struct pl_variant *v)
 {
     const struct pl_facts *facts = &v->ir->facts;
-    pl_put_named(text, v,
+    pl_put_named(
+        text, v,
         "extern const struct pl_program PL_NAME(pl_@);\n\n"
         "static int64_t @_members(const struct pl_call *call, const double *scalars, int64_t m, "
         "int64_t end)\n{\ndouble out[2 * @_SCALARS + 1];\n");
@@ -33,9 +35,11 @@ void pl_emit_cpu_members(struct pl_text *text, const struct pl_variant *v)
             pl_put(text, "const struct pl_cursor s%d = pl_cursor(&call->scalars[%d]);\n", s, s);
     pl_put_named(text, v, "if (call->n > @_SHORT) {\nconst double *copy = scalars;\n");
     loop_over_members(text, v, "pl_member", "@_contiguous(&p, state);\n");
-    pl_put_named(text, v,
+    pl_put_named(
+        text, v,
         "double copy[2 * @_SCALARS + 1];\nmemcpy(copy, scalars, 2 * @_SCALARS * sizeof *copy);\n");
-    const char *pass = "@_short(&p, NULL, state);\nif (!PL_LIKELY(@_in_range(state))) {\nbreak;\n}\n";
+    const char *pass =
+        "@_short(&p, NULL, state);\nif (!PL_LIKELY(@_in_range(state))) {\nbreak;\n}\n";
     pl_put(text, "if (false");
     for (int x = 0; x < facts->vector_count; x++)
         pl_put(text, " || x%d.table", x);

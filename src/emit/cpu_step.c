@@ -303,8 +303,8 @@ static void emit_step(struct pl_text *text, const struct pl_variant *v, bool str
         const struct pl_node *node = &ir->nodes[i];
         if (node->phase != PL_PASS)
             continue;
-        struct pl_word given =
-            node->op == PL_LOAD ? pl_emit_load(text, ir, node->index, strided) : pl_word("f->v%d", i);
+        struct pl_word given = node->op == PL_LOAD ? pl_emit_load(text, ir, node->index, strided)
+                                                   : pl_word("f->v%d", i);
         pl_put(text, "const %s v%d = ", pl_vector_type(node).s, i);
         if (node->op == PL_LOAD && count_uses(ir, i) > 1)
             pl_put(text, "pl_once_%s(%s)", pl_suffix(node->precision), given.s);

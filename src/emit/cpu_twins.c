@@ -52,7 +52,8 @@ static void name(struct pl_text *text, const struct pl_ir *ir, int number, int h
 /* Opens a block with the variables of a step's function. */
 static void open_half(struct pl_text *text, const struct pl_variant *v, int half)
 {
-    pl_put(text, "{\nconst int count = %s_STEP, mode = %s;\nconst int64_t i = first + %d * count;\n",
+    pl_put(text,
+           "{\nconst int count = %s_STEP, mode = %s;\nconst int64_t i = first + %d * count;\n",
            v->name, half ? "PL_RELEASE | stream" : "PL_HOLD", half);
 }
 

@@ -81,8 +81,7 @@ static void check_views(void)
 
     const int32_t indices[] = {200, 0, 7};
     OK(plait_user_pick(ctx, plait_i32(indices, 3), ins[0], plait_f64(out[0], 3)));
-    CHECK(loops_ran() && out[0][0] == in[0][200] && out[0][1] == in[0][0] &&
-          out[0][2] == in[0][7]);
+    CHECK(loops_ran() && out[0][0] == in[0][200] && out[0][1] == in[0][0] && out[0][2] == in[0][7]);
     const int64_t wide_indices[] = {5, 202};
     OK(plait_user_pick(ctx, plait_i64(wide_indices, 2), ins[0], plait_f64(out[0], 2)));
     CHECK(!loops_ran() && out[0][0] == in[0][5] && out[0][1] == in[0][202]);
