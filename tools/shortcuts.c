@@ -192,15 +192,18 @@ static void put_shortcut(struct pl_text *text, const struct build *build, const 
     const struct pl_formula *kernel = build->variant.formula;
     static struct operand operands[PL_MAX_SLOTS + PL_MAX_PARAMS];
     int count = list_operands(build, operands);
+    bool goes_flat = build->is_flat; /* a flat entry does not say whether it has set a position */
+    for (int i = 0; i < count; i++)
+        goes_flat &= !(operands[i].type == PLAIT_I64 && build->variant.ir->facts.can_skip);
     open_function(text, kernel, "PL_APART ", pl_word("%s_shortcut", build->name).s);
-    if (!build->is_flat)
+    if (!goes_flat)
         pl_put(text,
                "static const struct pl_program *const programs[] = PL_ISA_TABLE(pl_%s);\n"
                "const struct pl_program *program = programs[pl_isa];\n",
                build->name);
     put_looks(text, build, operands, count);
     put_all_apart(text, operands, count);
-    if (build->is_flat) {
+    if (goes_flat) {
         put_flat_call(text, build, operands, count);
     } else {
         pl_put(text, "if (PL_LIKELY(program->facts)) {\n");

@@ -41,7 +41,7 @@ plait_status pl_reserve(struct pl_buffer *buffer, size_t size);
 enum pl_split { PL_NOT_SPLIT, PL_DEFERRING, PL_BEGUN };
 
 struct plait_context {
-    bool is_plain;  /* direct, and not reproducible: calls may go straight to a flat entry */
+    bool is_plain;  /* direct, and not reproducible: calls may take a built-in's shortcuts */
     bool is_direct; /* the CPU, with no exchange or trace: calls may take `run_plainly` */
     bool reproducible;
     enum pl_split split;

@@ -71,6 +71,11 @@ PL_INLINE bool pl_is_plain_length(int64_t n)
     return ((uint64_t)n - 1) >> 40 == 0;
 }
 
+PL_INLINE bool pl_is_plain_immediate(const plait_view *view, int type)
+{
+    return view->layout == PLAIT_VALUE && view->type == type && !view->base;
+}
+
 PL_INLINE bool pl_is_list(const plait_view *view, int64_t count)
 {
     return view->layout == PLAIT_LIST && view->count == count && view->data;

@@ -46,7 +46,7 @@ PL_INLINE const char *pl_scalar_start(const plait_view *view, int type)
 {
     if (!pl_is_immediate(view))
         return pl_plain_start(view, type, 1);
-    return PL_LIKELY(view->type == (pl_is_complex(type) ? PLAIT_C64 : PLAIT_F64))
+    return PL_LIKELY(pl_is_plain_immediate(view, pl_is_complex(type) ? PLAIT_C64 : PLAIT_F64))
                ? (const char *)view->value
                : NULL;
 }

@@ -80,7 +80,7 @@ PL_INLINE bool take_scalars(const struct cpu_plan *plan, const plait_view *const
          p < plan->plain + plan->params; p++) {
         const plait_view *view = args[p->param];
         double *to = scalars + 2 * (size_t)p->slot;
-        if (view && view->layout == PLAIT_VALUE && p->immediate && view->type == p->immediate) {
+        if (view && p->immediate && pl_is_plain_immediate(view, p->immediate)) {
             to[0] = view->value[0];
             to[1] = view->value[1];
             continue;

@@ -58,14 +58,28 @@ typedef uint32_t pl_bits __attribute__((vector_size(PL_BYTES)));
 #define PL_NO_NEW_EXCEPTIONS
 #endif
 
+/* Hides where a value came from. Compilers fold a negation into a multiply-add before it, which
+ * changes the sign of a zero. */
+#if defined(__x86_64__)
+#define PL_HIDE(value) __asm__("" : "+v"(value))
+#elif defined(__aarch64__)
+#define PL_HIDE(value) __asm__("" : "+w"(value))
+#else
+#define PL_HIDE(value) __asm__("" : "+m"(value))
+#endif
+
 PL_INLINE float pl_fmaf(float a, float b, float c)
 {
-    return PL_FUSED(__builtin_fmaf, a, b, c);
+    float sum = PL_FUSED(__builtin_fmaf, a, b, c);
+    PL_HIDE(sum);
+    return sum;
 }
 
 PL_INLINE double pl_fma(double a, double b, double c)
 {
-    return PL_FUSED(__builtin_fma, a, b, c);
+    double sum = PL_FUSED(__builtin_fma, a, b, c);
+    PL_HIDE(sum);
+    return sum;
 }
 
 /* Each of these two defines what needs an instruction of its own:

@@ -27,7 +27,7 @@ PL_INLINE VECTOR TYPED(pl_splat)(REAL x)
 PL_INLINE VECTOR TYPED(pl_once)(VECTOR v)
 {
 #if PL_BYTES > 16 && !defined(__clang__)
-    __asm__("" : "+v"(v));
+    PL_HIDE(v);
 #endif
     return v;
 }

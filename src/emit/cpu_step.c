@@ -69,7 +69,7 @@ static void emit_frame(struct pl_text *text, const struct pl_variant *v)
     for (int x = 0; x < ir->facts.vector_count; x++)
         pl_put(text, "char *x%d;\nint64_t x%d_inc;\n", x, x);
     for (int x = 0; x < ir->facts.vector_count; x++)
-        if (ir->facts.vectors[x].writes)
+        if (ir->facts.vectors[x].writes && !ir->facts.vectors[x].via)
             pl_put(text, "pl_bits x%d_held;\n", x);
     for (int x = 0; x < ir->facts.vector_count && pl_splits_bf16(ir); x++)
         pl_put(text, "pl_vf32 x%d_even;\n", x);
@@ -263,9 +263,11 @@ static void emit_accumulate(struct pl_text *text, const struct pl_ir *ir, int r)
         return;
     }
     if (ir->facts.reductions[r] == PL_ARGMAX) {
-        pl_put(text,
-               "if (mode & PL_SCAN) {\na->r%d.value = pl_max_%s(v%d, a->r%d.value);\nreturn;\n}\n",
-               r, wide, a, r);
+        if (pl_only_searches(ir))
+            pl_put(
+                text,
+                "if (mode & PL_SCAN) {\na->r%d.value = pl_max_%s(v%d, a->r%d.value);\nreturn;\n}\n",
+                r, wide, a, r);
         if (b != PL_NONE)
             pl_put(text, "pl_carry_%s(&a->r%d, v%d, v%d, count * %d, mode & PL_FIRST);\n", wide, r,
                    a, b, lanes);

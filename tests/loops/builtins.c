@@ -129,6 +129,12 @@ static void check_refusals(struct call *c, const struct call *untouched)
         }
         CHECKF(accepted < 0, "%s accepts fault %d in view %d", name, accepted, v);
     }
+    for (int v = 0; v < c->view_count; v++) {
+        const plait_view good = c->views[v];
+        c->views[v] = plait_from_one(type_is_complex(good.type) ? plait_cval(2, 1) : plait_val(2));
+        CHECKF(run(c) != PLAIT_OK, "%s accepts an immediate from one in view %d", name, v);
+        c->views[v] = good;
+    }
     CHECKF(!difference(c, untouched), "%s changes an operand of a call that it refuses", name);
 }
 

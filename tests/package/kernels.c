@@ -4,6 +4,7 @@
 #include "solver.plait.h"
 
 #include <complex.h>
+#include <math.h>
 #include <string.h>
 
 #define OK(call) CHECKF((call) == PLAIT_OK, "%s: %s", #call, plait_last_error())
@@ -141,6 +142,8 @@ static void check_flat_entries(void)
     CHECK(x == 1 - 2 * I && moved == 8);
     OK(plait_user_quotient_f64(3, (const double[]){1, 3}, &q));
     CHECK(q == 0.75);
+    OK(plait_user_deficit_f64(2, -4, &q));
+    CHECK(q == 0 && signbit(q));
     reset();
 }
 
