@@ -22,6 +22,17 @@ struct pass {
     struct pl_state *states; /* of each span */
 };
 
+/* Makes a thread's streaming stores visible to others. After each block this would cost a tenth. */
+static void fence(const struct pl_piece *member)
+{
+#if defined(__x86_64__)
+    if (member->beyond_cache)
+        __builtin_ia32_sfence();
+#else
+    (void)member;
+#endif
+}
+
 typedef void block_loop(const struct pl_piece *piece, struct pl_state *states);
 
 static block_loop *loop_of(const struct pl_piece *member)
@@ -57,6 +68,7 @@ static void update_spans(void *job, int64_t from, int64_t to)
     const struct pass *pass = job;
     struct pl_piece piece;
     cut_piece(pass->members, from * pass->span, to * pass->span, &piece)(&piece, NULL);
+    fence(&piece);
 }
 
 PL_INLINE void merge(const struct pl_facts *facts, struct pl_state *into,
@@ -131,6 +143,7 @@ static void run_spans(void *job, int64_t from, int64_t to)
         else if (span < start + apart)
             run_strands(pass, span, apart, (int)strands);
     }
+    fence(member);
 }
 
 /* Elements that are written through an index may repeat, so they have one thread. */
@@ -199,6 +212,7 @@ void pl_run_pass(struct pl_piece *member, struct pl_state *states)
     double bytes = (double)n * facts->bytes;
     if (n <= program->piece_length) {
         loop_of(member)(member, states);
+        fence(member);
         return;
     }
     const struct pl_machine *machine = pl_machine();

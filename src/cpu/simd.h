@@ -84,7 +84,7 @@ PL_INLINE double pl_fma(double a, double b, double c)
 
 /* Each of these two defines what needs an instruction of its own:
  *   pl_load_part, pl_store_part   the first bytes of a register; a load zeroes the rest
- *   pl_stream, pl_stream_fence    an aligned store past the caches
+ *   pl_stream                     an aligned store past the caches; the driver has the fence
  *   pl_from_f16, pl_to_f16        halves in the low part of a register, to and from f32
  *   pl_to_high16, pl_from_high16  16-bit lanes there, to and from the high halves of 32-bit ones
  *   pl_convert_f64, _f32          the low half of an f32 register, to and from f64

@@ -27,13 +27,6 @@ PL_INLINE void pl_stream(char *p, int bytes, pl_bits v)
     pl_store_part(p, bytes, v); /* Arm cores detect a stream of stores by themselves */
 }
 
-PL_INLINE void pl_stream_fence(void)
-{
-#if defined(__x86_64__)
-    _mm_sfence();
-#endif
-}
-
 PL_INLINE pl_vf32 pl_select_f32(pl_mf32 m, pl_vf32 a, pl_vf32 b)
 {
     return (pl_vf32)((m & (pl_mf32)a) | (~m & (pl_mf32)b));

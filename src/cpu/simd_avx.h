@@ -185,11 +185,6 @@ PL_INLINE pl_vf64 pl_select_f64(pl_mf64 m, pl_vf64 a, pl_vf64 b)
 }
 #endif
 
-PL_INLINE void pl_stream_fence(void)
-{
-    _mm_sfence();
-}
-
 PL_INLINE pl_vf32 pl_from_f16(pl_bits v)
 {
     return AVX(cvtph_ps)(PL_LOW(v));

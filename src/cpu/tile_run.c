@@ -149,8 +149,6 @@ PL_APART void run_stretches(struct frame *frame, uint64_t buffered)
         count = end - done < most ? end - done : most;
         run_stretch(frame, done, count, buffered, mode);
     }
-    if (mode == PL_STREAMED)
-        pl_stream_fence();
     if (done < n)
         run_stretch(frame, done, n - done, buffered, PL_PARTIAL);
 }

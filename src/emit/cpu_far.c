@@ -69,7 +69,7 @@ static void stream(struct pl_text *text, const struct pl_variant *v, int ways, i
     open_strands(text, v, pl_word("p->in_strands ? %d : 1", strands).s, count);
     pl_emit_run(text, v, NULL, ways, count, true);
     close_strands(text);
-    pl_put(text, "pl_stream_fence();\n}\n}\n");
+    pl_put(text, "}\n}\n");
 }
 
 void pl_emit_far_runs(struct pl_text *text, const struct pl_variant *v, int ways)
