@@ -19,14 +19,18 @@ PL_INLINE int64_t pl_runs_end(int64_t i, int64_t n, int run)
     return n - ((n - i) & (run - 1));
 }
 
-/* Asks for the lines 512 bytes ahead of these bytes. Past a vector's end that neither faults nor
- * reads.
- */
-PL_INLINE void pl_prefetch(const char *p, int bytes)
+/* Asks for the lines that lie `ahead` of these bytes. Past a vector's end that neither faults nor
+ * reads. */
+PL_INLINE void pl_prefetch_by(const char *p, int bytes, unsigned ahead)
 {
 #pragma GCC unroll 8
     for (int line = 0; line < bytes; line += PL_LINE)
-        __builtin_prefetch((const void *)((uintptr_t)p + 512 + (unsigned)line));
+        __builtin_prefetch((const void *)((uintptr_t)p + ahead + (unsigned)line));
+}
+
+PL_INLINE void pl_prefetch(const char *p, int bytes)
+{
+    pl_prefetch_by(p, bytes, 512);
 }
 
 /* The elements of `size` bytes before the next multiple of a step's bytes. */

@@ -31,10 +31,11 @@ void pl_emit_cpu_search(struct pl_text *text, const struct pl_variant *variant);
 
 /* ---- cpu_far.c ---- */
 
-/* Inside the long loop: the runs of a piece that is beyond L2, and the prefetch for `count` steps,
- * which are `far` if they are known to be there. */
+/* Inside the long loop: the runs of a piece that is beyond L2, and the prefetch for `count` steps
+ * of one of `strands`, or with 0 of a piece that may be in cache. */
 void pl_emit_far_runs(struct pl_text *text, const struct pl_variant *variant, int ways);
-void pl_emit_prefetch(struct pl_text *text, const struct pl_variant *variant, int count, bool far);
+void pl_emit_prefetch(struct pl_text *text, const struct pl_variant *variant, int count,
+                      int strands);
 
 /* Whether a kernel has NAME_strands; and that function. */
 bool pl_sums_in_strands(const struct pl_facts *facts);

@@ -5,11 +5,12 @@
 #include "formula/order.h"
 
 /* A loop with many instructions to a cache line cannot look far enough ahead by itself. In a light
- * one, software prefetch only slows the hardware's. */
-void pl_emit_prefetch(struct pl_text *text, const struct pl_variant *v, int count, bool far)
+ * one, software prefetch only slows the hardware's. So does asking too far ahead in many streams.
+ */
+void pl_emit_prefetch(struct pl_text *text, const struct pl_variant *v, int count, int strands)
 {
     const struct pl_facts *facts = &v->ir->facts;
-    int work = 0;
+    int work = 0, least = strands > 0 && facts->reduction_count == 0 ? 2 : 4;
     for (const struct pl_node *node = v->ir->nodes; node < v->ir->nodes + v->ir->node_count; node++)
         if (node->phase == PL_PASS && node->op != PL_LOAD && node->op != PL_SPLAT)
             work += pl_is_slow(node) ? 8 : 1;
@@ -19,10 +20,10 @@ void pl_emit_prefetch(struct pl_text *text, const struct pl_variant *v, int coun
         work += facts->vectors[x].via ? 16 : 0;
     for (int x = 0; x < facts->vector_count; x++) {
         int type = facts->vectors[x].type, size = (int)plait_type_size(type);
-        bool heavy = pl_part_type(type) < PLAIT_F32 || work >= (far ? 2 : 4) * facts->vector_count;
+        bool heavy = pl_part_type(type) < PLAIT_F32 || work >= least * facts->vector_count;
         if (heavy && facts->vectors[x].reads && !facts->vectors[x].via)
-            pl_put(text, "pl_prefetch(f.x%d + i * %d, %d * %s_STEP);\n", x, size, count * size,
-                   v->name);
+            pl_put(text, "pl_prefetch_by(f.x%d + i * %d, %d * %s_STEP, %d);\n", x, size,
+                   count * size, v->name, strands > 1 ? 256 : 512);
     }
 }
 
@@ -38,7 +39,7 @@ static void open_strands(struct pl_text *text, const struct pl_variant *v, const
         "for (const int64_t end = i + length; i != end; i += run - strands * length) {\n"
         "#pragma GCC unroll 1\nfor (int strand = 0; strand < strands; strand++, i += length) {\n",
         strands, count, v->name, plait_type_size(facts->vectors[pl_anchor(facts)].type));
-    pl_emit_prefetch(text, v, count, true);
+    pl_emit_prefetch(text, v, count, pl_strands(facts));
 }
 
 static void close_strands(struct pl_text *text)
@@ -108,7 +109,7 @@ void pl_open_block_strands(struct pl_text *text, const struct pl_variant *v, int
         "for (int s = 0; s < STRANDS * WAYS; s++) {\nsums[s / WAYS][s % WAYS] = @_init();\n}\n"
         "for (int done = 0; done != @_BLOCK; done += RUN) {\n"
         "for (int64_t s = 0, i = done; s < STRANDS; s++, i += length) {\n");
-    pl_emit_prefetch(text, v, count, true);
+    pl_emit_prefetch(text, v, count, pl_strands(facts));
 }
 
 /* The accumulators wait in memory for their strand's turn. Without sums there is no order to keep,

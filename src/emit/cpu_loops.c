@@ -105,7 +105,7 @@ static void emit_long(struct pl_text *text, const struct pl_variant *v, int ways
     peel(text, v, ways);
     pl_emit_far_runs(text, v, ways);
     pl_open_runs(text, v, ways);
-    pl_emit_prefetch(text, v, ways, false);
+    pl_emit_prefetch(text, v, ways, 0);
     pl_emit_run(text, v, NULL, ways, ways, false);
     pl_put(text, "}\n");
     for (int count = ways / 2; count > 0 && v->ir->facts.reduction_count > 0; count /= 2) {
