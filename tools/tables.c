@@ -26,8 +26,8 @@ void put_facts(struct pl_text *text, const struct build *build)
     pl_put(text, ".can_skip = %d, .scatters = %d, .early_length = %d,\n", f->can_skip, f->scatters,
            f->early_length);
     pl_put(text, ".wide = %d, .precision = %d, .lanes = %d,\n", f->wide, f->precision, f->lanes);
-    pl_put(text, ".reads = %d, .writes = %d, .flops = %d, .bytes = %d\n};\n", f->reads, f->writes,
-           f->flops, f->bytes);
+    pl_put(text, ".reads = %d, .writes = %d, .flops = %d, .bytes = %d, .work = %d\n};\n", f->reads,
+           f->writes, f->flops, f->bytes, f->work);
     pl_put(text, "PL_DECLARE_ISAS(const struct pl_program, pl_%s);\n\n", build->name);
 }
 

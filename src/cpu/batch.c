@@ -151,12 +151,12 @@ void pl_run_call(const struct pl_program *program, const struct pl_call *call)
         return;
     }
     /* A member costs about as much as a few lines more than its own. */
-    double member_bytes = (double)call->n * facts->bytes;
-    double bytes = (double)call->batch * (member_bytes + 256);
+    double member_cost = (double)call->n * pl_cost_in_bytes(facts), count = (double)call->batch;
     batch.inline_members = can_inline_members(&batch);
-    batch.beyond_cache = bytes > (double)pl_machine()->cached_bytes;
-    int threads = pl_threads_for(bytes, call->batch);
-    if (call->batch < 4 * (int64_t)threads && pl_threads_for(member_bytes, INT64_MAX) >= threads)
+    batch.beyond_cache =
+        count * (double)call->n * facts->bytes > (double)pl_machine()->cached_bytes;
+    int threads = pl_threads_for(count * (member_cost + 256), call->batch);
+    if (call->batch < 4 * (int64_t)threads && pl_threads_for(member_cost, INT64_MAX) >= threads)
         threads = 1; /* a few long members are better split one by one */
     pl_share(threads, call->batch, run_members, &batch);
 }

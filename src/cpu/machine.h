@@ -44,7 +44,7 @@ struct pl_machine {
     char name[128];
     int64_t cache_bytes[3]; /* as detected: 0 where unknown */
     int64_t thread_bytes;   /* the least traffic that pays for a thread */
-    int64_t strand_bytes;   /* the least that is worth taking in strands */
+    int64_t strand_bytes;   /* the least that an update takes in strands */
     int64_t cached_bytes;   /* the most that the caches hold for a second pass */
 };
 

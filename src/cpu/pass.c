@@ -44,6 +44,12 @@ static block_loop *loop_of(const struct pl_piece *member)
     return program->contiguous;
 }
 
+/* A vector that is reached through an index does not move along. */
+PL_INLINE int64_t pitch_of(const struct pl_slot *slot)
+{
+    return slot->via ? 0 : (int64_t)plait_type_size(slot->type);
+}
+
 /* Cuts a piece from a member, and gives its loop. */
 PL_INLINE block_loop *cut_piece(const struct pl_piece *member, int64_t first, int64_t end,
                                 struct pl_piece *piece)
@@ -56,8 +62,7 @@ PL_INLINE block_loop *cut_piece(const struct pl_piece *member, int64_t first, in
     piece->n = (end < member->n ? end : member->n) - first;
     for (size_t x = 0, count = (size_t)program->facts->vector_count; x < count; x++) {
         int64_t inc = piece->inc[x] = member->inc[x];
-        piece->data[x] = member->data[x] +
-                         first * inc * (slots[x].via ? 0 : (int64_t)plait_type_size(slots[x].type));
+        piece->data[x] = member->data[x] + first * inc * pitch_of(&slots[x]);
         strided |= inc - 1;
     }
     return strided ? program->strided : program->contiguous;
@@ -81,23 +86,52 @@ PL_INLINE void merge(const struct pl_facts *facts, struct pl_state *into,
 }
 
 /* The first block of a span sets its states, and the others are merged into them. */
-PL_INLINE void run_span(const struct pass *pass, int64_t span)
+static void run_span_of_many(const struct pass *pass, int64_t span)
 {
-    const struct pl_piece *members = pass->members, *last = members + pass->count - 1;
-    const int64_t start = span * pass->span, block = pass->block;
-    const int64_t end = start + pass->span < members->n ? start + pass->span : members->n;
+    const struct pl_piece *members = pass->members;
+    const int64_t start = span * pass->span, end = start + pass->span;
     struct pl_state states[PL_MAX_REDUCTIONS * PL_BINNED_STATES];
     struct pl_piece piece;
-    for (int64_t first = start; first < end; first += block) {
+    for (int64_t first = start; first < end && first < members->n; first += pass->block) {
         struct pl_state *sum = pass->states + span * pass->state_count;
-        for (const struct pl_piece *member = members;; member++) {
-            cut_piece(member, first, first + block, &piece)(&piece, first > start ? states : sum);
+        for (const struct pl_piece *member = members; member < members + pass->count; member++) {
+            cut_piece(member, first, first + pass->block, &piece)(&piece,
+                                                                  first > start ? states : sum);
             if (first > start)
                 merge(member->program->facts, sum, states);
-            if (member == last)
-                break;
             sum += pl_state_count(member->program->facts);
         }
+    }
+}
+
+/* The same for spans of a single pass, with one piece that moves along. A block may have only
+ * 16 KiB, and no data arrives while the next one is being set up. */
+static void run_spans_of_one(const struct pass *pass, int64_t from, int64_t to)
+{
+    const struct pl_facts *facts = pass->members->program->facts;
+    const int64_t block = pass->block, n = pass->members->n, count = facts->vector_count;
+    struct pl_state states[PL_MAX_REDUCTIONS * PL_BINNED_STATES];
+    struct pl_state *sum = pass->states + from * pass->state_count;
+    struct pl_piece piece;
+    int64_t first = from * pass->span, steps[PL_MAX_SLOTS];
+    if (from >= to)
+        return;
+    block_loop *loop = cut_piece(pass->members, first, first + block, &piece);
+    for (int64_t x = 0; x < count && first + block < n; x++)
+        steps[x] = block * piece.inc[x] * pitch_of(&facts->vectors[x]);
+    for (int64_t done = 0;;) {
+        loop(&piece, done > 0 ? states : sum);
+        if (done > 0)
+            merge(facts, sum, states);
+        first += block;
+        if ((done += block) == pass->span)
+            done = 0, sum += pass->state_count, from++;
+        if (first >= n || from == to)
+            return;
+        piece.first = first;
+        piece.n = n - first < block ? n - first : block;
+        for (int64_t x = 0; x < count; x++)
+            piece.data[x] += steps[x];
     }
 }
 
@@ -129,20 +163,19 @@ static void run_spans(void *job, int64_t from, int64_t to)
     const struct pass *pass = job;
     const struct pl_piece *member = pass->members;
     const struct pl_program *program = member->program;
-    int64_t start = from + (from == 0), strands = 0, apart = 0;
-    /* Strands of blocks do not align their stores, which costs time while they are in cache. */
-    if (member->in_strands && program->strands && loop_of(member) == program->contiguous &&
-        (member->beyond_cache || !program->facts->writes)) {
+    if (member->in_strands && program->strands && loop_of(member) == program->contiguous) {
+        int64_t start = from + (from == 0), strands = pl_strands(program->facts);
         int64_t whole = member->n / pass->span < to ? member->n / pass->span : to;
-        strands = pl_strands(program->facts);
-        apart = whole > start ? (whole - start) / strands : 0;
-    }
-    for (int64_t span = from; span < to; span++) {
-        if (span < start || span >= start + strands * apart)
-            run_span(pass, span);
-        else if (span < start + apart)
+        int64_t apart = whole > start ? (whole - start) / strands : 0;
+        run_spans_of_one(pass, from, start < to ? start : to);
+        for (int64_t span = start; span < start + apart; span++)
             run_strands(pass, span, apart, (int)strands);
+        from = start + strands * apart;
     }
+    if (pass->count == 1)
+        run_spans_of_one(pass, from, to);
+    for (int64_t span = from; span < to && pass->count > 1; span++)
+        run_span_of_many(pass, span);
     fence(member);
 }
 
@@ -176,7 +209,7 @@ void pl_run_pieces(struct pl_piece *members, int count, struct pl_state *states,
     for (int i = 0; i < count; i++) {
         const struct pl_program *program = members[i].program;
         pass.block = program->block_length < pass.block ? program->block_length : pass.block;
-        bytes += (double)members->n * program->facts->bytes;
+        bytes += (double)members->n * pl_cost_in_bytes(program->facts);
     }
     run_blocks(&pass, PL_ROOM_STATES, bytes, states);
 }
@@ -217,13 +250,16 @@ void pl_run_pass(struct pl_piece *member, struct pl_state *states)
     }
     const struct pl_machine *machine = pl_machine();
     member->beyond_cache |= bytes > (double)machine->cached_bytes;
-    member->in_strands = bytes > (double)machine->strand_bytes;
+    /* Strands of blocks keep their sums in memory, which costs time while the data is in L3. */
+    member->in_strands = bytes > (double)(facts->reduction_count > 0 ? machine->cached_bytes / 2
+                                                                     : machine->strand_bytes);
+    const double cost = (double)n * pl_cost_in_bytes(facts);
     struct pl_state room[MOST_STATES];
     struct pass pass = {member, 1, .block = program->block_length, .span = GRAIN, .states = room};
     if (facts->reduction_count > 0) {
-        run_blocks(&pass, MOST_STATES, bytes, states);
+        run_blocks(&pass, MOST_STATES, cost, states);
         return;
     }
     int64_t spans = pl_divide_up(n, GRAIN);
-    pl_share(facts->scatters ? 1 : pl_threads_for(bytes, spans), spans, update_spans, &pass);
+    pl_share(facts->scatters ? 1 : pl_threads_for(cost, spans), spans, update_spans, &pass);
 }

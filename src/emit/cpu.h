@@ -85,11 +85,6 @@ static inline const char *pl_suffix(int precision)
 /* Whether the long loop takes its steps as PL_EVEN and PL_ODD. */
 bool pl_splits_bf16(const struct pl_ir *ir);
 
-static inline bool pl_is_slow(const struct pl_node *node)
-{
-    return node->op == PL_MATH || node->op == PL_DIV || node->op == PL_SQRT;
-}
-
 /* Whether whole lines of a vector are stored and never loaded. */
 static inline bool pl_is_write_only(const struct pl_slot *slot)
 {

@@ -10,17 +10,10 @@
 void pl_emit_prefetch(struct pl_text *text, const struct pl_variant *v, int count, int strands)
 {
     const struct pl_facts *facts = &v->ir->facts;
-    int work = 0, least = strands > 0 && facts->reduction_count == 0 ? 2 : 4;
-    for (const struct pl_node *node = v->ir->nodes; node < v->ir->nodes + v->ir->node_count; node++)
-        if (node->phase == PL_PASS && node->op != PL_LOAD && node->op != PL_SPLAT)
-            work += pl_is_slow(node) ? 8 : 1;
-    for (int r = 0; r < facts->reduction_count; r++)
-        work += pl_adds(facts->reductions[r]) ? 1 : 4;
-    for (int x = 0; x < facts->vector_count; x++)
-        work += facts->vectors[x].via ? 16 : 0;
+    int least = strands > 0 && facts->reduction_count == 0 ? 2 : 4;
     for (int x = 0; x < facts->vector_count; x++) {
         int type = facts->vectors[x].type, size = (int)plait_type_size(type);
-        bool heavy = pl_part_type(type) < PLAIT_F32 || work >= least * facts->vector_count;
+        bool heavy = pl_part_type(type) < PLAIT_F32 || facts->work >= least * facts->vector_count;
         if (heavy && facts->vectors[x].reads && !facts->vectors[x].via)
             pl_put(text, "pl_prefetch_by(f.x%d + i * %d, %d * %s_STEP, %d);\n", x, size,
                    count * size, v->name, strands > 1 ? 256 : 512);
@@ -77,9 +70,9 @@ void pl_emit_far_runs(struct pl_text *text, const struct pl_variant *v, int ways
 {
     const struct pl_facts *facts = &v->ir->facts;
     int strands = facts->reduction_count > 0 ? 1 : pl_strands(facts);
-    if (pl_is_write_only(&facts->vectors[pl_anchor(facts)])) {
+    if (pl_is_write_only(&facts->vectors[pl_anchor(facts)]))
         stream(text, v, ways, strands);
-    } else if (strands > 1) {
+    if (strands > 1) {
         pl_put(text, "if (PL_RARELY(p->in_strands)) {\n");
         open_strands(text, v, pl_word("%d", strands).s, ways);
         pl_emit_run(text, v, NULL, ways, ways, false);

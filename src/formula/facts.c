@@ -129,6 +129,7 @@ static void count_streams(struct pl_facts *facts)
         facts->reads += reads;
         facts->writes += slot->writes;
         facts->flops += slot->adds * (1 + pl_is_complex(slot->type));
+        facts->work += slot->via ? 16 : 0;
         facts->bytes += (reads + slot->writes) * (int)plait_type_size(slot->type);
     }
 }
@@ -149,6 +150,7 @@ void pl_finish_ir(struct pl_ir *ir)
         if (node->phase != PL_PASS)
             continue;
         facts->flops += node_flops(ir, i);
+        facts->work += pl_is_slow(node) ? 24 : node->op != PL_LOAD && node->op != PL_SPLAT;
         if (node->kind == PL_COMPLEX)
             facts->lanes = 2;
         if (node->precision == PLAIT_F64)
@@ -157,6 +159,7 @@ void pl_finish_ir(struct pl_ir *ir)
     for (int r = 0; r < facts->reduction_count; r++) {
         int a = ir->terms[r][0], b = ir->terms[r][1];
         int lanes = parts(ir, a) > parts(ir, b) ? parts(ir, a) : parts(ir, b);
+        facts->work += pl_adds(facts->reductions[r]) ? 1 : 4;
         if (pl_adds(facts->reductions[r]))
             facts->flops += lanes * (facts->reductions[r] == PL_NORM || b != PL_NONE ? 2 : 1);
     }

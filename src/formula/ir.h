@@ -115,6 +115,7 @@ struct pl_facts {
     int precision;     /* the widest in the pass */
     int lanes;         /* for each element of the pass: 2 if anything there is complex, else 1 */
     int reads, writes, flops, bytes; /* for each element */
+    int work; /* roughly, the SIMD instructions for a register of elements, but loads and stores */
 };
 
 struct pl_ir {
@@ -141,6 +142,11 @@ static inline bool pl_has_reduction(const struct pl_facts *facts, enum pl_reduce
         if (facts->reductions[r] == kind)
             return true;
     return false;
+}
+
+static inline bool pl_is_slow(const struct pl_node *node)
+{
+    return node->op == PL_MATH || node->op == PL_DIV || node->op == PL_SQRT;
 }
 
 /* Whether a reduction adds its terms, or chooses one. */

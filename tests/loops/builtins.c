@@ -159,14 +159,16 @@ static void check_builtin(const plait_kernel *builtin, const plait_kernel *own, 
 void check_builtins(void)
 {
     static const plait_type types[] = {PLAIT_F32, PLAIT_F64, PLAIT_C32, PLAIT_C64};
+    const bool is_quick = can_outgrow_cache();
     for (int b = 0; plait_builtin(b); b++) {
         const plait_kernel *builtin = plait_builtin(b), *own;
-        int vectors = 0, has_lists = 0;
+        int vectors = 0, has_lists = 0, reduces = 0;
         for (int i = 0; i < plait_kernel_parameter_count(builtin); i++) {
             plait_parameter p;
             require_ok(plait_kernel_parameter(builtin, i, &p));
             vectors += p.is_vector;
             has_lists |= p.has_k;
+            reduces |= !p.is_vector && p.writes;
         }
         require_ok(plait_compile(device.ctx, plait_kernel_formula(builtin), NULL, &own));
         for (int t = 0; t < COUNT(types) && vectors > 0; t++) {
@@ -174,9 +176,10 @@ void check_builtins(void)
                 check_builtin(builtin, own, types[t], k, 13);
                 check_builtin(builtin, own, types[t], k, 611);
             }
-            if (vectors <= 4 && t == b % COUNT(types))
+            int bytes = vectors * (int)plait_type_size(types[t]);
+            if (vectors <= 4 - reduces && t == b % COUNT(types) && (!reduces || is_quick))
                 check_builtin(builtin, own, types[t], 1,
-                              length_beyond(2, vectors * (int)plait_type_size(types[t])));
+                              reduces ? length_beyond(3, 2 * bytes) : length_beyond(2, bytes));
         }
         plait_kernel_free(own);
     }

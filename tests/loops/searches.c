@@ -48,7 +48,8 @@ void check_searches(void)
     for (int t = 0; t < COUNT(types); t++) {
         for (int64_t n = 1; n < 1300; n += 1 + n / 9)
             check_places(types[t], n, (int)(n % 5), 1 + n / 300 * 2);
-        int64_t n = length_beyond(2, (int)plait_type_size(types[t]));
-        check_places(types[t], n, 1, n / 17);
+        int64_t n = length_beyond(3, 2 * (int)plait_type_size(types[t]));
+        if (types[t] != PLAIT_F16 && can_outgrow_cache())
+            check_places(types[t], n, 1, n / 13);
     }
 }

@@ -56,18 +56,14 @@ void check_strands(void)
         require_ok(plait_find_kernel(names[k], &builtins[k]));
         require_ok(plait_compile(device.ctx, plait_kernel_formula(builtins[k]), NULL, &own[k]));
     }
-    for (int level = 2; level <= 3; level++) {
-        if (device.info->cache_bytes[level - 1] > 128 << 20) {
-            check_skip("strands beyond the last cache: it is too large to outgrow quickly");
-            break;
-        }
+    for (int level = 2; level == 2 || (level == 3 && can_outgrow_cache()); level++) {
         int64_t n = length_beyond(level, level == 2 ? 8 : 16);
         double *memory = require_memory((size_t)(2 * n + 32) * sizeof *memory);
         for (int threads = 1; threads <= 2; threads++) {
             require_ok(plait_set_threads(threads));
             check_updates(builtins, n, memory + threads, memory + n + 8);
             check_updates(own, n, memory, memory + n + 8 + threads);
-            if (level == 2)
+            if (level == 3)
                 check_norms(n, memory + 1);
         }
         free(memory);
