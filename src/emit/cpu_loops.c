@@ -100,15 +100,19 @@ static void peel(struct pl_text *text, const struct pl_variant *v, int ways)
 
 static void emit_long(struct pl_text *text, const struct pl_variant *v, int ways)
 {
+    const struct pl_facts *facts = &v->ir->facts;
     open_loop(text, v, "long", ways);
     pl_put_named(text, v, "if (PL_LIKELY(n > @_SHORT)) {\n");
     peel(text, v, ways);
     pl_emit_far_runs(text, v, ways);
-    pl_open_runs(text, v, ways);
-    pl_emit_prefetch(text, v, ways, 0);
-    pl_emit_run(text, v, NULL, ways, ways, false);
+    /* A light sum in f32 has short blocks, and gains from fewer turns in each. */
+    int run =
+        ways == 4 && pl_chain(facts) == 128 && facts->writes == 0 && facts->work <= 3 ? 8 : ways;
+    pl_open_runs(text, v, run);
+    pl_emit_prefetch(text, v, run, 0);
+    pl_emit_run(text, v, NULL, ways, run, false);
     pl_put(text, "}\n");
-    for (int count = ways / 2; count > 0 && v->ir->facts.reduction_count > 0; count /= 2) {
+    for (int count = run / 2; count > 0 && facts->reduction_count > 0; count /= 2) {
         pl_put(text, "if ((n - i) & %d * %s_STEP) {\n", count, v->name);
         steps(text, v, count);
         pl_emit_turns(text, v, ways, count);
