@@ -151,7 +151,7 @@ INLINE void loop(const struct streams *s, int reads, int updates, int writes, en
             pass_of_shape(&shape, mode, at, end, sums);
         __asm__ volatile("" ::: "memory"); /* each call really loads and stores */
     }
-    sink ^= sums[0] ^ sums[1] ^ sums[2] ^ sums[3];
+    sink = sink ^ sums[0] ^ sums[1] ^ sums[2] ^ sums[3];
 #ifdef __SSE2__
     if (mode == NON_TEMPORAL)
         _mm_sfence();

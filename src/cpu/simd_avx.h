@@ -141,7 +141,7 @@ PL_INLINE pl_bits pl_load_spaced(const char *p, int64_t step, const int32_t *ind
 {
     if (__builtin_constant_p(step) && step == 0)
         return (pl_bits)pl_broadcast(p, size);
-#define PL_ELEMENT(i) pl_broadcast(p + (indices ? indices[i] : i) * step, size)
+#define PL_ELEMENT(i) pl_broadcast(p + (indices ? indices[i] : (i)) * step, size)
     __m256 halves[2];
 #pragma GCC unroll 2
     for (int i = 0; i < 2; i++) {
