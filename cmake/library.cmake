@@ -89,6 +89,9 @@ add_dependencies(plait_generated plait_stamp)
 # The generated functions of a kind share one signature, whether a formula needs all of it or not.
 set_source_files_properties(${loops} PROPERTIES COMPILE_OPTIONS
                             "-Wno-unused-parameter;-Wno-unused-variable;-Wno-unused-function")
+# A check is quicker as a branch than as a flag that is joined with the others.
+set_property(SOURCE ${loops} ${catalog} APPEND PROPERTY COMPILE_OPTIONS
+             $<$<C_COMPILER_ID:GNU>:--param=logical-op-non-short-circuit=0>)
 if(PLAIT_SANITIZE)
   # Checks inline would triple the time to compile this unrolled code. ASan still sees each access.
   set_property(SOURCE ${loops} ${catalog} src/cpu/tile_run.c APPEND PROPERTY COMPILE_OPTIONS -O1 -w

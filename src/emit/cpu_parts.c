@@ -39,7 +39,7 @@ void pl_emit_step(struct pl_text *text, const struct pl_variant *v, const char *
            step, way, s, v->name, mode ? ", " : "", mode ? mode : "");
 }
 
-/* Steps go in pairs, as stores to one line commit faster when they follow each other. */
+/* Steps go in pairs: as twins, as the halves of a register of bf16, or to stream whole lines. */
 void pl_emit_run(struct pl_text *text, const struct pl_variant *v, const char *array, int ways,
                  int count, bool streams)
 {
@@ -60,7 +60,7 @@ void pl_emit_run(struct pl_text *text, const struct pl_variant *v, const char *a
             if (splits)
                 pl_put(text, "%s_whole_step(&f, &a0, %s, %s);\n", v->name, at.s,
                        half ? "PL_ODD" : "PL_EVEN");
-            else if (count == 1 || v->ir->facts.writes == 0)
+            else if (!streams)
                 pl_put(text, "%s_usual_step(&f, %s, %s);\n", v->name, sums[half].s, at.s);
             else
                 pl_put(text, "%s_whole_step(&f, %s, %s, %s | %s);\n", v->name, sums[half].s, at.s,
