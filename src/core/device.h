@@ -76,8 +76,8 @@ struct pl_backend {
      * false, having done nothing: the call then gets the full checks. */
     bool (*run_plainly)(const struct pl_plan *plans, const plait_view *const *args,
                         bool reproducible);
-    /* The CPU's alone. Quick looks through a checked view in host memory, which are true if no
-     * entry is at fault: a null or misaligned pointer, or an index outside [first, last]. */
+    /* The CPU's alone. Quick looks through a checked view in host memory for a null or misaligned
+     * pointer, or an index outside [first, last]. False means that it needs the full check. */
     bool (*has_good_pointers)(const plait_view *view);
     bool (*has_good_indices)(const plait_view *view, int64_t first, int64_t last);
     /* May be NULL. Runs several passes over long vectors, with less traffic than one by one. */

@@ -22,7 +22,7 @@ struct pass {
     struct pl_state *states; /* of each span */
 };
 
-/* Makes a thread's streaming stores visible to others. After each block this would cost a tenth. */
+/* Makes a thread's streaming stores visible to others. It is too slow for every block. */
 static void fence(const struct pl_piece *member)
 {
 #if defined(__x86_64__)

@@ -53,14 +53,14 @@ PL_INLINE void transfer_one(char *element, char *kept, int size, int how, bool o
 /* Converts the whole registers of a contiguous i32 vector, and gives their elements. */
 PL_INLINE int64_t convert_i32(char *data, char *buffer, int count, bool outwards)
 {
-    typedef int32_t narrow __attribute__((vector_size(PL_BYTES / 2), aligned(4), may_alias));
+    enum { HALF = PL_BYTES / 2 };
     int registers = count / (PL_BYTES / 8);
     for (int i = 0; i < registers; i++) {
+        char *at = data + (size_t)i * HALF;
         if (outwards)
-            ((narrow *)data)[i] = __builtin_convertvector(((pl_vf64 *)buffer)[i], narrow);
+            pl_store(at, HALF, pl_to_i32(((pl_vf64 *)buffer)[i]), false);
         else
-            ((pl_vf64 *)buffer)[i] =
-                pl_from_i32(pl_load(data + (size_t)i * sizeof(narrow), sizeof(narrow)));
+            ((pl_vf64 *)buffer)[i] = pl_from_i32(pl_load(at, HALF));
     }
     return (int64_t)registers * (PL_BYTES / 8);
 }

@@ -46,7 +46,7 @@ PL_APART const union cell *step_aside(const struct frame *frame, const struct pl
 
 /* Ends the work on one register before the next begins, or the compiler runs out of them. */
 #if defined(__x86_64__)
-#define SETTLE(v) __asm__("" : "+v"(v));
+#define SETTLE(v) PL_HIDE(v);
 #else
 #define SETTLE(v)
 #endif

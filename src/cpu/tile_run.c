@@ -138,8 +138,8 @@ PL_APART void run_stretches(struct frame *frame, uint64_t buffered)
     int64_t done = should_peel(frame, buffered) ? peel(frame) : 0;
     int64_t end = tiles->code.step_count == 0 ? n : n > tile ? pl_runs_end(done, n, (int)tile) : 0;
     int mode = frame->piece->beyond_cache ? choose_mode(frame, buffered, done) : PL_PLAIN;
-    frame->ahead = is_heavy(tiles) ? tiles->code.loads & ~buffered : 0;
-    for (uint64_t rest = mode == PL_PLAIN ? 0 : frame->ahead; rest;) {
+    frame->ahead = mode != PL_PLAIN && is_heavy(tiles) ? tiles->code.loads & ~buffered : 0;
+    for (uint64_t rest = frame->ahead; rest;) {
         int x = pl_take_bit(&rest);
         frame->ahead &= ~((uint64_t)(tiles->code.halvings[x] > 0) << x); /* its load does that */
     }
