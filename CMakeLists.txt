@@ -67,10 +67,10 @@ set_property(SOURCE src/cpu/tile_run.c APPEND PROPERTY COMPILE_OPTIONS ${PLAIT_T
 
 enable_testing()
 if(top_level OR CMAKE_Fortran_COMPILER_LOADED)
-  add_subdirectory(fortran)
+  add_subdirectory(bindings/fortran fortran)
 endif()
 if(PLAIT_BUILD_MPI)
-  add_subdirectory(src/mpi)
+  add_subdirectory(src/ranks/mpi)
 endif()
 if(PLAIT_BUILD_DROP_INS)
   foreach(layer blas rocblas hipfort iclblas neko)

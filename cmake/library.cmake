@@ -26,26 +26,27 @@ function(plait_objects name)
                                          -fno-math-errno)
 endfunction()
 
-file(GLOB sources CONFIGURE_DEPENDS src/formula/*.c src/emit/*.c)
+file(GLOB sources CONFIGURE_DEPENDS src/lang/*.c src/ir/*.c src/codegen/*.c src/codegen/*/*.c
+     src/base/text.c)
 plait_objects(plait_compiler ${sources})
 
 # The fixed parts of a GPU kernel are kept as source files, and built in as strings.
 set(strings "/* Generated from src/emit. */\n")
-foreach(path emit/gpu_prelude.cl emit/gpu_bins.cl emit/gpu_state.cl emit/gpu_kernel.cl
-             formula/binned.h)
+foreach(path codegen/gpu/text/prelude.cl codegen/gpu/text/bins.cl codegen/gpu/text/state.cl
+             codegen/gpu/text/kernel.cl ir/binned.h)
   get_filename_component(name ${path} NAME_WE)
   set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS src/${path})
   file(READ src/${path} bytes HEX)
   string(REGEX REPLACE "(..)" "0x\\1," bytes ${bytes})
-  string(APPEND strings "static const char ${name}[] = {${bytes} 0};\n")
+  string(APPEND strings "static const char gpu_${name}[] = {${bytes} 0};\n")
 endforeach()
 file(CONFIGURE OUTPUT emit/gpu_text.h CONTENT "${strings}")
 target_include_directories(plait_compiler PRIVATE ${PROJECT_BINARY_DIR}/emit)
 
 # A user's compiled loops need these folders' headers, and fit only a library with the same stamp.
-set(private_folders src/core src/cpu src/formula)
+set(private_folders src/base src/core src/cpu src/lang src/ir)
 list(TRANSFORM private_folders APPEND /*.h OUTPUT_VARIABLE patterns)
-file(GLOB stamped CONFIGURE_DEPENDS ${patterns} src/formula/*.c src/emit/cpu* src/emit/scalar*)
+file(GLOB stamped CONFIGURE_DEPENDS ${patterns} src/ir/*.c src/codegen/cpu/*)
 set(stamp ${PROJECT_BINARY_DIR}/include/plait/private/stamp.h)
 add_custom_command(
   OUTPUT ${stamp}
@@ -56,8 +57,8 @@ add_custom_command(
   VERBATIM)
 add_custom_target(plait_stamp DEPENDS ${stamp})
 
-set(sources entries.c files.c fortran.c header.c page.c plaitc.c read.c shortcuts.c tables.c)
-list(TRANSFORM sources PREPEND tools/)
+set(sources entries.c files.c fortran.c header.c main.c page.c read.c shortcuts.c tables.c)
+list(TRANSFORM sources PREPEND tools/plaitc/)
 add_executable(plaitc ${sources})
 add_dependencies(plaitc plait_stamp)
 target_link_libraries(plaitc PRIVATE plait_compiler m)
@@ -100,8 +101,9 @@ if(PLAIT_SANITIZE)
                $<$<C_COMPILER_ID:GNU>:--param=asan-instrumentation-with-call-threshold=0>)
 endif()
 
-file(GLOB sources CONFIGURE_DEPENDS src/core/*.c src/cpu/*.c src/gpu/*.c)
-list(FILTER sources EXCLUDE REGEX "_run[.]c$")
+file(GLOB sources CONFIGURE_DEPENDS src/base/*.c src/core/*.c src/ranks/*.c src/cpu/*.c
+     src/gpu/*.c src/gpu/*/*.c)
+list(FILTER sources EXCLUDE REGEX "(_run|[.]isa|/text)[.]c$")
 plait_objects(plait_runtime ${sources} ${catalog})
 add_dependencies(plait_runtime plait_generated)
 set(objects $<TARGET_OBJECTS:plait_compiler> $<TARGET_OBJECTS:plait_runtime>)
@@ -116,7 +118,7 @@ foreach(isa ${PLAIT_ISAS})
     message(FATAL_ERROR "PLAIT_ISAS names '${isa}', not avx512, avx2, neon or baseline.")
   endif()
   string(TOUPPER ${isa} ISA)
-  plait_objects(plait_${isa} ${loops} src/cpu/scan_run.c src/cpu/tile_run.c)
+  plait_objects(plait_${isa} ${loops} src/cpu/scan.isa.c src/cpu/tile_run.c)
   add_dependencies(plait_${isa} plait_generated)
   plait_target_isa(plait_${isa} ${isa})
   target_compile_definitions(plait_runtime PRIVATE PL_BUILD_${ISA})
@@ -150,7 +152,7 @@ if(NOT PLAIT_BUILD_PROGRAMS)
 endif()
 
 add_subdirectory(bench/shared)
-add_executable(plait_cli tools/plait.c tools/plait_bench.c tools/plait_check.c tools/plait_explain.c
-                         tools/plait_info.c tools/files.c)
+add_executable(plait_cli tools/plait/main.c tools/plait/bench.c tools/plait/check.c
+                         tools/plait/explain.c tools/plait/info.c tools/plaitc/files.c)
 target_link_libraries(plait_cli PRIVATE bench_shared plait_static)
 set_target_properties(plait_cli PROPERTIES OUTPUT_NAME plait)

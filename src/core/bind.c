@@ -1,5 +1,5 @@
 #include "core/bind.h"
-#include "core/error.h"
+#include "base/error.h"
 
 /* The first operands to show the call's length, type and batch count. */
 struct examples {

@@ -1,8 +1,8 @@
 /* Opening and closing devices. */
 #include "core/context.h"
-#include "core/error.h"
-#include "core/exchange.h"
-#include "core/settings.h"
+#include "base/error.h"
+#include "ranks/exchange.h"
+#include "base/settings.h"
 
 #include <limits.h>
 #include <stdlib.h>

@@ -3,7 +3,7 @@
 #define PLAIT_CORE_CONTEXT_H
 
 #include "core/device.h"
-#include "core/error.h"
+#include "base/error.h"
 
 struct plait_kernel {
     const char *name, *file, *text;

@@ -3,7 +3,7 @@
 #ifndef PLAIT_CORE_DEVICE_H
 #define PLAIT_CORE_DEVICE_H
 
-#include "formula/state.h"
+#include "ir/state.h"
 
 #include <plait/plait.h>
 

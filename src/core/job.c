@@ -1,5 +1,5 @@
 #include "core/job.h"
-#include "core/number.h"
+#include "base/number.h"
 
 enum { SHORT_LENGTH = 2048 }; /* vectors up to this stay in cache from one pass to the next */
 

@@ -1,7 +1,7 @@
 /* Kernels: the catalog, formulas compiled at run time, and their plans. */
 #include "core/context.h"
-#include "core/error.h"
-#include "core/exchange.h"
+#include "base/error.h"
+#include "ranks/exchange.h"
 
 #include <stdlib.h>
 

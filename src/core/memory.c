@@ -1,5 +1,5 @@
 /* Allocation, transfers and read-backs. */
-#include "core/error.h"
+#include "base/error.h"
 #include "core/views.h"
 
 #include <stdlib.h>

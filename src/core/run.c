@@ -1,7 +1,7 @@
 /* A call flows straight down: check, plan, launch. */
-#include "core/exchange.h"
+#include "ranks/exchange.h"
 #include "core/job.h"
-#include "core/settings.h"
+#include "base/settings.h"
 
 #include <time.h>
 

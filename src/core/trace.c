@@ -1,7 +1,7 @@
 /* PLAIT_TRACE=1: where the time of the kernels goes. Asking for it is the one way to make the
  * library print. */
-#include "core/settings.h"
-#include "formula/formula.h"
+#include "base/settings.h"
+#include "lang/formula.h"
 
 #include <pthread.h>
 #include <stdio.h>

@@ -1,5 +1,5 @@
 #include "core/views.h"
-#include "core/error.h"
+#include "base/error.h"
 
 #include <stdarg.h>
 #include <stdio.h>

@@ -3,7 +3,7 @@
 #define PLAIT_CORE_VIEWS_H
 
 #include "core/context.h"
-#include "core/inline.h"
+#include "base/inline.h"
 
 /* An argument, or one member of a list, with its name for messages. It fits two registers. */
 struct pl_operand {

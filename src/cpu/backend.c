@@ -1,6 +1,6 @@
 /* The CPU behind the device interface. Calls run at once, so there is never anything to wait for.
  */
-#include "core/error.h"
+#include "base/error.h"
 #include "cpu/catalog.h"
 #include "cpu/plan.h"
 #include "cpu/scan.h"

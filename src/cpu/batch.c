@@ -1,5 +1,5 @@
 /* A call on the CPU: the members of its batch, each through prologue, pass and epilogue. */
-#include "core/number.h"
+#include "base/number.h"
 #include "cpu/machine.h"
 #include "cpu/program.h"
 #include "cpu/threads.h"

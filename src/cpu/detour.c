@@ -1,6 +1,6 @@
 /* Flat entries that run as calls on views: the built-ins' when they are traced or reproducible, and
  * users' always. Each thread has a CPU context for them, which it alone sees. */
-#include "core/settings.h"
+#include "base/settings.h"
 #include "cpu/catalog.h"
 
 #include <pthread.h>

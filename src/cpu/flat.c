@@ -1,5 +1,5 @@
 /* The checks of the flat entries, off their fast path. */
-#include "core/error.h"
+#include "base/error.h"
 #include "cpu/program.h"
 
 static plait_status check_argument(const struct pl_flat_argument *a, int64_t n)

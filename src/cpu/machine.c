@@ -1,6 +1,6 @@
 /* Finds the ISA, the caches and the sizes that follow from them. */
 #include "cpu/machine.h"
-#include "core/settings.h"
+#include "base/settings.h"
 
 #include <pthread.h>
 #include <stdio.h>

@@ -1,10 +1,10 @@
 /* The pass over one member: blocks, threads, and a merge whose order depends on the length alone.
  */
-#include "core/number.h"
+#include "base/number.h"
 #include "cpu/machine.h"
 #include "cpu/program.h"
 #include "cpu/threads.h"
-#include "formula/order.h"
+#include "ir/order.h"
 
 enum {
     MOST_SPANS = 256,

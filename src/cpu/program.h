@@ -4,8 +4,8 @@
 #define PLAIT_CPU_PROGRAM_H
 
 #include "core/device.h"
-#include "core/inline.h"
-#include "formula/state.h"
+#include "base/inline.h"
+#include "ir/state.h"
 
 /* Elements [first, first + n) of one batch member. */
 struct pl_piece {
@@ -21,7 +21,7 @@ struct pl_piece {
 
 struct pl_program {
     const struct pl_facts *facts;
-    int64_t block_length, piece_length; /* see formula/order.h, and PL_PIECE_LENGTH */
+    int64_t block_length, piece_length; /* see ir/order.h, and PL_PIECE_LENGTH */
     bool (*skip)(const struct pl_piece *piece);
     /* The pass over one block, which sets a state for each reduction. Without reductions a piece
      * may be of any length. `strided` is NULL where it was not built. */

@@ -1,6 +1,6 @@
 /* The passes over a list in one sweep through memory: each piece of the vectors goes through many
  * passes while it is in cache. */
-#include "core/error.h"
+#include "base/error.h"
 #include "cpu/machine.h"
 #include "cpu/plan.h"
 

@@ -1,6 +1,6 @@
 #include "cpu/threads.h"
-#include "core/error.h"
-#include "core/settings.h"
+#include "base/error.h"
+#include "base/settings.h"
 #include "cpu/machine.h"
 
 #include <fenv.h>

@@ -2,7 +2,7 @@
 #ifndef PLAIT_CPU_THREADS_H
 #define PLAIT_CPU_THREADS_H
 
-#include "formula/ir.h"
+#include "ir/ir.h"
 
 #include <plait/plait.h>
 

@@ -3,7 +3,7 @@
 #ifndef PLAIT_CPU_TILE_CODE_H
 #define PLAIT_CPU_TILE_CODE_H
 
-#include "formula/ir.h"
+#include "ir/ir.h"
 
 enum { PL_TILE = 8 /* registers */, PL_MOST_TEMPORARIES = 512 };
 

@@ -2,9 +2,9 @@
 #ifndef PLAIT_CPU_TILE_FRAME_H
 #define PLAIT_CPU_TILE_FRAME_H
 
-#include "cpu/simd_bins.h"
+#include "cpu/simd/bins.h"
 #include "cpu/tile_scalars.h"
-#include "formula/order.h"
+#include "ir/order.h"
 
 enum { TILE_BYTES = PL_TILE * PL_BYTES };
 

@@ -1,7 +1,7 @@
 /* Turns the pass of an IR into steps for the tile evaluator's machine: each store and each
  * reduction follows the value that it waits for. */
 #include "cpu/tile_values.h"
-#include "formula/order.h"
+#include "ir/order.h"
 
 static void store(struct planner *p, int x)
 {

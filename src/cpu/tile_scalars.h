@@ -3,7 +3,7 @@
 #ifndef PLAIT_CPU_TILE_SCALARS_H
 #define PLAIT_CPU_TILE_SCALARS_H
 
-#include "cpu/simd.h"
+#include "cpu/simd/simd.h"
 #include "cpu/tiles.h"
 
 /* A condition is a mask. */

@@ -1,8 +1,8 @@
 /* Prepares an IR for the tile evaluator, so that little is left to do for each piece. */
 #include "cpu/tiles.h"
-#include "core/error.h"
+#include "base/error.h"
 #include "cpu/machine.h"
-#include "formula/order.h"
+#include "ir/order.h"
 
 #include <stdlib.h>
 #include <string.h>

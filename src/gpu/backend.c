@@ -1,7 +1,7 @@
 /* OpenCL and CUDA behind the device interface. */
 #include "gpu/backend.h"
 #include "core/context.h"
-#include "core/error.h"
+#include "base/error.h"
 #include "gpu/cache.h"
 
 #include <stdio.h>

@@ -3,7 +3,7 @@
 #define PLAIT_GPU_BACKEND_H
 
 #include "core/device.h"
-#include "emit/emit.h"
+#include "codegen/emit.h"
 #include "gpu/driver.h"
 
 /* Queues run side by side, so each has device memory of its own. */

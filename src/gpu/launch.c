@@ -1,6 +1,6 @@
-/* The launch planner: the grid of a call, and its arguments as emit/abi.h lays them out. */
-#include "core/error.h"
-#include "core/number.h"
+/* The launch planner: the grid of a call, and its arguments as codegen/gpu/abi.h lays them out. */
+#include "base/error.h"
+#include "base/number.h"
 #include "gpu/backend.h"
 
 enum { MOST_ROWS = 65535 };

@@ -1,5 +1,5 @@
 /* Scalars, results and unfinished states in host memory, on their way to and from a device. */
-#include "core/error.h"
+#include "base/error.h"
 #include "gpu/backend.h"
 
 #include <stdlib.h>

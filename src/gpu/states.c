@@ -1,5 +1,5 @@
-/* Unfinished reductions, between a kernel's layout (emit/abi.h) and that of formula/state.h. */
-#include "formula/binned.h"
+/* Unfinished reductions, between a kernel's layout (codegen/gpu/abi.h) and that of ir/state.h. */
+#include "ir/binned.h"
 #include "gpu/backend.h"
 
 _Static_assert(sizeof(struct pl_bins) == PL_GPU_BINS_BYTES, "the emitter knows their size");

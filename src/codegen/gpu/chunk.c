@@ -1,0 +1,156 @@
+/* The pass in the CPU shape of OpenCL: a work-item takes a contiguous chunk, in OpenCL's vector
+ * types. A step that is strided, indexed or cut short goes through a private array, so there is
+ * one body. */
+#include "codegen/gpu/printer.h"
+
+static int lanes_of(const struct pl_gpu_emitter *e, const struct pl_slot *slot)
+{
+    return e->shape.width * (1 + pl_is_complex(slot->type));
+}
+
+/* Copies the elements of a step between a vector and its private array. */
+static void emit_copy(const struct pl_gpu_emitter *e, int x, bool load)
+{
+    const struct pl_slot *slot = &e->ir->facts.vectors[x];
+    int parts = 1 + pl_is_complex(slot->type);
+    struct pl_word own = pl_word("t%d[j]", x), element = pl_word("(i + j / %d)", parts);
+    if (slot->via)
+        element = pl_word("x%d[%s * x%d_inc]", slot->via - 1, element.s, slot->via - 1);
+    struct pl_word memory = pl_word("x%d[%s * x%d_inc + j %% %d]", x, element.s, x, parts);
+    pl_put(e->text, "ROLLED for (int j = 0; j < count * %d; j++) {\n%s %s %s;\n}\n", parts,
+           load ? own.s : memory.s, !load && slot->adds ? "+=" : "=", load ? memory.s : own.s);
+}
+
+/* Sets p3, the whole step of a vector in its computing type, from `pointer`; or the reverse. */
+static void emit_move(const struct pl_gpu_emitter *e, int x, const char *space, const char *pointer,
+                      bool load)
+{
+    const struct pl_slot *slot = &e->ir->facts.vectors[x];
+    int part = pl_part_type(slot->type), n = lanes_of(e, slot);
+    if (part == PLAIT_F16 && load)
+        pl_put(e->text, "p%d = vload_half%d(0, (%s const half *)(%s));\n", x, n, space, pointer);
+    else if (part == PLAIT_F16)
+        pl_put(e->text, "vstore_half%d_rte(p%d, 0, (%s half *)(%s));\n", n, x, space, pointer);
+    else if (part == PLAIT_BF16 && load)
+        pl_put(e->text, "p%d = as_float%d(convert_uint%d(vload%d(0, %s)) << 16);\n", x, n, n, n,
+               pointer);
+    else if (part == PLAIT_BF16)
+        pl_put(e->text,
+               "const uint%d b = as_uint%d(p%d);\nvstore%d(convert_ushort%d((p%d != p%d ? "
+               "b | 0x400000U : b + 0x7FFFU + (b >> 16 & 1U)) >> 16), 0, %s);\n",
+               n, n, x, n, n, x, x, pointer);
+    else if (part >= PLAIT_I32 && load)
+        pl_put(e->text, "p%d = convert_double%d(vload%d(0, %s));\n", x, n, n, pointer);
+    else if (part >= PLAIT_I32)
+        pl_put(e->text, "vstore%d(convert_%s%d(p%d), 0, %s);\n", n,
+               part == PLAIT_I32 ? "int" : "long", n, x, pointer);
+    else if (load)
+        pl_put(e->text, "p%d = vload%d(0, %s);\n", x, n, pointer);
+    else
+        pl_put(e->text, "vstore%d(p%d, 0, %s);\n", n, x, pointer);
+}
+
+static void emit_access(const struct pl_gpu_emitter *e, int x, bool load, bool whole)
+{
+    const struct pl_slot *slot = &e->ir->facts.vectors[x];
+    pl_put(e->text, "{\n");
+    if (whole && !slot->via) {
+        emit_move(e, x, "GLOBAL", pl_word("x%d + i * %d", x, 1 + pl_is_complex(slot->type)).s,
+                  load);
+    } else {
+        pl_put(e->text, "%s t%d[%d] = {0};\n", pl_storage_type(slot->type), x, lanes_of(e, slot));
+        if (load)
+            emit_copy(e, x, true);
+        emit_move(e, x, "", pl_word("t%d", x).s, load);
+        if (!load)
+            emit_copy(e, x, false);
+    }
+    pl_put(e->text, "}\n");
+}
+
+/* The swizzle for one part of 8 complex numbers. Where the order of the elements does not matter,
+ * it is the one that SIMD shuffles give without crossing the halves of a register. */
+static const char *swizzle(const struct pl_facts *facts, int lane)
+{
+    bool any_order = facts->reduction_count == 0;
+    for (int x = 0; x < facts->vector_count; x++)
+        any_order = any_order && pl_is_complex(facts->vectors[x].type);
+    if (!any_order)
+        return lane ? ".odd" : ".even";
+    if (facts->precision == PLAIT_F64)
+        return lane ? ".s15379dbf" : ".s04268cae";
+    return lane ? ".s139b57df" : ".s028a46ce";
+}
+
+static void emit_step(const struct pl_gpu_emitter *e, struct pl_printer printer, bool whole)
+{
+    const struct pl_facts *facts = &e->ir->facts;
+    struct pl_text *text = e->text;
+    for (int x = 0; x < facts->vector_count; x++) {
+        const struct pl_slot *slot = &facts->vectors[x];
+        const char *type = pl_c_type(pl_precision(slot->type));
+        if (e->loads[x] || slot->writes)
+            pl_put(text, "%s%d p%d;\n", type, lanes_of(e, slot), x);
+        if (!e->loads[x])
+            continue;
+        emit_access(e, x, true, whole);
+        if (pl_is_complex(slot->type))
+            pl_put(text, "const %s%d x%dr = p%d%s, x%di = p%d%s;\n", type, e->shape.width, x, x,
+                   swizzle(facts, 0), x, x, swizzle(facts, 1));
+        else
+            pl_put(text, "const %s%d x%dr = p%d;\n", type, e->shape.width, x, x);
+    }
+    pl_emit_terms(e, &printer,
+                  (struct pl_gpu_place){"lane + (mask_t)(i != 0) == 0", "(mask_t)(i - start)",
+                                        whole ? NULL : "inside"});
+    for (int x = 0; x < facts->vector_count; x++) {
+        bool complex = pl_is_complex(facts->vectors[x].type);
+        if (!facts->vectors[x].writes)
+            continue;
+        for (int lane = 0; lane <= complex; lane++)
+            pl_put(text, "p%d%s = %s;\n", x, complex ? swizzle(facts, lane) : "",
+                   pl_value(&printer, e->ir->stores[x], lane).s);
+        emit_access(e, x, false, whole);
+    }
+}
+
+void pl_emit_chunk_pass(const struct pl_gpu_emitter *e)
+{
+    const struct pl_facts *facts = &e->ir->facts;
+    struct pl_text *text = e->text;
+    int width = e->shape.width;
+    bool short_runs = (pl_has_reduction(facts, PL_SUM) || pl_has_reduction(facts, PL_NORM)) &&
+                      (facts->wide == PLAIT_F32 || facts->reproducible);
+    struct pl_printer printer = pl_gpu_printer(e);
+    printer.width = width;
+    pl_emit_vector_pointers(e);
+    pl_print_invariants(&printer);
+    pl_emit_pass_start(e);
+    pl_put(text, "#define POSITION(count) (start + count + j)\nconst mask_t lane = (mask_t)(0");
+    for (int lane = 1; lane < width; lane++)
+        pl_put(text, ", %d", lane);
+    pl_put(text, ");\nconst bool contiguous = true");
+    for (int x = 0; x < facts->vector_count; x++)
+        if (!facts->vectors[x].via && !e->indexes[x])
+            pl_put(text, " && member->x%d_inc == 1", x);
+    pl_put(
+        text,
+        ";\nconst int64_t n = member->n;\n"
+        "const int64_t share = workers == 1 ? n : ((n + workers - 1) / workers + 63) / 64 * 64;\n"
+        "const int64_t end = min(n, (worker + 1) * share);\n"
+        "/* Runs of 128 terms keep f32 sums accurate, and slices in range. */\n"
+        "for (int64_t i = worker * share; i < end;) {\n"
+        "const int64_t start = i, stop = min(end, start + %d * PL_WIDTH);\n",
+        short_runs ? 128 : 1 << 16);
+    pl_emit_run_start(e);
+    pl_put(text, "ROLLED for (; contiguous && i + PL_WIDTH <= stop; i += PL_WIDTH) {\n"
+                 "const int count = PL_WIDTH;\n");
+    emit_step(e, printer, true);
+    pl_put(text, "}\nROLLED for (; i < stop; i += PL_WIDTH) {\n"
+                 "const int count = (int)min(stop - i, (int64_t)PL_WIDTH);\n"
+                 "const mask_t inside = lane < (mask_t)count;\n");
+    emit_step(e, printer, false);
+    pl_put(text, "}\n");
+    pl_emit_run_end(e);
+    pl_put(text, "}\n");
+}

@@ -1,0 +1,59 @@
+/* The parts of the GPU emitter. In the generated text, vector slot 3 is `x3`. */
+#ifndef PLAIT_EMIT_GPU_H
+#define PLAIT_EMIT_GPU_H
+
+#include "codegen/scalar.h"
+
+struct pl_gpu_emitter {
+    struct pl_text *text;
+    const struct pl_ir *ir;
+    struct pl_gpu_target target;
+    struct pl_gpu_shape shape;
+    bool loads[PL_MAX_SLOTS];   /* the pass computes with the vector's elements */
+    bool indexes[PL_MAX_SLOTS]; /* another vector is reached through this one */
+};
+
+/* A printer for a function that has `const member_t *member`; an element is `x3r`, `x3i`. */
+struct pl_printer pl_gpu_printer(const struct pl_gpu_emitter *e);
+
+/* The body of the function `pass` in each shape. */
+void pl_emit_gpu_pass(const struct pl_gpu_emitter *e);
+void pl_emit_chunk_pass(const struct pl_gpu_emitter *e);
+
+/* The type in which a part of a vector's element is stored. */
+static inline const char *pl_storage_type(int type)
+{
+    if (type >= PLAIT_I32)
+        return type == PLAIT_I32 ? "int" : "int64_t";
+    return pl_part_type(type) < PLAIT_F32 ? "ushort" : pl_c_type(pl_part_type(type));
+}
+
+/* Declares a typed pointer `x3` and an increment `x3_inc`, in parts, for each vector. */
+void pl_emit_vector_pointers(const struct pl_gpu_emitter *e);
+
+/* ---- gpu_reduce.c. A pass works in runs, with accumulators `sum0`, ... and `at0`, ... of the
+ * types lanes_t and mask_t, which are scalars in the GPU shape. ---- */
+
+struct pl_gpu_state pl_gpu_state(const struct pl_ir *ir, struct pl_gpu_target target);
+
+/* The functions `init` and `merge`. */
+void pl_emit_state_functions(const struct pl_gpu_emitter *e);
+
+/* Where a pass is, as expressions. */
+struct pl_gpu_place {
+    const char *first;  /* the condition that this is element 0 */
+    const char *count;  /* a number that the accumulators `at0`, ... remember it by */
+    const char *inside; /* the lanes that hold elements, or NULL for all */
+};
+
+/* Declares what lasts from run to run. */
+void pl_emit_pass_start(const struct pl_gpu_emitter *e);
+
+/* Declares a run's accumulators; adds each reduction's term; merges them into `state`, with the
+ * macro POSITION(count) of the pass. */
+void pl_emit_run_start(const struct pl_gpu_emitter *e);
+void pl_emit_terms(const struct pl_gpu_emitter *e, struct pl_printer *printer,
+                   struct pl_gpu_place place);
+void pl_emit_run_end(const struct pl_gpu_emitter *e);
+
+#endif

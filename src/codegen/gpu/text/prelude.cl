@@ -1,0 +1,286 @@
+/* What every GPU kernel starts with, in OpenCL C and in CUDA C. The emitter has defined its sizes. */
+
+#if PL_CUDA
+#define int64_t long long
+typedef unsigned short ushort;
+#define GLOBAL
+#define LOCAL
+#define SHARED __shared__
+#define FUNCTION static __device__ __forceinline__
+#define OUTLINED static __device__ __attribute__((noinline))
+#define KERNEL extern "C" __global__ void __launch_bounds__(PL_GROUP, PL_RESIDENT)
+#define ALIGNED(bytes) alignas(bytes)
+#define ITEM ((int)threadIdx.x)
+#define ITEMS ((int)blockDim.x)
+#define PART ((int)blockIdx.x)
+#define ROW ((int)blockIdx.y)
+#define BARRIER() __syncthreads()
+#define WARP 32
+#define as_float __uint_as_float
+#define as_uint __float_as_uint
+#define as_int (int)__float_as_uint
+#define as_long __double_as_longlong
+#define as_double __longlong_as_double
+#ifndef INFINITY
+#define INFINITY as_float(0x7F800000)
+#endif
+#else
+#pragma OPENCL FP_CONTRACT OFF
+#if PL_HAS_F64
+#pragma OPENCL EXTENSION cl_khr_fp64 : enable
+#endif
+#define int64_t long
+#define GLOBAL __global
+#define LOCAL __local
+#define SHARED __local
+#define FUNCTION static inline __attribute__((always_inline))
+#define OUTLINED static __attribute__((noinline))
+#if PL_CPU_SHAPE
+#define KERNEL __kernel __attribute__((reqd_work_group_size(1, 1, 1))) void
+#else
+#define KERNEL __kernel void
+#endif
+#define ALIGNED(bytes) __attribute__((aligned(bytes)))
+#define ITEM ((int)get_local_id(0))
+#define ITEMS ((int)get_local_size(0))
+#define PART ((int)get_group_id(0))
+#define ROW ((int)get_group_id(1))
+#define BARRIER() barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE)
+#define WARP 1
+#endif
+
+/* A pass computes in OpenCL's vectors in the CPU shape, and in scalars in the GPU shape. */
+#if PL_CPU_SHAPE
+#define PL_LANES PL_WIDTH
+#define ALL all
+#else
+#define PL_LANES 1
+#define ALL
+#endif
+
+#define PL_BINS_FUNCTION FUNCTION
+#define UNROLL _Pragma("unroll")
+#define ROLLED _Pragma("unroll 1")
+
+/* CUDA cannot tell where a pointer from a table leads, and would use slower, generic loads. */
+#if defined(__CUDA_ARCH__)
+#define ASSUME_GLOBAL(p) __builtin_assume(__isGlobal(p))
+#else
+#define ASSUME_GLOBAL(p)
+#endif
+
+/* ---- Arguments (codegen/gpu/abi.h, and the enumerations of plait/view.h) ---- */
+
+enum { F16 = 1, BF16, F32, F64, C16, CBF16, C32, C64, I32, I64 };
+enum { SINGLE = 1, STRIDED, POINTERS, OFFSETS, VALUE };
+enum { PASS = 1, MERGE = 2, IMPORT = 4, EXPORT = 8 };
+
+typedef struct {
+    int64_t offset, stride, inc, layout;
+} vector_t;
+
+typedef struct {
+    int64_t offset, stride;
+    int layout, type;
+} scalar_t;
+
+typedef struct {
+#if PL_VECTORS
+    vector_t vectors[PL_VECTORS];
+#endif
+#if PL_SCALARS
+    scalar_t scalars[PL_SCALARS];
+#endif
+} slots_t;
+
+typedef struct {
+    int64_t n, batch, span;
+    int parts;
+    short shift, steps;
+#if PL_SLOTS_IN_SCRATCH
+#define SLOTS (*(GLOBAL const slots_t *)(scratch + PL_COUNTER_BYTES))
+#else
+#define SLOTS params.slots
+    slots_t slots;
+#endif
+} params_t;
+
+FUNCTION GLOBAL char *locate(GLOBAL char *data, GLOBAL char *table, int layout, int64_t offset,
+                             int64_t stride, int64_t m)
+{
+    GLOBAL char *p;
+    if (layout == POINTERS)
+        p = (GLOBAL char *)(size_t)((GLOBAL const int64_t *)data)[m] + offset;
+    else /* with a table of offsets, the stride is the size of an element */
+        p = data + (offset + (layout == OFFSETS ? ((GLOBAL const int64_t *)table)[m] : m) * stride);
+    ASSUME_GLOBAL(p);
+    return p;
+}
+
+/* ---- Storage types ---- */
+
+FUNCTION float from_f16(ushort h)
+{
+#if defined(__CUDA_ARCH__)
+    float value;
+    asm("cvt.f32.f16 %0, %1;" : "=f"(value) : "h"(h));
+    return value;
+#elif PL_CUDA
+    return pl_host_from_f16(h);
+#else
+    return vload_half(0, (const half *)&h);
+#endif
+}
+
+FUNCTION ushort to_f16(float value)
+{
+    ushort h;
+#if defined(__CUDA_ARCH__)
+    asm("cvt.rn.f16.f32 %0, %1;" : "=h"(h) : "f"(value));
+#elif PL_CUDA
+    h = pl_host_to_f16(value);
+#else
+    vstore_half_rte(value, 0, (half *)&h);
+#endif
+    return h;
+}
+
+FUNCTION float from_bf16(ushort h)
+{
+    return as_float((unsigned)h << 16);
+}
+
+FUNCTION ushort to_bf16(float value)
+{
+#if defined(__CUDA_ARCH__) && __CUDA_ARCH__ >= 800
+    ushort h;
+    asm("cvt.rn.bf16.f32 %0, %1;" : "=h"(h) : "f"(value));
+    return h;
+#else
+    const unsigned bits = as_uint(value);
+    return (value != value ? bits | 0x400000 : bits + 0x7FFF + (bits >> 16 & 1)) >> 16;
+#endif
+}
+
+#define from_f32(value) (value)
+#define from_f64(value) (value)
+#define from_i32(value) (double)(value)
+#define from_i64(value) (double)(value)
+#define to_i32(value) (int)(value)
+#define to_i64(value) (int64_t)(value)
+#define to_f32(value) (value)
+#define to_f64(value) (value)
+
+/* ---- Scalars, whose type is known only at the launch ---- */
+
+FUNCTION wide_t load_scalar(GLOBAL char *data, GLOBAL char *table, scalar_t s, int64_t m, int part)
+{
+    if (s.layout == VALUE) {
+#if PL_WIDE_F64
+        return as_double(part ? s.stride : s.offset);
+#else
+        return as_float((unsigned)(part ? s.stride : s.offset));
+#endif
+    }
+    GLOBAL char *p = locate(data, table, s.layout, s.offset, s.stride, m);
+    const int type = s.type >= C16 ? s.type - C16 + F16 : s.type;
+#if PL_HAS_F64
+    if (type == F64)
+        return (wide_t)((GLOBAL const double *)p)[part];
+#endif
+    if (type == F32)
+        return ((GLOBAL const float *)p)[part];
+    const ushort h = ((GLOBAL const ushort *)p)[part];
+    return type == F16 ? from_f16(h) : from_bf16(h);
+}
+
+FUNCTION void store_part(GLOBAL char *p, int type, int part, wide_t value)
+{
+#if PL_WIDE_F64
+    if (type == F64)
+        ((GLOBAL double *)p)[part] = value;
+#endif
+    if (type == F32)
+        ((GLOBAL float *)p)[part] = (float)value;
+    if (type < F32)
+        ((GLOBAL ushort *)p)[part] = type == F16 ? to_f16((float)value) : to_bf16((float)value);
+}
+
+FUNCTION void store_scalar(GLOBAL char *data, GLOBAL char *table, scalar_t s, int64_t m, wide_t re,
+                           wide_t im)
+{
+    GLOBAL char *p = locate(data, table, s.layout, s.offset, s.stride, m);
+    const int type = s.type >= C16 ? s.type - C16 + F16 : s.type;
+    store_part(p, type, 0, re);
+    if (s.type >= C16)
+        store_part(p, type, 1, im);
+}
+
+FUNCTION void store_position(GLOBAL char *data, GLOBAL char *table, scalar_t s, int64_t m, int64_t at)
+{
+    GLOBAL char *p = locate(data, table, s.layout, s.offset, s.stride, m);
+    if (s.type == I32)
+        *(GLOBAL int *)p = (int)at;
+    else
+        *(GLOBAL int64_t *)p = at;
+}
+
+/* ---- Maths ---- */
+
+/* PoCL's sine of a small f32 lane is wrong if another lane of the vector is large. */
+#if PL_CPU_SHAPE
+#define BY_LANE(name)                                                                              \
+    FUNCTION floats_t name##_by_lane(floats_t v)                                                   \
+    {                                                                                              \
+        union {                                                                                    \
+            floats_t all;                                                                          \
+            float each[PL_WIDTH];                                                                  \
+        } lanes = {v};                                                                             \
+        ROLLED for (int j = 0; j < PL_WIDTH; j++) lanes.each[j] = name(lanes.each[j]);             \
+        return lanes.all;                                                                          \
+    }
+BY_LANE(sin)
+BY_LANE(cos)
+BY_LANE(tan)
+#endif
+
+/* ---- Scatters ---- */
+
+/* Stores both parts of a complex element at once, so that a repeated index cannot mix two. */
+#define STORE_PAIR(T, p, re, im)                                                                   \
+    if ((size_t)&p % (2 * sizeof(T)) == 0) {                                                       \
+        T##2 pair;                                                                                 \
+        pair.x = re, pair.y = im;                                                                  \
+        *(GLOBAL T##2 *)&p = pair;                                                                 \
+    } else {                                                                                       \
+        (&p)[0] = re, (&p)[1] = im;                                                                \
+    }
+
+#if PL_SERIAL
+#define add_f32(p, value) (*(p) += value)
+#define add_f64(p, value) (*(p) += value)
+#elif PL_CUDA
+#define add_f32 atomicAdd
+#define add_f64 atomicAdd
+#else
+/* The first swap is a guess, as a plain load would race with the others. */
+#define ADD_BY_SWAP(T, Bits, swap)                                                                 \
+    Bits old, seen = 0;                                                                            \
+    do {                                                                                           \
+        old = seen;                                                                                \
+        seen = swap((volatile GLOBAL Bits *)p, old, as_##Bits(as_##T(old) + value));               \
+    } while (seen != old)
+
+FUNCTION void add_f32(GLOBAL float *p, float value)
+{
+    ADD_BY_SWAP(float, uint, atomic_cmpxchg);
+}
+
+#if PL_ADDS_F64
+#pragma OPENCL EXTENSION cl_khr_int64_base_atomics : enable
+FUNCTION void add_f64(GLOBAL double *p, double value)
+{
+    ADD_BY_SWAP(double, ulong, atom_cmpxchg);
+}
+#endif
+#endif

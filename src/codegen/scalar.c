@@ -1,0 +1,225 @@
+#include "codegen/scalar.h"
+
+#include <math.h>
+#include <stdarg.h>
+#include <stdio.h>
+
+struct pl_word pl_word(const char *format, ...)
+{
+    struct pl_word word;
+    va_list args;
+    va_start(args, format);
+    vsnprintf(word.s, sizeof word.s, format, args);
+    va_end(args);
+    return word;
+}
+
+const char *pl_c_type(int precision)
+{
+    return precision == PLAIT_F64 ? "double" : "float";
+}
+
+const char *pl_mask_type(int precision)
+{
+    return precision == PLAIT_F64 ? "long" : "int";
+}
+
+struct pl_word pl_literal(double value, int precision)
+{
+    const char *suffix = precision == PLAIT_F64 ? "" : "f";
+    if (precision != PLAIT_F64)
+        value = (float)value;
+    if (isinf(value))
+        return pl_word("(%s)INFINITY", pl_c_type(precision));
+    if (value < 1e6 && value == floor(value))
+        return pl_word("%d.0%s", (int)value, suffix);
+    int exponent;
+    unsigned long long digits = (unsigned long long)ldexp(frexp(value, &exponent), 53);
+    for (exponent -= 53; digits % 2 == 0; digits /= 2)
+        exponent++;
+    return pl_word("0x%llXp%d%s", digits, exponent, suffix);
+}
+
+/* Follows the operations that only move lanes, to the node and lane that hold the number. */
+static void trace(const struct pl_ir *ir, int *node, int *lane)
+{
+    for (;;) {
+        const struct pl_node *at = &ir->nodes[*node];
+        int next = at->args[at->op == PL_PAIR ? *lane : 0];
+        if (at->op == PL_RE || at->op == PL_IM)
+            *lane = at->op == PL_IM;
+        else if (at->op == PL_SWAP)
+            *lane = !*lane;
+        else if (at->op != PL_PAIR && !(at->op == PL_CONJ && *lane == 0))
+            break;
+        *node = next;
+    }
+    if (ir->nodes[*node].kind != PL_COMPLEX)
+        *lane = 0;
+}
+
+static struct pl_word variable(const struct pl_ir *ir, int node, int lane)
+{
+    trace(ir, &node, &lane);
+    return pl_word("v%d%s", node, ir->nodes[node].kind != PL_COMPLEX ? "" : lane ? "i" : "r");
+}
+
+/* $0 to $2 are the arguments, $m is a maths function, $f its suffix and $p the prefix of fma. */
+static const char *const patterns[PL_OP_COUNT] = {
+    [PL_SPLAT] = "$0",
+    [PL_CONVERT] = "$0",
+    [PL_CONJ] = "-$0",
+    [PL_NEG] = "-$0",
+    [PL_ABS] = "fabs$f($0)",
+    [PL_SQRT] = "sqrt$f($0)",
+    [PL_FLOOR] = "floor$f($0)",
+    [PL_LOGB] = "logb$f($0)",
+    [PL_MATH] = "$m$f($0)",
+    [PL_ADD] = "$0 + $1",
+    [PL_SUB] = "$0 - $1",
+    [PL_MUL] = "$0 * $1",
+    [PL_DIV] = "$0 / $1",
+    [PL_MIN] = "$0 < $1 ? $0 : $1",
+    [PL_MAX] = "$0 > $1 ? $0 : $1",
+    [PL_LDEXP] = "ldexp$f($0, $1 > 9999 ? 9999 : $1 > -9999 ? (int)$1 : -9999)",
+    [PL_FMA] = "$pfma$f($0, $1, $2)",
+    [PL_SELECT] = "$0 ? $1 : $2",
+    [PL_EQ] = "$0 == $1",
+    [PL_LT] = "$0 < $1",
+    [PL_LE] = "$0 <= $1",
+    [PL_AND] = "$0 && $1",
+    [PL_OR] = "$0 || $1",
+    [PL_NOT] = "!$0",
+};
+
+/* Where OpenCL's vectors differ. $t is the type of a lane and $w their number; true is -1. */
+static const char *pattern(const struct pl_printer *printer, const struct pl_node *node)
+{
+    if (node->op == PL_MATH && node->args[1] != PL_NONE)
+        return "$m$f($0, $1)";
+    if (printer->width == 0 || node->phase != PL_PASS)
+        return patterns[node->op];
+    switch (node->op) {
+    case PL_SPLAT: return node->kind == PL_CONDITION ? "-($t)$0" : "($t)$0";
+    case PL_MATH:
+        return node->precision == PLAIT_F32 && node->index >= PL_MATH_sin &&
+                       node->index <= PL_MATH_tan
+                   ? "$m_by_lane($0)"
+                   : patterns[PL_MATH];
+    case PL_CONVERT: return "convert_$t$w($0)";
+    case PL_LDEXP: return "ldexp($0, convert_int$w(fmin(fmax($1, ($t)-9999), ($t)9999)))";
+    default: return patterns[node->op];
+    }
+}
+
+static const char *lane_type(const struct pl_printer *printer, const struct pl_node *node)
+{
+    if (node->kind == PL_CONDITION)
+        return printer->width && node->phase == PL_PASS ? pl_mask_type(node->precision) : "int";
+    return node->kind == PL_INDEX ? "int64_t" : pl_c_type(node->precision);
+}
+
+static const char *suffix(const struct pl_printer *printer, int precision)
+{
+    return printer->overloaded || precision == PLAIT_F64 ? "" : "f";
+}
+
+static void print_expression(const struct pl_printer *printer, const struct pl_node *node, int lane)
+{
+    if (node->op == PL_CONST) {
+        pl_put(printer->text, "%s",
+               node->kind == PL_CONDITION ? (node->value != 0 ? "1" : "0")
+                                          : pl_literal(node->value, node->precision).s);
+        return;
+    }
+    if (!patterns[node->op]) {
+        bool from_one = node->op == PL_POSITION && node->part;
+        pl_put(printer->text, from_one ? "(%s) + 1" : "%s", printer->leaf(printer, node, lane).s);
+        return;
+    }
+    for (const char *p = pattern(printer, node); *p; p++) {
+        if (*p != '$')
+            pl_put(printer->text, "%c", *p);
+        else if (*++p == 'f')
+            pl_put(printer->text, "%s", suffix(printer, node->precision));
+        else if (*p == 'm')
+            pl_put(printer->text, "%s", pl_math_name(node->index));
+        else if (*p == 't')
+            pl_put(printer->text, "%s", lane_type(printer, node));
+        else if (*p == 'w')
+            pl_put(printer->text, "%d", printer->width);
+        else if (*p == 'p')
+            pl_put(printer->text, "%s", printer->fma_prefix ? printer->fma_prefix : "");
+        else
+            pl_put(printer->text, "%s", variable(printer->ir, node->args[*p - '0'], lane).s);
+    }
+}
+
+static void print_lane(struct pl_printer *printer, int index, int lane)
+{
+    const struct pl_node *node = &printer->ir->nodes[index];
+    bool is_vector = printer->width && node->phase == PL_PASS;
+    pl_put(printer->text, "const %s%s %s = ", lane_type(printer, node),
+           is_vector ? pl_word("%d", printer->width).s : "", variable(printer->ir, index, lane).s);
+    print_expression(printer, node, lane);
+    pl_put(printer->text, ";\n");
+}
+
+/* In `printed`, the low two bits are the lanes declared, and the next two those about to be. */
+static void want(struct pl_printer *printer, int index, int lane)
+{
+    trace(printer->ir, &index, &lane);
+    if (!(printer->printed[index] & 1 << lane))
+        printer->printed[index] |= (uint8_t)(4 << lane);
+}
+
+/* Two sweeps and no recursion, as a chain of values can be thousands long. */
+static void declare(struct pl_printer *printer, int last, int last_lane)
+{
+    want(printer, last, last_lane);
+    for (int i = last; i >= 0; i--)
+        for (int lane = 0; lane < 2; lane++)
+            for (int a = 0; a < 3 && printer->printed[i] & 4 << lane; a++)
+                if (printer->ir->nodes[i].args[a] != PL_NONE)
+                    want(printer, printer->ir->nodes[i].args[a], lane);
+    for (int i = 0; i <= last; i++) {
+        for (int lane = 0; lane < 2; lane++)
+            if (printer->printed[i] & 4 << lane)
+                print_lane(printer, i, lane);
+        printer->printed[i] = (printer->printed[i] | printer->printed[i] >> 2) & 3;
+    }
+}
+
+struct pl_word pl_value(struct pl_printer *printer, int node, int lane)
+{
+    declare(printer, node, lane);
+    return variable(printer->ir, node, lane);
+}
+
+void pl_print_invariants(struct pl_printer *printer)
+{
+    for (int i = 0; i < printer->ir->node_count; i++)
+        for (int lane = 0; lane < 2 && printer->ir->nodes[i].op == PL_SPLAT; lane++)
+            declare(printer, i, lane);
+}
+
+int pl_term_lanes(const struct pl_ir *ir, int r)
+{
+    int a = ir->terms[r][0], b = ir->terms[r][1];
+    return 1 +
+           (ir->nodes[a].kind == PL_COMPLEX || (b != PL_NONE && ir->nodes[b].kind == PL_COMPLEX));
+}
+
+void pl_print_add_term(struct pl_printer *printer, int r, int lane, const char *sum)
+{
+    const struct pl_ir *ir = printer->ir;
+    int b = ir->terms[r][ir->facts.reductions[r] == PL_NORM ? 0 : 1];
+    struct pl_word x = pl_value(printer, ir->terms[r][0], lane);
+    if (b == PL_NONE) {
+        pl_put(printer->text, "%s += %s;\n", sum, x.s);
+        return;
+    }
+    struct pl_word y = pl_value(printer, b, lane);
+    pl_put(printer->text, "%s = fma%s(%s, %s, %s);\n", sum, suffix(printer, ir->facts.wide), x.s,
+           y.s, sum);
+}

@@ -1,0 +1,117 @@
+/* The SIMD primitives under generated loops and the tile evaluator. A file that includes this is
+ * compiled once for each ISA, with PL_ISA_AVX512, PL_ISA_AVX2, PL_ISA_NEON or none defined. */
+#ifndef PLAIT_CPU_SIMD_H
+#define PLAIT_CPU_SIMD_H
+
+#include "base/inline.h"
+#include "base/number.h"
+#include "ir/state.h"
+
+#include <string.h>
+
+/* PL_EACH_n(F, x) is F(0, x), ..., F(n - 1, x). */
+#define PL_EACH_2(F, x) F(0, x), F(1, x)
+#define PL_EACH_4(F, x) PL_EACH_2(F, x), F(2, x), F(3, x)
+#define PL_EACH_8(F, x) PL_EACH_4(F, x), F(4, x), F(5, x), F(6, x), F(7, x)
+#define PL_EACH_16(F, x) \
+    PL_EACH_8(F, x), F(8, x), F(9, x), F(10, x), F(11, x), F(12, x), F(13, x), F(14, x), F(15, x)
+
+#if defined(PL_ISA_AVX512)
+#define PL_NAME(name) name##_avx512
+#define PL_BYTES 64
+#define PL_EACH_F32 PL_EACH_16
+#define PL_EACH_F64 PL_EACH_8
+#elif defined(PL_ISA_AVX2)
+#define PL_NAME(name) name##_avx2
+#define PL_BYTES 32
+#define PL_EACH_F32 PL_EACH_8
+#define PL_EACH_F64 PL_EACH_4
+#else
+#if defined(PL_ISA_NEON)
+#define PL_NAME(name) name##_neon
+#else
+#define PL_NAME(name) name##_baseline
+#endif
+#define PL_BYTES 16
+#define PL_EACH_F32 PL_EACH_4
+#define PL_EACH_F64 PL_EACH_2
+#endif
+
+/* Values, the masks that comparing them gives, and raw storage. */
+typedef float pl_vf32 __attribute__((vector_size(PL_BYTES)));
+typedef double pl_vf64 __attribute__((vector_size(PL_BYTES)));
+typedef int32_t pl_mf32 __attribute__((vector_size(PL_BYTES)));
+typedef int64_t pl_mf64 __attribute__((vector_size(PL_BYTES)));
+typedef uint32_t pl_bits __attribute__((vector_size(PL_BYTES)));
+
+#if defined(__x86_64__) && PL_BYTES == 16
+#define PL_FUSED(function, a, b, c) ((a) * (b) + (c))
+#else
+#define PL_FUSED(function, a, b, c) function(a, b, c)
+#endif
+
+/* Starts a function in which the compiler may not turn x / (d == 0 ? 1 : d) into a choice of two
+ * quotients, which would raise an exception. GCC never does. */
+#if defined(__clang__) && (defined(__x86_64__) || __clang_major__ >= 16)
+#define PL_NO_NEW_EXCEPTIONS _Pragma("clang fp exceptions(maytrap)")
+#else
+#define PL_NO_NEW_EXCEPTIONS
+#endif
+
+/* Hides where a value came from. Compilers fold a negation into a multiply-add before it, which
+ * changes the sign of a zero. */
+#if defined(__x86_64__)
+#define PL_HIDE(value) __asm__("" : "+v"(value))
+#elif defined(__aarch64__)
+#define PL_HIDE(value) __asm__("" : "+w"(value))
+#else
+#define PL_HIDE(value) __asm__("" : "+m"(value))
+#endif
+
+PL_INLINE float pl_fmaf(float a, float b, float c)
+{
+    float sum = PL_FUSED(__builtin_fmaf, a, b, c);
+    PL_HIDE(sum);
+    return sum;
+}
+
+PL_INLINE double pl_fma(double a, double b, double c)
+{
+    double sum = PL_FUSED(__builtin_fma, a, b, c);
+    PL_HIDE(sum);
+    return sum;
+}
+
+/* Each of these two defines what needs an instruction of its own:
+ *   pl_load_part, pl_store_part   the first bytes of a register; a load zeroes the rest
+ *   pl_stream                     an aligned store past the caches; the driver has the fence
+ *   pl_from_f16, pl_to_f16        halves in the low part of a register, to and from f32
+ *   pl_to_high16, pl_from_high16  16-bit lanes there, to and from the high halves of 32-bit ones
+ *   pl_convert_f64, _f32          the low half of an f32 register, to and from f64
+ *   pl_from_i32                   the low half of a register of integers, to f64
+ *   pl_fma_, pl_sqrt_, pl_max_, pl_select_, in f32 and f64 */
+#if PL_BYTES > 16
+#include "cpu/simd/isa_avx.h"
+#else
+#include "cpu/simd/isa_128.h"
+#endif
+
+#include "cpu/simd/memory.h"
+
+#define REAL float
+#define VECTOR pl_vf32
+#define MASK pl_mf32
+#define PRECISION PLAIT_F32
+#define EACH PL_EACH_F32
+#define TYPED(name) name##_f32
+#include "cpu/simd/math-inl.h"
+
+#define REAL double
+#define VECTOR pl_vf64
+#define MASK pl_mf64
+#define PRECISION PLAIT_F64
+#define EACH PL_EACH_F64
+#define TYPED(name) name##_f64
+#include "cpu/simd/math-inl.h"
+
+#endif

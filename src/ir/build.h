@@ -1,0 +1,95 @@
+/* Building IR nodes, private to this module. A value is the number of its node. */
+#ifndef PLAIT_FORMULA_BUILD_H
+#define PLAIT_FORMULA_BUILD_H
+
+#include "ir/ir.h"
+#include "lang/tree.h"
+
+struct pl_builder {
+    struct pl_reporter reporter;
+    const struct pl_formula *formula;
+    const struct pl_signature *signature;
+    struct pl_ir *ir;                /* with room for PL_MAX_NODES */
+    const char *at;                  /* the place that an error points to */
+    int precision;                   /* of the pass's arithmetic at this point */
+    int16_t table[2 * PL_MAX_NODES]; /* nodes by hash, plus one, so that equal nodes are shared */
+};
+
+#define PL_REJECT(b, kind, ...) pl_reject(&(b)->reporter, kind, (b)->at, __VA_ARGS__)
+
+static inline const struct pl_node *pl_at(const struct pl_builder *b, int value)
+{
+    return &b->ir->nodes[value];
+}
+
+static inline bool pl_complex(const struct pl_builder *b, int value)
+{
+    return pl_at(b, value)->kind == PL_COMPLEX;
+}
+
+/* ---- build.c: single nodes ---- */
+
+/* A node with no arguments. */
+int pl_leaf(struct pl_builder *b, struct pl_node node);
+int pl_constant(struct pl_builder *b, double value);
+int pl_truth(struct pl_builder *b, bool value);
+
+/* The value as a node of the pass in `precision`. */
+int pl_in_pass(struct pl_builder *b, int value, int precision);
+
+/* A lane-by-lane operation. Its arguments are brought to one phase and precision. */
+int pl_op3(struct pl_builder *b, enum pl_op op, int x, int y, int z);
+
+/* A real function of x, or of x and y. */
+int pl_function(struct pl_builder *b, enum pl_math function, int x, int y);
+
+static inline int pl_op2(struct pl_builder *b, enum pl_op op, int x, int y)
+{
+    return pl_op3(b, op, x, y, PL_NONE);
+}
+
+static inline int pl_op1(struct pl_builder *b, enum pl_op op, int x)
+{
+    return pl_op3(b, op, x, PL_NONE, PL_NONE);
+}
+
+/* ---- arithmetic.c: real and complex arithmetic, as docs/numerics.md defines it ---- */
+
+int pl_as_complex(struct pl_builder *b, int x);
+int pl_re(struct pl_builder *b, int x);
+int pl_im(struct pl_builder *b, int x);
+int pl_conj(struct pl_builder *b, int x);
+int pl_abs(struct pl_builder *b, int x);
+int pl_abs1(struct pl_builder *b, int x);
+int pl_abs2(struct pl_builder *b, int x);
+/* PL_ADD or PL_SUB. */
+int pl_add(struct pl_builder *b, enum pl_op op, int x, int y);
+/* x * y + addend, fused; or the plain product if the addend is PL_NONE. */
+int pl_multiply(struct pl_builder *b, int x, int y, int addend);
+int pl_divide(struct pl_builder *b, int x, int y);
+int pl_equal(struct pl_builder *b, int x, int y);
+int pl_choose(struct pl_builder *b, int condition, int x, int y);
+int pl_exponential(struct pl_builder *b, int x);
+int pl_logarithm(struct pl_builder *b, int x);
+/* The nearest value that truncates to an i32 or i64; 0 for NaN. */
+int pl_clamp_to_integer(struct pl_builder *b, int x, int type);
+
+/* ---- reduce.c: reductions, and how their states are finished ---- */
+
+/* The sum of x, or of x * y if y is not PL_NONE. */
+int pl_sum(struct pl_builder *b, int x, int y);
+int pl_sum_abs1(struct pl_builder *b, int x);
+int pl_sum_abs2(struct pl_builder *b, int x);
+int pl_norm(struct pl_builder *b, int x);
+int pl_maximum(struct pl_builder *b, int x);
+int pl_minimum(struct pl_builder *b, int x);
+/* The position of the extreme; or, if `carried` is not PL_NONE, that value there. */
+int pl_argmax(struct pl_builder *b, int x, int carried);
+int pl_argmin(struct pl_builder *b, int x, int carried);
+
+/* ---- facts.c ---- */
+
+/* Drops the nodes and reductions that no output needs, and derives the facts from the rest. */
+void pl_finish_ir(struct pl_ir *ir);
+
+#endif

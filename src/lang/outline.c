@@ -1,0 +1,260 @@
+/* What can be known of a kernel without types: what each name stands for, which statements are in
+ * which loop, and how many members of a list fit in one pass. */
+#include "lang/tree.h"
+
+#include <string.h>
+
+enum { SECTIONS = AFTER_K + 1, TABLE = 2 * PL_MAX_NODES };
+
+struct survey {
+    struct pl_reporter *reporter;
+    struct pl_formula *formula;
+    struct pl_statement *statement;
+    const struct pl_statement *lets[PL_MAX_NODES];
+    int16_t table[TABLE]; /* lets by the hash of their name, plus one */
+    bool read[PL_MAX_PARAMS];
+    bool used[PL_MAX_PARAMS]; /* other than by being added to */
+    int sums[SECTIONS], extremes[SECTIONS], expressions[SECTIONS];
+};
+
+#define REJECT(s, at, ...) pl_reject((s)->reporter, PL_MALFORMED, at, __VA_ARGS__)
+#define TEXT(e) (e)->token.size, (e)->token.at
+
+/* ---- Names ---- */
+
+static int16_t *find_let(struct survey *s, struct pl_token name)
+{
+    uint32_t place = 0;
+    for (int i = 0; i < name.size; i++)
+        place = (place ^ (unsigned char)name.at[i]) * 0x9E3779B1U;
+    for (place = (place >> 16) % TABLE; s->table[place]; place = (place + 1) % TABLE) {
+        struct pl_token known = s->lets[s->table[place] - 1]->target->token;
+        if (known.size == name.size && memcmp(known.at, name.at, (size_t)name.size) == 0)
+            break;
+    }
+    return &s->table[place];
+}
+
+static void tie(struct survey *s, struct pl_expr *name)
+{
+    for (int i = 0; i < s->formula->param_count; i++)
+        if (pl_token_is(name->token, s->formula->params[i].name))
+            name->param = i;
+    name->let = *find_let(s, name->token) - 1;
+}
+
+/* Notes what the statement takes from a value. */
+static void read_value(struct survey *s, struct pl_expr *e)
+{
+    struct pl_statement *statement = s->statement;
+    for (int i = 0; i < 3 && e->args[i] && e->kind != EXPR_NAME; i++)
+        read_value(s, e->args[i]);
+    if (e->kind != EXPR_NAME)
+        return;
+    tie(s, e);
+    if (e->param >= 0) {
+        statement->lists |= s->formula->params[e->param].list;
+        statement->reads_outputs |= s->formula->params[e->param].writes;
+        s->read[e->param] = true;
+        s->used[e->param] |= e != statement->target;
+    } else if (e->let >= 0) {
+        statement->lists |= s->lets[e->let]->lists;
+        statement->reads_outputs |= s->lets[e->let]->reads_outputs;
+    }
+}
+
+static void read_statement(struct survey *s, struct pl_statement *statement)
+{
+    struct pl_formula *f = s->formula;
+    struct pl_expr *target = statement->target;
+    s->statement = statement;
+    read_value(s, statement->value);
+    if (statement->kind == STATEMENT_SKIP)
+        return;
+    tie(s, target);
+    if (statement->kind == STATEMENT_ASSIGN && target->param >= 0) {
+        statement->lists |= f->params[target->param].list;
+        s->used[target->param] |= !pl_accumulates(statement);
+    }
+    if (statement->kind != STATEMENT_LET)
+        return;
+    if (target->param >= 0 || target->let >= 0)
+        REJECT(s, target->token.at, "'%.*s' is declared twice", TEXT(target));
+    if (f->let_count == PL_MAX_NODES)
+        REJECT(s, target->token.at, "more than %d operations", PL_MAX_NODES);
+    int16_t *entry = find_let(s, target->token);
+    target->let = f->let_count;
+    s->lets[f->let_count++] = statement;
+    *entry = (int16_t)f->let_count;
+}
+
+/* ---- Loops ---- */
+
+static void find_sections(struct pl_formula *f)
+{
+    const struct pl_statement *last_k = NULL, *last_j = NULL;
+    for (const struct pl_statement *s = f->body; s; s = s->next) {
+        last_k = s->lists ? s : last_k;
+        last_j = s->lists & PL_J ? s : last_j;
+    }
+    enum pl_section section = last_k ? BEFORE_K : AFTER_K;
+    for (struct pl_statement *s = f->body; s; s = s->next) {
+        if (s->lists && section < IN_J)
+            section = s->lists & PL_J ? IN_J : BEFORE_J;
+        s->section = section;
+        section = s == last_k ? AFTER_K : s == last_j ? AFTER_J : section;
+
+        static const uint8_t bits[] = {PL_BEFORE_K, PL_BEFORE_J, 0, PL_AFTER_J, PL_AFTER_K};
+        if (s->kind == STATEMENT_ASSIGN && f->outline.lists)
+            f->outline.around |= bits[s->section];
+    }
+    if (!(f->outline.lists & PL_J))
+        f->outline.around &= PL_BEFORE_K | PL_AFTER_K;
+}
+
+static bool is_reduction(const struct pl_expr *e, const char *one, const char *other)
+{
+    bool of_two = e->args[1] && *one == 'm'; /* min(x, y) and max(x, y) */
+    return e->kind == EXPR_CALL && !of_two &&
+           (pl_token_is(e->token, one) || pl_token_is(e->token, other));
+}
+
+/* A later pass works out the `let`s of an earlier section again, from the same inputs. */
+static void check_value(struct survey *s, const struct pl_expr *e)
+{
+    enum pl_section section = s->statement->section;
+    for (int i = 0; i < 3 && e->args[i] && e->kind != EXPR_NAME; i++)
+        check_value(s, e->args[i]);
+    s->expressions[section]++;
+    s->sums[section] += is_reduction(e, "sum", "norm");
+    s->extremes[section] += is_reduction(e, "max", "min") || is_reduction(e, "argmax", "argmin") ||
+                            is_reduction(e, "atmax", "atmin");
+
+    if (e->param >= 0) {
+        /* Only the first pass of an entry is sure to see it unchanged, and `let`s are in all. */
+        struct pl_param *p = &s->formula->params[e->param];
+        int loops = s->formula->outline.lists & ~p->list;
+        bool is_early =
+            section <= (p->list ? BEFORE_J : BEFORE_K) && s->statement->kind == STATEMENT_ASSIGN;
+        p->reread |= loops && !is_early;
+    }
+    const struct pl_statement *let = e->let >= 0 ? s->lets[e->let] : NULL;
+    if (!let || let->section == section)
+        return;
+    if (let->section >= IN_J || (let->section == BEFORE_J && section == AFTER_K))
+        REJECT(s, e->token.at, "'%.*s' is named inside a loop that has ended", TEXT(e));
+    if (let->reads_outputs)
+        REJECT(s, e->token.at, "'%.*s' reads an output before a loop, so it ends at the loop",
+               TEXT(e));
+}
+
+static void check_statement(struct survey *s, struct pl_statement *statement)
+{
+    struct pl_formula *f = s->formula;
+    enum pl_section section = statement->section;
+    s->statement = statement;
+    check_value(s, statement->value);
+    if (statement->kind == STATEMENT_SKIP && f->outline.lists &&
+        (section != BEFORE_K || statement->reads_outputs))
+        REJECT(s, statement->value->token.at,
+               "in a kernel with lists, 'skip' stands before the loop and reads inputs only");
+    if (statement->kind != STATEMENT_ASSIGN || statement->target->param < 0 || section == AFTER_K)
+        return;
+    struct pl_param *p = &f->params[statement->target->param];
+    bool outlasts_pass = !p->list || (p->list == PL_K && f->outline.lists & PL_J &&
+                                      section <= (p->reads ? IN_J : BEFORE_J));
+    p->gathers |= outlasts_pass && s->read[statement->target->param] && !p->is_vector;
+    if (f->outline.lists & PL_J && section != BEFORE_K && p->writes && !(p->list & PL_K))
+        REJECT(s, statement->target->token.at,
+               "in a kernel with j, the loops assign only to lists with k, and '%s' is none",
+               p->name);
+}
+
+/* ---- The parameters as a whole ---- */
+
+static void check_parameters(struct survey *s, const char *at)
+{
+    struct pl_formula *f = s->formula;
+    int slots = 0, outputs = 0, lengths = 0; /* the list indices whose count a call shows */
+    for (int i = 0; i < f->param_count; i++) {
+        const struct pl_param *p = &f->params[i];
+        f->outline.lists |= p->list;
+        lengths |= !p->is_vector ? 0 : p->list & PL_J ? PL_J : p->list;
+        outputs += p->writes;
+        slots += (int)pl_entries(p, 1, 1);
+        if (slots > PL_MAX_SLOTS)
+            REJECT(s, f->places[i], "more than %d operands", PL_MAX_SLOTS);
+    }
+    if (outputs == 0)
+        REJECT(s, at, "the kernel '%s' has no output and no result", f->name);
+    for (int i = 0; i < f->param_count && f->outline.lists; i++) {
+        const struct pl_param *p = &f->params[i];
+        if (p->list && (p->list | PL_K) & ~lengths)
+            REJECT(s, f->places[i], "the list '%s' needs a list of vectors [%s] beside it", p->name,
+                   lengths & PL_K ? "j" : "k");
+        if (!p->list && p->reads && p->writes && !p->is_vector)
+            REJECT(s, f->places[i], "in a kernel with lists, '%s' must be a list too", p->name);
+    }
+}
+
+/* ---- The size of a pass ---- */
+
+static int64_t in_pass(const int *counts, int64_t width, int64_t rows)
+{
+    return counts[BEFORE_K] + counts[AFTER_K] +
+           width * (counts[BEFORE_J] + counts[AFTER_J] + rows * counts[IN_J]);
+}
+
+/* A reduction as written may become two, and an expression several operations. */
+static bool fits(const struct survey *s, int width, int rows, int most_reductions)
+{
+    int slots = 0;
+    for (int i = 0; i < s->formula->param_count; i++)
+        slots += (int)pl_entries(&s->formula->params[i], width, rows);
+    return slots <= PL_MAX_SLOTS && 8 * in_pass(s->expressions, width, rows) <= PL_MAX_NODES &&
+           2 * (in_pass(s->sums, width, rows) + in_pass(s->extremes, width, rows)) <=
+               most_reductions;
+}
+
+static void size_pass(const struct survey *s, bool gpu)
+{
+    struct pl_outline *outline = &s->formula->outline;
+    int most = gpu ? PL_MAX_WIDTH : PL_CPU_WIDTH, width = 1, rows = outline->lists & PL_J ? 1 : 0;
+    /* The sums of a tile have to share 16 SIMD registers with its vectors. */
+    int reductions = rows && !gpu ? PL_MAX_REDUCTIONS / 2 : PL_MAX_REDUCTIONS;
+    for (int step = 1; step < most; step++) {
+        rows += rows && fits(s, width, rows + 1, reductions);
+        width += fits(s, width + 1, rows, reductions);
+    }
+    outline->width[gpu] = (uint8_t)width;
+    outline->rows[gpu] = (uint8_t)rows;
+}
+
+static void count_reductions(const int *counts, uint16_t *out)
+{
+    int64_t looped = in_pass(counts, 1, 1) - counts[AFTER_K];
+    /* Those that repeat each other become one, so no more than the limit need room. */
+    out[0] = (uint16_t)(counts[AFTER_K] < PL_MAX_REDUCTIONS ? counts[AFTER_K] : PL_MAX_REDUCTIONS);
+    out[1] = (uint16_t)(looped < PL_MAX_REDUCTIONS ? looped : PL_MAX_REDUCTIONS);
+}
+
+void pl_outline(struct pl_reporter *reporter, struct pl_formula *f, const char *at)
+{
+    struct survey s = {.reporter = reporter, .formula = f};
+    check_parameters(&s, at);
+    for (struct pl_statement *statement = f->body; statement; statement = statement->next)
+        read_statement(&s, statement);
+    find_sections(f);
+    for (struct pl_statement *statement = f->body; statement; statement = statement->next)
+        check_statement(&s, statement);
+    for (int i = 0; i < f->param_count; i++) {
+        struct pl_param *p = &f->params[i];
+        p->adds = p->via && p->reads && p->writes && !s.used[i];
+    }
+    count_reductions(s.sums, f->outline.sums);
+    count_reductions(s.extremes, f->outline.extremes);
+    if (f->outline.lists) {
+        size_pass(&s, false);
+        size_pass(&s, true);
+    }
+}

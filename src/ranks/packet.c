@@ -1,0 +1,82 @@
+#include "ranks/packet.h"
+
+#include <plait/plait.h>
+
+#include <string.h>
+
+size_t pl_segment_size(const struct pl_segment *s)
+{
+    return sizeof *s + (size_t)s->sums * sizeof(double) + (size_t)s->bins * sizeof(struct pl_bins) +
+           (size_t)s->extremes * sizeof(struct pl_state);
+}
+
+struct pl_packer pl_packer(void *segment, const struct pl_segment *shape)
+{
+    struct pl_packer packer = {.sums = (double *)((struct pl_segment *)segment + 1)};
+    packer.bins = (struct pl_bins *)(packer.sums + (size_t)shape->sums);
+    packer.extremes = (struct pl_state *)(packer.bins + (size_t)shape->bins);
+    return packer;
+}
+
+static void move(void *packed, void *own, size_t size, bool out)
+{
+    memcpy(out ? own : packed, out ? packed : own, size);
+}
+
+void pl_pack(struct pl_packer *packer, const struct pl_facts *facts, struct pl_state *states,
+             bool out)
+{
+    size_t stride = facts->reproducible ? PL_BINNED_STATES : 1;
+    for (int r = 0; r < facts->reduction_count; r++) {
+        struct pl_state *state = &states[(size_t)r * stride];
+        size_t count = facts->reductions[r] == PL_SUM ? 2 : facts->reproducible ? 1 : 3;
+        if (!pl_adds(facts->reductions[r])) {
+            move(packer->extremes++, state, sizeof *state, out);
+        } else if (facts->reproducible) {
+            move(packer->bins, state, count * sizeof *packer->bins, out);
+            packer->bins += count;
+        } else {
+            move(packer->sums, state->sum, count * sizeof *packer->sums, out);
+            packer->sums += count;
+        }
+    }
+    /* A NaN wins a search if it is the first element of all. */
+    for (int r = 0; r < facts->reduction_count && out; r++) {
+        const struct pl_state *nan =
+            facts->first_nan[r] ? &states[(facts->first_nan[r] - 1U) * stride] : NULL;
+        if (nan && nan->sum[0] == 1 && nan->at == 0)
+            states[(size_t)r * stride] = *nan;
+    }
+}
+
+static void merge_segment(const struct pl_segment *lower, struct pl_segment *higher)
+{
+    struct pl_packer from = pl_packer((void *)lower, higher), into = pl_packer(higher, higher);
+    for (size_t i = 0; i < (size_t)higher->sums; i++)
+        into.sums[i] += from.sums[i];
+    for (size_t i = 0; i < (size_t)higher->bins; i++)
+        pl_bins_merge(&into.bins[i], &from.bins[i]);
+    for (size_t i = 0; i < (size_t)higher->extremes; i++) {
+        if (into.extremes[i].at != PL_NOWHERE)
+            into.extremes[i].at += (int64_t)lower->n;
+        pl_state_merge(PL_ARGMAX, &into.extremes[i], &from.extremes[i]);
+    }
+    higher->failures += lower->failures;
+    higher->n += lower->n;
+}
+
+void plait_merge_packets(const void *lower, void *higher, size_t size)
+{
+    for (size_t done = 0; lower && higher && size - done >= sizeof(struct pl_segment);) {
+        const struct pl_segment *from = (const void *)((const char *)lower + done);
+        struct pl_segment *into = (void *)((char *)higher + done);
+        /* Ranks that make different calls must not pass for one. */
+        if (from->sums != into->sums || from->bins != into->bins ||
+            from->extremes != into->extremes || pl_segment_size(into) > size - done) {
+            into->failures += 1;
+            return;
+        }
+        merge_segment(from, into);
+        done += pl_segment_size(into);
+    }
+}

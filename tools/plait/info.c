@@ -1,0 +1,50 @@
+/* plait info: the devices. */
+#include "cli.h"
+
+#include <stdio.h>
+#include <string.h>
+
+static void print_device(const char *name, const plait_info *info)
+{
+    bool cpu = strcmp(info->backend, "cpu") == 0;
+    printf("%s: %s\n  ISA: %s\n  %s: %d\n  caches:", name, info->name, info->isa,
+           cpu ? "threads" : "compute units", info->units);
+    for (int level = 0; level < 3; level++)
+        if (info->cache_bytes[level] > 0)
+            printf(" L%d %lld KiB", level + 1, (long long)info->cache_bytes[level] >> 10);
+    printf("\n");
+    if (!cpu)
+        printf("  f64: %s; pointer-array batches: %s\n", info->has_f64 ? "yes" : "no",
+               info->has_pointers ? "yes" : "no");
+}
+
+int info_command(char **args)
+{
+    if (*args)
+        return BAD_USAGE;
+    static const char *const backends[] = {"cpu", "opencl", "cuda"};
+    int result = 0;
+    printf("Plait %s\n", PLAIT_VERSION);
+    for (int b = 0; b < 3; b++) {
+        int count = 0;
+        if (plait_count_devices(backends[b], &count) != PLAIT_OK)
+            printf("%s: none (%s)\n", backends[b], plait_last_error());
+        for (int i = 0; i < count; i++) {
+            char name[32];
+            snprintf(name, sizeof name, b == 0 ? "%s" : "%s:%d", backends[b], i);
+            plait_context *ctx = NULL;
+            if (plait_open(name, &ctx) == PLAIT_OK)
+                print_device(name, plait_get_info(ctx));
+            else
+                fprintf(stderr, "%s: %s\n", name, plait_last_error());
+            result |= !ctx;
+            plait_close(ctx);
+        }
+    }
+    printf("\nWhere this release has been tested:\n"
+           "  AVX2, baseline   on a real x86-64 CPU\n"
+           "  AVX-512, NEON    in emulation only\n"
+           "  OpenCL           on PoCL and Oclgrind only; on no real GPU\n"
+           "  CUDA             compiled by NVRTC, and run by a test driver; on no real GPU\n");
+    return result;
+}

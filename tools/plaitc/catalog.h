@@ -1,0 +1,82 @@
+/* A set of kernels, the built-ins or a user's, as plaitc reads it and writes it. */
+#ifndef PLAIT_TOOLS_CATALOG_H
+#define PLAIT_TOOLS_CATALOG_H
+
+#include "codegen/scalar.h"
+
+enum { MOST_BUILDS = 16384 };
+
+/* One kernel for one signature. */
+struct build {
+    struct pl_variant variant;
+    struct pl_signature signature;
+    bool is_flat;         /* it has a flat entry */
+    const char *obstacle; /* why it has no compiled loops, or NULL */
+    char spelling[48], name[PL_MAX_NAME + 64];
+};
+
+struct catalog {
+    /* Of a user's kernels: the name of the set, and a hash of all in it. The generated C that is
+     * not a header goes by the hash and by numbers, and so holds no identifier of the user's. */
+    const char *name;
+    char id[17];
+    const struct pl_formula *kernels[PL_MAX_KERNELS];
+    struct build builds[MOST_BUILDS];
+    int kernel_count, build_count;
+};
+
+static inline bool is_flat(const struct build *build, const struct pl_formula *kernel)
+{
+    return build->variant.formula == kernel && build->is_flat;
+}
+
+/* ---- read.c. A function that fails has said why on stderr. ---- */
+
+bool add_file(struct catalog *catalog, const char *path);
+
+/* The built-ins' signatures; with `few`, none from below [loops]. */
+bool read_manifest(struct catalog *catalog, const char *path, bool few);
+
+/* A user's signatures, such as "f32,relax:c64". Cuts up the text. */
+bool read_signatures(struct catalog *catalog, char *list);
+
+/* ---- header.c: what callers see ---- */
+
+void write_builtin_header(struct pl_text *text, const struct catalog *catalog);
+void write_user_header(struct pl_text *text, const struct catalog *catalog);
+
+/* Each parameter's name after `before`. */
+void put_names(struct pl_text *text, const struct pl_formula *kernel, const char *before);
+
+/* Declares a flat entry's arguments as the array `operands`. */
+void put_flat_operands(struct pl_text *text, const struct build *build);
+
+/* ---- tables.c: what the library is told of a kernel ---- */
+
+/* The facts of a build, and the declarations of its programs. */
+void put_facts(struct pl_text *text, const struct build *build);
+
+/* The array pl_builtins; and a user's array of plait_generated, with all that it needs. */
+void put_builtins(struct pl_text *text, const struct catalog *catalog);
+void write_user_tables(struct pl_text *text, const struct catalog *catalog);
+
+/* ---- entries.c: the built-ins' exported functions, which choose a path and an ISA ---- */
+
+void write_entries(struct pl_text *text, const struct catalog *catalog);
+
+/* ---- shortcuts.c: a built-in's function on views ---- */
+
+/* plait_call_KERNEL, and KERNEL_choose, which is the same for views that are known to be there. */
+void put_call_function(struct pl_text *text, const struct catalog *catalog, int index);
+
+/* ---- fortran.c: interfaces, and the C functions behind them ---- */
+
+void write_builtin_fortran(struct pl_text *fortran, struct pl_text *c,
+                           const struct catalog *catalog);
+void write_user_fortran(struct pl_text *fortran, struct pl_text *c, const struct catalog *catalog);
+
+/* ---- page.c: the manual's page of the built-ins ---- */
+
+void write_page(struct pl_text *text, const struct catalog *catalog);
+
+#endif
