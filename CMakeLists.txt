@@ -4,7 +4,7 @@ project(plait VERSION 0.1.0 DESCRIPTION "BLAS Level 1 and fused vector kernels" 
 # As part of another project, Plait builds only the library, and its settings end with its folder.
 string(COMPARE EQUAL ${CMAKE_SOURCE_DIR} ${PROJECT_SOURCE_DIR} top_level)
 
-option(PLAIT_WERROR "Treat compiler warnings as errors" OFF)
+option(PLAIT_WERROR "Treat compiler warnings as errors, and keep assertions" OFF)
 option(PLAIT_BUILD_TESTS "Build the tests, and all that they test" ${top_level})
 option(PLAIT_BUILD_BENCH "Build the benchmark" ${top_level})
 option(PLAIT_BUILD_DROP_INS "Build the BLAS, rocBLAS, hipfort, iclBLAS and Neko layers" ${top_level})
@@ -43,7 +43,12 @@ set(CMAKE_ARCHIVE_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib)
 
 # The formula language decides which multiply fuses, so the compiler may not.
 add_compile_options(-Wall -Wextra -ffp-contract=off $<$<BOOL:${PLAIT_WERROR}>:-Werror>)
+add_compile_options($<$<COMPILE_LANGUAGE:C>:-fstack-clash-protection>)
 add_compile_definitions(_GNU_SOURCE)
+# An assertion would end the user's program, so only the builds that test Plait have them.
+if(NOT PLAIT_WERROR AND NOT PLAIT_SANITIZE AND NOT CMAKE_BUILD_TYPE STREQUAL Debug)
+  add_compile_definitions(NDEBUG)
+endif()
 if(PLAIT_SANITIZE)
   add_compile_options(-fsanitize=${PLAIT_SANITIZE} -fno-sanitize-recover=all -g1)
   add_link_options(-fsanitize=${PLAIT_SANITIZE})
@@ -51,10 +56,8 @@ if(PLAIT_SANITIZE)
     set_property(SOURCE src/cpu/threads.c PROPERTY COMPILE_DEFINITIONS PL_THREAD_SANITIZER)
   endif()
   if(CMAKE_C_COMPILER_ID MATCHES Clang)
-    # It would take minutes to instrument every inlined copy of the SIMD primitives, and to
-    # optimise the tile evaluator's one large function afterwards.
+    # It would take minutes to instrument every inlined copy of the SIMD primitives.
     add_compile_options(-O1 -Dalways_inline=noinline)
-    set(PLAIT_TILE_OPTIONS -O0 -fno-sanitize=fuzzer-no-link,undefined -mllvm -asan-stack=0)
   else()
     # GCC takes the sanitizers' own checks for paths of the program. The plain build has these.
     add_compile_options(-Wno-array-bounds -Wno-maybe-uninitialized)
@@ -63,7 +66,6 @@ endif()
 
 include(cmake/kernels.cmake)
 include(cmake/library.cmake)
-set_property(SOURCE src/cpu/tile_run.c APPEND PROPERTY COMPILE_OPTIONS ${PLAIT_TILE_OPTIONS})
 
 enable_testing()
 if(top_level OR CMAKE_Fortran_COMPILER_LOADED)
@@ -73,6 +75,7 @@ if(PLAIT_BUILD_MPI)
   add_subdirectory(src/ranks/mpi)
 endif()
 if(PLAIT_BUILD_DROP_INS)
+  add_subdirectory(tools/dropins)
   foreach(layer blas rocblas hipfort iclblas neko)
     add_subdirectory(compat/${layer})
   endforeach()

@@ -1,4 +1,4 @@
-# Short commands over CMake. docs/testing.md says what each one runs.
+# Short commands over CMake. docs/internals/testing.md says what each one runs.
 BUILD ?= build
 JOBS ?= $(shell getconf _NPROCESSORS_ONLN)
 CMAKE_FLAGS ?=
@@ -12,6 +12,8 @@ ctest = cd $(1) && ctest --parallel $(JOBS) --output-on-failure --no-tests=error
 # The other trees are cut down, since most of their time would go into compiling loops.
 LEAN = -DPLAIT_BUILD_BENCH=OFF -DPLAIT_FEW_LOOPS=ON
 isa = -DPLAIT_ISAS=$(if $(filter x86_64,$(shell uname -m)),$(1))
+OWN_ISA = $(shell grep -qw avx512vl /proc/cpuinfo && echo avx512 || echo avx2)
+DEMO = $(LEAN) $(call isa,$(OWN_ISA)) -DPLAIT_BUILD_TESTS=OFF -DPLAIT_BUILD_DROP_INS=OFF -DPLAIT_BUILD_MPI=OFF
 SANITIZE = $(LEAN) $(call isa,avx2) -DPLAIT_SANITIZE=address,undefined
 CLANG = $(LEAN) -DCMAKE_C_COMPILER=clang
 THREADS = $(CLANG) -DPLAIT_ISAS=baseline -DPLAIT_SANITIZE=thread
@@ -27,8 +29,8 @@ all:
 	$(call build,$(BUILD))
 
 demo:
-	$(call build,$(BUILD),,plait-cg)
-	$(BUILD)/bin/plait-cg $(DEVICE)
+	$(call build,$(BUILD)/demo,$(DEMO),plait-cg)
+	$(BUILD)/demo/bin/plait-cg $(DEVICE)
 
 install: all
 	cmake --install $(BUILD) $(if $(PREFIX),--prefix $(PREFIX))
@@ -71,7 +73,7 @@ fuzz:
 
 test-neon:
 	scripts/need neon
-	$(call build,$(BUILD),,plaitc)
+	$(call build,$(BUILD),,plaitc plait-dropins)
 	$(call build,$(BUILD)/neon,$(CROSS))
 	$(call ctest,$(BUILD)/neon,$(QUICK_CPU) --exclude-regex baseline)
 
@@ -87,7 +89,7 @@ bench:
 
 bench-plots:
 	$(MAKE) bench ARGS="--group sweep --out $(BUILD)/speed $(ARGS)"
-	cp $(BUILD)/speed.svg $(BUILD)/speed-headline.svg docs/
+	cp $(BUILD)/speed.svg $(BUILD)/speed-headline.svg docs/guide/
 
 bench-compare:
 	$(call build,$(BUILD),,plait-bench)

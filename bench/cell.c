@@ -11,6 +11,10 @@
         }                                         \
     }
 
+#define STEP_WITH(speed)                                                 \
+    "kernel step(scalar damping, in f, inout v, inout x) -> (speed) {\n" \
+    "    v = f + damping * v; x += v; speed = " speed "\n}"
+
 const struct op ops[BUILTIN + 1] = {
     [COPY] = {"copy", "rw", 0, 0, {{"copy", "01"}}},
     [SWAP] = {"swap", "uu", 0, 0, {{"swap", "01"}}},
@@ -35,6 +39,8 @@ const struct op ops[BUILTIN + 1] = {
     [FIELD_MUL_SCALE] = {"field_mul_scale", "wwwrrrc", 0, 0, {{"field_mul_scale", "FG6a"}}},
     [FIELD_ADD_SCALED] = {"field_add_scaled", "uuurrr", 0, 9, {{"field_add_scaled", "FGa"}}},
     [FIELD_ADD_MUL] = {"field_add_mul", "uuurrrc", 0, 0, {{"field_add_mul", "FG6"}}},
+    [STEP] = {"step", "ruu", 1, 0, {{STEP_WITH("norm(v)"), "c012R"}}},
+    [STEP_UNSCALED] = {"step_unscaled", "ruu", 1, 0, {{STEP_WITH("sqrt(sum(abs2(v)))"), "c012R"}}},
     [CG_STEP] = {"cg_step", "uruu", 2, 0, CG_CALLS},
     [CG_STEP_HOST] = {"cg_step_host", "uruu", 2, 0, CG_CALLS},
     [BUILTIN] = {.access = ""},
@@ -52,6 +58,10 @@ const struct group_facts groups[GROUP_COUNT] = {
     [GEMV] = {"gemv", WITH_PEERS, false},
     [CATALOG] = {"catalog", WITH_LIMIT, false},
     [RUNTIME] = {"runtime", WITH_RIVAL, false},
+    [INTERPRETER] = {"interp", WITH_RIVAL, false},
+    [TUTORIAL] = {"step", WITH_RIVAL, false},
+    [BOUND] = {"bound", WITH_RIVAL, false},
+    [FLAT] = {"flat", 0, false},
     [COMPILE] = {"compile", 0, false},
     [REPRODUCIBLE] = {"repro", WITH_RIVAL, false},
     [HALF] = {"half", WITH_RIVAL | WITH_LIMIT, false},
@@ -65,7 +75,10 @@ struct cell rival_cell(struct cell cell)
     switch (cell.group) {
     case VIEWS: cell.group = LEVEL1; break;
     case NORM: cell.op = DOT_SELF; break;
+    case TUTORIAL: cell.op = STEP_UNSCALED; break;
+    case BOUND: cell.group = FLAT; break;
     case RUNTIME:
+    case INTERPRETER:
     case REPRODUCIBLE: cell.group = CATALOG; break;
     case HALF: cell.type = PLAIT_F32; break;
     case LINEAR: cell.n /= 10; break;

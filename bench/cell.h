@@ -31,9 +31,11 @@ enum op_id {
     FIELD_MUL_SCALE,
     FIELD_ADD_SCALED,
     FIELD_ADD_MUL,
-    CG_STEP,      /* the vector work of one iteration; no library waits for the host */
-    CG_STEP_HOST, /* the same, but the peer brings its dot products to the host to divide them */
-    BUILTIN       /* the kernel that the cell names, as a workload */
+    STEP,          /* the tutorial's kernel: a norm beside stores */
+    STEP_UNSCALED, /* the same with a root of a sum of squares, which can overflow */
+    CG_STEP,       /* the vector work of one iteration; no library waits for the host */
+    CG_STEP_HOST,  /* the same, but the peer brings its dot products to the host to divide them */
+    BUILTIN        /* the kernel that the cell names, as a workload */
 };
 
 struct op {
@@ -42,7 +44,8 @@ struct op {
     const char *access;
     int results;
     int peer_streams; /* of a peer's fewest calls, where it needs several */
-    /* Plait's calls. The letters of the arguments are those of `argument` in native.c. */
+    /* Plait's calls, each of a built-in or a formula. The letters of the arguments are those of
+     * `argument` in native.c. */
     struct {
         const char *kernel, *arguments;
     } calls[MAX_CALLS];
@@ -62,6 +65,10 @@ enum group {
     GEMV,
     CATALOG,
     RUNTIME,
+    INTERPRETER,
+    TUTORIAL,
+    BOUND,
+    FLAT, /* only as a rival */
     COMPILE,
     REPRODUCIBLE,
     HALF,

@@ -25,6 +25,8 @@ static void apply(const struct cell *cell, double complex *v, double complex *te
     case ROT:
     case ROTM: v[0] = c * x + s * y, v[1] = c * y - s * x; return;
     case AXPY_ZPBX: v[1] += a * x, v[0] = v[2] + b * x; return;
+    case STEP:
+    case STEP_UNSCALED: v[1] = x + c * y, v[2] += v[1], terms[0] = v[1] * v[1]; return;
     case CG_STEP:
     case CG_STEP_HOST:
         *terms++ = x * y;
@@ -111,7 +113,7 @@ static bool check_results(struct job *job, int64_t member, int first_index, bool
             sizes[k] += (double)repeats * cabs(terms[k]);
         }
     }
-    if (cell->op == NRM2)
+    if (cell->op == NRM2 || cell->op == STEP || cell->op == STEP_UNSCALED)
         sums[0] = sizes[0] = sqrt(sizes[0]);
     /* Plait is held to its documented bounds. Peers promise none for long sums in f32. */
     double bound = is_double(cell->type) ? (double)(cell->n + 8) * 0x1p-52

@@ -9,8 +9,8 @@
 
 enum role {
     PLAIT,
-    TWIN, /* Plait again: what sets the two apart is noise */
-    BASE, /* another build of Plait, which takes the place of the peers */
+    CONTROL, /* Plait again: what sets the two apart is noise */
+    BASE,    /* another build of Plait, which takes the place of the peers */
     PEER,
     RIVAL, /* depends on the group: see cell.h */
     LIMIT

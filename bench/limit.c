@@ -9,7 +9,7 @@ static bool open_stream(struct job *job, const char *name, const char *folder)
 {
     (void)name, (void)folder;
     snprintf(job->message, MESSAGE,
-             "the best of plain, prefetching, stranded and non-temporal %d-bit loops",
+             "the best of plain, prefetching, distant-stream and non-temporal %d-bit loops",
              stream_bits());
     return true;
 }

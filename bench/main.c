@@ -1,4 +1,4 @@
-/* plait-bench times Plait against its peers. docs/benchmark.md has the method. */
+/* plait-bench times Plait against its peers. docs/internals/benchmark.md has the method. */
 #include "run.h"
 
 #include <err.h>
@@ -19,7 +19,8 @@ static const char usage[] =
     "  --worst N       cells to list for each figure (default: 8)\n"
     "Filters, each a list with commas:\n"
     "  --group    CPU: level1, views, norm, inc, batch, batched, fused, lists, gemv, catalog,\n"
-    "             runtime, compile, repro, half, linear; and only if named, sweep\n"
+    "             runtime, interp, step, bound, compile, repro, half, linear;\n"
+    "             and only if named, sweep\n"
     "             devices: level1, batch, fused, half, cg, startup\n"
     "  --op       axpy, dot, cg_update, mdot16, ...; in catalog and compile, any built-in\n"
     "  --type     f32, f64, c32, c64, f16, bf16\n"
@@ -83,7 +84,7 @@ static void choose_contenders(struct run *run, const char *build, const char *pe
     static const char *const cpu_peers[] = {"mkl", "openblas", "blis"};
     const struct library *plait = run->backend == CPU ? &cblas_library : &native_library;
     snprintf(add_contender(run, "plait", PLAIT, plait)->folder, PATH_MAX, "%s", build);
-    snprintf(add_contender(run, "twin", TWIN, plait)->folder, PATH_MAX, "%s", build);
+    snprintf(add_contender(run, "control", CONTROL, plait)->folder, PATH_MAX, "%s", build);
     if (base) {
         if (run->backend != CPU)
             errx(2, "--base compares builds on the CPU only");

@@ -30,11 +30,11 @@ static void derive(const struct run *run, struct measurement *m)
             m->limit = m->seconds[i];
     }
     /* A wrong answer earns Plait no figure, while a peer's time counts regardless. */
-    double plait = m->outcomes[0] == DONE ? m->seconds[0] : NAN, twin = m->seconds[1];
+    double plait = m->outcomes[0] == DONE ? m->seconds[0] : NAN, control = m->seconds[1];
     m->ratio = m->fastest < 0 ? NAN : m->seconds[m->fastest] / plait;
     m->of_limit = m->limit / plait;
     m->of_rival = m->rival / plait * (double)m->cell.n / (double)rival_cell(m->cell).n;
-    m->noise = (plait > twin ? plait / twin : twin / plait) - 1;
+    m->noise = (plait > control ? plait / control : control / plait) - 1;
 }
 
 bool got_slower(const struct measurement *m)

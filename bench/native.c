@@ -1,7 +1,10 @@
 /* Plait through its views, on any device; and a device's own copy, as its limit. */
 #include "job.h"
 
+#include <dlfcn.h>
 #include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
 
 static struct call {
     const plait_kernel *kernel;
@@ -9,6 +12,7 @@ static struct call {
     int count;
 } calls[MAX_CALLS];
 static int call_count;
+static plait_bound *bound;
 static plait_view operands[MAX_VECTORS];
 
 static plait_view operand(const struct job *job, int v)
@@ -59,9 +63,45 @@ static bool open_native(struct job *job, const char *name, const char *folder)
     return true;
 }
 
-static bool compile(struct job *job, const plait_kernel *builtin, const plait_kernel **kernel)
+static bool compile(struct job *job, const char *formula, const plait_kernel **kernel)
 {
-    return succeeded(job, plait_compile(job->ctx, plait_kernel_formula(builtin), NULL, kernel));
+    return succeeded(job, plait_compile(job->ctx, formula, NULL, kernel));
+}
+
+static bool find_kernel(struct job *job, const char *name, const plait_kernel **kernel)
+{
+    if (strchr(name, '{'))
+        return compile(job, name, kernel);
+    return succeeded(job, plait_find_kernel(name, kernel)) &&
+           ((job->cell.group != RUNTIME && job->cell.group != INTERPRETER) ||
+            compile(job, plait_kernel_formula(*kernel), kernel));
+}
+
+/* The library reads PLAIT_CC when it first meets a signature. */
+static bool prepare(struct job *job, const struct call *call)
+{
+    const bool interprets = job->cell.group == INTERPRETER;
+    char *users = interprets && getenv("PLAIT_CC") ? strdup(getenv("PLAIT_CC")) : NULL;
+    if (interprets)
+        setenv("PLAIT_CC", "none", 1);
+    plait_status status = plait_prepare(job->ctx, call->kernel, call->arguments, call->count);
+    if (interprets)
+        setenv("PLAIT_CC", users ? users : "", 1);
+    free(users);
+    return succeeded(job, status);
+}
+
+/* Another build of Plait, which stands before this one, may have no bound calls. */
+static bool bind_call(struct job *job)
+{
+    Dl_info runs, binds;
+    if (!dladdr(dlsym(RTLD_DEFAULT, "plait_run"), &runs) ||
+        !dladdr(dlsym(RTLD_DEFAULT, "plait_bind"), &binds) || runs.dli_fbase != binds.dli_fbase)
+        return false;
+    plait_bound_free(bound);
+    bound = NULL;
+    return succeeded(job,
+                     plait_bind(job->ctx, calls->kernel, calls->arguments, calls->count, &bound));
 }
 
 static int bind_native(struct job *job)
@@ -77,14 +117,15 @@ static int bind_native(struct job *job)
         struct call *call = &calls[call_count];
         plait_kernel_free(call->kernel);
         call->kernel = NULL;
-        if (!succeeded(job, plait_find_kernel(op->calls[call_count].kernel, &call->kernel)) ||
-            (job->cell.group == RUNTIME && !compile(job, call->kernel, &call->kernel)))
+        if (!find_kernel(job, op->calls[call_count].kernel, &call->kernel))
             return 0;
         call->count = 0;
         for (const char *letter = op->calls[call_count].arguments; *letter; letter++)
             call->arguments[call->count++] = argument(job, *letter);
+        if (job->cell.threads && !prepare(job, call))
+            return 0;
     }
-    return 1;
+    return job->cell.group != BOUND || bind_call(job);
 }
 
 /* From the text of a formula to its first result. */
@@ -92,7 +133,8 @@ static bool compile_and_run(struct job *job)
 {
     struct workload *w = &job->workload;
     const plait_kernel *builtin = w->kernel;
-    bool ok = compile(job, builtin, &w->kernel) && worked(job, run_workload(w, 1));
+    bool ok =
+        compile(job, plait_kernel_formula(builtin), &w->kernel) && worked(job, run_workload(w, 1));
     plait_kernel_free(w->kernel);
     w->kernel = builtin;
     return ok;
@@ -126,11 +168,43 @@ static bool run_function(struct job *job, int64_t repeats)
     return succeeded(job, status);
 }
 
+/* The flat entries that bound calls are compared to. */
+static bool run_flat(struct job *job, int64_t repeats)
+{
+    const int64_t n = job->cell.n;
+    const double a = creal(scalar_value(job->cell.type, A)),
+                 b = creal(scalar_value(job->cell.type, B));
+    const float narrow_a = (float)a, narrow_b = (float)b;
+    void *v[4], *result = address(job->results);
+    for (int i = 0; i < 4; i++)
+        v[i] = address(operands[i]);
+    plait_status status = PLAIT_OK;
+    switch (2 * (job->cell.op == CG_UPDATE) + is_double(job->cell.type)) {
+    case 0: REPEAT(plait_axpy_zpbx_f32(n, narrow_a, v[0], 1, v[1], 1, v[2], 1, narrow_b));
+    case 1: REPEAT(plait_axpy_zpbx_f64(n, a, v[0], 1, v[1], 1, v[2], 1, b));
+    case 2:
+        REPEAT(
+            plait_cg_update_f32(n, narrow_a, narrow_b, v[0], 1, v[1], 1, v[2], 1, v[3], 1, result));
+    default: REPEAT(plait_cg_update_f64(n, a, b, v[0], 1, v[1], 1, v[2], 1, v[3], 1, result));
+    }
+    return succeeded(job, status);
+}
+
+static bool run_bound(struct job *job, int64_t repeats)
+{
+    plait_status status = PLAIT_OK;
+    while (repeats-- && status == PLAIT_OK)
+        status = plait_bound_run(bound);
+    return succeeded(job, status);
+}
+
 static bool run_native(struct job *job, int variant, int64_t repeats)
 {
     (void)variant;
     if (job->cell.group == VIEWS)
         return run_function(job, repeats);
+    if (job->cell.group == BOUND || job->cell.group == FLAT)
+        return (job->cell.group == BOUND ? run_bound : run_flat)(job, repeats);
     if (job->cell.op == BUILTIN && job->cell.group != COMPILE)
         return worked(job, run_workload(&job->workload, repeats));
     while (repeats--) {

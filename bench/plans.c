@@ -48,6 +48,10 @@ static const struct plan plans[] = {
     {CPU, CATALOG, NULL, REAL ",c64", "mem", 1, false},
     {CPU, RUNTIME, PAIRS "," SINGLES "," FUSIONS, REAL, FROM_512, 1, false},
     {CPU, RUNTIME, BATCHED ",axpy_zpbx", "c64", FROM_512, 1, false},
+    {CPU, INTERPRETER, PAIRS "," SINGLES "," FUSIONS ",step", REAL, CPU_SIZES, 1, false},
+    {CPU, INTERPRETER, BATCHED ",axpy_zpbx", "c64", CPU_SIZES, 1, false},
+    {CPU, TUTORIAL, "step", REAL, FROM_512, 1, false},
+    {CPU, BOUND, "axpy_zpbx,cg_update", REAL, "16,100", 1, false},
     {CPU, COMPILE, NULL, "f64", "512", 1, false},
     {CPU, REPRODUCIBLE, "dot", ALL, FROM_512, 1, false},
     {CPU, HALF, HALVES, "f16,bf16", "mem", 1, false},
@@ -143,7 +147,7 @@ static void add_types(struct listing *list, const struct plan *plan, struct cell
     if (!listed(plan->ops, name) || !listed(list->filters->op, name))
         return;
     snprintf(cell.name, sizeof cell.name, "%s", name);
-    for (cell.type = PLAIT_F16; cell.type <= PLAIT_C64; cell.type++) {
+    for (cell.type = 1; plait_type_size(cell.type) > 0; cell.type++) {
         const char *type = plait_type_name(cell.type);
         if (listed(plan->types, type) && listed(list->filters->type, type) &&
             (list->device->has_f64 || !is_double(cell.type)) && count_bytes(&cell, kernel))

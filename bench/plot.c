@@ -27,7 +27,7 @@ static const char *label(const struct contender *contender)
 
 static bool plotted(const struct contender *contender)
 {
-    return contender->present && contender->role != TWIN && contender->role != RIVAL;
+    return contender->present && contender->role != CONTROL && contender->role != RIVAL;
 }
 
 /* Ends the tag of a path. */

@@ -29,7 +29,7 @@ double gigabytes_per_second(const struct cell *cell, double seconds)
 
 static bool has_column(const struct contender *contender)
 {
-    return contender->role != TWIN && contender->role != LIMIT;
+    return contender->role != CONTROL && contender->role != LIMIT;
 }
 
 void print_heading(const struct run *run)
@@ -39,7 +39,7 @@ void print_heading(const struct run *run)
            (long long)run->info->cache_bytes[1] >> 10, (long long)run->info->cache_bytes[2] >> 10);
     for (const struct contender *c = run->contenders; c < run->contenders + run->contender_count;
          c++)
-        if (c->role != TWIN && c->role != RIVAL)
+        if (c->role != CONTROL && c->role != RIVAL)
             printf("%-9s %s%s\n", c->name, c->present ? "" : "MISSING: ", c->description);
     printf("\nTimes are nanoseconds for one call. The ratio is %s time over Plait's.\n",
            run->comparing ? "the base's" : "the fastest peer's");

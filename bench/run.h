@@ -6,7 +6,7 @@
 
 #include <stdio.h>
 
-/* Plait is contender 0, and its twin is 1. */
+/* Plait is contender 0, and its control is 1. */
 enum { MAX_CONTENDERS = 7 };
 
 /* A figure that was not measured is NaN. */
@@ -21,7 +21,7 @@ struct measurement {
     double of_rival;     /* the rival's time for as many elements over Plait's */
     double rival, limit; /* their seconds */
     double scratch;      /* bytes */
-    double noise;        /* the slower of Plait and its twin over the faster, less 1 */
+    double noise;        /* the slower of Plait and its control over the faster, less 1 */
 };
 
 struct run {

@@ -3,7 +3,6 @@ include(GNUInstallDirs)
 include(CMakePackageConfigHelpers)
 
 set(headers ${CMAKE_INSTALL_INCLUDEDIR}/plait)
-set(private_headers ${headers}/private)
 set(built_headers ${PROJECT_BINARY_DIR}/include)
 set(cmake_folder ${CMAKE_INSTALL_LIBDIR}/cmake/plait)
 set(pc_folder ${CMAKE_INSTALL_LIBDIR}/pkgconfig)
@@ -60,12 +59,14 @@ if(NOT PLAIT_INSTALL)
 endif()
 
 install(TARGETS plaitc EXPORT plait)
+if(TARGET plait-dropins) # a cross build looks for it beside plaitc
+  install(TARGETS plait-dropins)
+endif()
 if(TARGET plait_cli)
   install(TARGETS plait_cli)
 endif()
 
 install(DIRECTORY include/plait/ ${built_headers}/plait/ DESTINATION ${headers})
-install(DIRECTORY ${private_folders} DESTINATION ${private_headers} FILES_MATCHING PATTERN *.h)
 if(PLAIT_BUILD_DROP_INS)
   install(DIRECTORY ${built_headers}/rocm ${built_headers}/iclblas DESTINATION ${headers})
 endif()
@@ -75,7 +76,7 @@ install(FILES README.md LICENSE TYPE DOC)
 install(DIRECTORY docs ${PROJECT_BINARY_DIR}/docs TYPE DOC)
 
 configure_package_config_file(cmake/plait-config.cmake.in package/plait-config.cmake
-                              INSTALL_DESTINATION ${cmake_folder} PATH_VARS private_headers)
+                              INSTALL_DESTINATION ${cmake_folder})
 write_basic_package_version_file(package/plait-config-version.cmake COMPATIBILITY SameMajorVersion)
 install(EXPORT plait NAMESPACE plait:: FILE plait-targets.cmake DESTINATION ${cmake_folder})
 install(FILES cmake/kernels.cmake ${PROJECT_BINARY_DIR}/package/plait-config.cmake

@@ -1,7 +1,7 @@
-# plait_add_kernels, for the build tree and the installed package alike. docs/install.md has its use.
-# The target plait::plait carries what it needs: PLAIT_ISAS, PLAIT_PLAITC and PLAIT_PRIVATE_HEADERS.
+# plait_add_kernels, for the build tree and the installed package alike. docs/guide/install.md has
+# its use. The target plait::plait carries what it needs: PLAIT_ISAS and PLAIT_PLAITC.
 
-# Makes the C of an object library code for one ISA.
+# Makes the C of an object library code for one ISA. src/cpu/jit/compiler.c has the same flags.
 function(plait_target_isa target isa)
   set(flags_avx2 -mavx2 -mfma -mf16c)
   set(flags_avx512 ${flags_avx2} -mavx512f -mavx512bw -mavx512dq -mavx512vl -mbmi2)
@@ -13,12 +13,11 @@ endfunction()
 # Compiles generated C into `target`, with Plait's flags after the project's own: the formula
 # decides each rounding, and loops that are not optimised would be slower than none.
 function(plait_generated_objects target name generator)
-  get_target_property(private plait::plait PLAIT_PRIVATE_HEADERS)
   add_library(${name} OBJECT ${ARGN})
   add_dependencies(${name} ${generator})
-  target_include_directories(${name} BEFORE PRIVATE ${private})
   target_link_libraries(${name} PRIVATE plait::plait)
-  target_compile_options(${name} PRIVATE -w -O2 -fno-fast-math -ffp-contract=off -fno-math-errno)
+  target_compile_options(${name} PRIVATE -w -O2 -fno-fast-math -ffp-contract=off -fno-math-errno
+                                         -fstack-clash-protection)
   set_target_properties(${name} PROPERTIES C_STANDARD 11 C_EXTENSIONS ON UNITY_BUILD OFF
                         POSITION_INDEPENDENT_CODE ON INTERPROCEDURAL_OPTIMIZATION OFF)
   target_sources(${target} PRIVATE $<TARGET_OBJECTS:${name}>)

@@ -26,41 +26,31 @@ function(plait_objects name)
                                          -fno-math-errno)
 endfunction()
 
+# The fixed parts of generated source are kept as files, and built in as strings.
+file(GLOB embedded CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR}/src
+     src/codegen/*/text/* src/cpu/simd/*.h)
+list(APPEND embedded base/half.h base/inline.h codegen/cpu/interface.h ir/binned.h ir/functions.h
+     ir/operands.h ir/pattern.h ir/state.h ../include/plait/view.h)
+file(GLOB hashed CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR}/src
+     src/base/types.h src/ir/*.[ch] src/codegen/*.[ch] src/codegen/cpu/*.[ch])
+set(depends ${embedded} ${hashed})
+list(TRANSFORM depends PREPEND src/)
+add_custom_command(
+  OUTPUT ${PROJECT_BINARY_DIR}/embedded_files.c
+  COMMAND ${CMAKE_COMMAND} -DOUT=${PROJECT_BINARY_DIR}/embedded_files.c
+          -DPROCESSOR=${CMAKE_SYSTEM_PROCESSOR} "-DEMBEDDED=${embedded}" "-DHASHED=${hashed}"
+          -P ${PROJECT_SOURCE_DIR}/cmake/embed.cmake
+  WORKING_DIRECTORY ${PROJECT_SOURCE_DIR}/src
+  DEPENDS ${depends} cmake/embed.cmake
+  COMMENT "Embedding the fixed parts of generated source"
+  VERBATIM)
+
 file(GLOB sources CONFIGURE_DEPENDS src/lang/*.c src/ir/*.c src/codegen/*.c src/codegen/*/*.c
      src/base/text.c)
-plait_objects(plait_compiler ${sources})
+plait_objects(plait_compiler ${sources} ${PROJECT_BINARY_DIR}/embedded_files.c)
 
-# The fixed parts of a GPU kernel are kept as source files, and built in as strings.
-set(strings "/* Generated from src/emit. */\n")
-foreach(path codegen/gpu/text/prelude.cl codegen/gpu/text/bins.cl codegen/gpu/text/state.cl
-             codegen/gpu/text/kernel.cl ir/binned.h)
-  get_filename_component(name ${path} NAME_WE)
-  set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS src/${path})
-  file(READ src/${path} bytes HEX)
-  string(REGEX REPLACE "(..)" "0x\\1," bytes ${bytes})
-  string(APPEND strings "static const char gpu_${name}[] = {${bytes} 0};\n")
-endforeach()
-file(CONFIGURE OUTPUT emit/gpu_text.h CONTENT "${strings}")
-target_include_directories(plait_compiler PRIVATE ${PROJECT_BINARY_DIR}/emit)
-
-# A user's compiled loops need these folders' headers, and fit only a library with the same stamp.
-set(private_folders src/base src/core src/cpu src/lang src/ir)
-list(TRANSFORM private_folders APPEND /*.h OUTPUT_VARIABLE patterns)
-file(GLOB stamped CONFIGURE_DEPENDS ${patterns} src/ir/*.c src/codegen/cpu/*)
-set(stamp ${PROJECT_BINARY_DIR}/include/plait/private/stamp.h)
-add_custom_command(
-  OUTPUT ${stamp}
-  COMMAND ${CMAKE_COMMAND} -DOUT=${stamp} "-DFILES=${stamped}"
-          -P ${PROJECT_SOURCE_DIR}/cmake/stamp.cmake
-  DEPENDS ${stamped} cmake/stamp.cmake
-  COMMENT "Stamping the private headers"
-  VERBATIM)
-add_custom_target(plait_stamp DEPENDS ${stamp})
-
-set(sources entries.c files.c fortran.c header.c main.c page.c read.c shortcuts.c tables.c)
-list(TRANSFORM sources PREPEND tools/plaitc/)
+file(GLOB sources CONFIGURE_DEPENDS tools/plaitc/*.c)
 add_executable(plaitc ${sources})
-add_dependencies(plaitc plait_stamp)
 target_link_libraries(plaitc PRIVATE plait_compiler m)
 if(NOT PLAIT_PLAITC)
   if(CMAKE_CROSSCOMPILING AND NOT CMAKE_CROSSCOMPILING_EMULATOR)
@@ -86,24 +76,26 @@ add_custom_command(
   COMMENT "Compiling the formulas"
   VERBATIM)
 add_custom_target(plait_generated DEPENDS ${catalog})
-add_dependencies(plait_generated plait_stamp)
+set(interpreter ${PROJECT_SOURCE_DIR}/src/cpu/interp/pass.isa.c)
 # The generated functions of a kind share one signature, whether a formula needs all of it or not.
 set_source_files_properties(${loops} PROPERTIES COMPILE_OPTIONS
                             "-Wno-unused-parameter;-Wno-unused-variable;-Wno-unused-function")
 # A check is quicker as a branch than as a flag that is joined with the others.
-set_property(SOURCE ${loops} ${catalog} APPEND PROPERTY COMPILE_OPTIONS
+set_property(SOURCE ${loops} ${catalog} src/core/run.c APPEND PROPERTY COMPILE_OPTIONS
              $<$<C_COMPILER_ID:GNU>:--param=logical-op-non-short-circuit=0>)
 if(PLAIT_SANITIZE)
   # Checks inline would triple the time to compile this unrolled code. ASan still sees each access.
-  set_property(SOURCE ${loops} ${catalog} src/cpu/tile_run.c APPEND PROPERTY COMPILE_OPTIONS -O1 -w
+  set_property(SOURCE ${loops} ${catalog} ${interpreter} APPEND PROPERTY COMPILE_OPTIONS -O1 -w
                -fno-sanitize=null,alignment,object-size,pointer-overflow
                -fno-sanitize-address-use-after-scope
                $<$<C_COMPILER_ID:GNU>:--param=asan-instrumentation-with-call-threshold=0>)
 endif()
 
-file(GLOB sources CONFIGURE_DEPENDS src/base/*.c src/core/*.c src/ranks/*.c src/cpu/*.c
-     src/gpu/*.c src/gpu/*/*.c)
-list(FILTER sources EXCLUDE REGEX "(_run|[.]isa|/text)[.]c$")
+file(GLOB sources CONFIGURE_DEPENDS src/*.c src/base/*.c src/core/*.c src/ranks/*.c src/cpu/*.c
+     src/cpu/*/*.c src/gpu/*.c src/gpu/*/*.c)
+set(isa_sources ${sources})
+list(FILTER isa_sources INCLUDE REGEX "[.]isa[.]c$")
+list(FILTER sources EXCLUDE REGEX "([.]isa|/text)[.]c$")
 plait_objects(plait_runtime ${sources} ${catalog})
 add_dependencies(plait_runtime plait_generated)
 set(objects $<TARGET_OBJECTS:plait_compiler> $<TARGET_OBJECTS:plait_runtime>)
@@ -118,16 +110,17 @@ foreach(isa ${PLAIT_ISAS})
     message(FATAL_ERROR "PLAIT_ISAS names '${isa}', not avx512, avx2, neon or baseline.")
   endif()
   string(TOUPPER ${isa} ISA)
-  plait_objects(plait_${isa} ${loops} src/cpu/scan.isa.c src/cpu/tile_run.c)
+  plait_objects(plait_${isa} ${loops} ${isa_sources})
   add_dependencies(plait_${isa} plait_generated)
   plait_target_isa(plait_${isa} ${isa})
   target_compile_definitions(plait_runtime PRIVATE PL_BUILD_${ISA})
   list(APPEND objects $<TARGET_OBJECTS:plait_${isa}>)
 endforeach()
 # Beside a better ISA, the baseline serves only CPUs from before 2013. It is not worth a minute of
-# build time, so the tile evaluator runs what the manifest lists under [loops].
+# build time, so what the manifest lists under [loops] is compiled at run time there.
 if(NOT PLAIT_ISAS STREQUAL baseline)
   target_compile_definitions(plait_baseline PRIVATE PL_FLAT_ONLY)
+  target_compile_definitions(plait_runtime PRIVATE PL_FLAT_ONLY)
   target_compile_options(plait_baseline PRIVATE -O1)
 endif()
 
@@ -136,8 +129,7 @@ target_include_directories(plait PUBLIC ${public_includes})
 target_link_libraries(plait PRIVATE ${libraries})
 # OpenMP's idle threads outlive a dlclose, and would return into unmapped code.
 target_link_options(plait PRIVATE LINKER:-z,nodelete LINKER:-Bsymbolic-functions)
-set_target_properties(plait PROPERTIES PLAIT_ISAS "${PLAIT_ISAS}" PLAIT_PLAITC ${PLAIT_PLAITC}
-                      PLAIT_PRIVATE_HEADERS ${PROJECT_SOURCE_DIR}/src)
+set_target_properties(plait PROPERTIES PLAIT_ISAS "${PLAIT_ISAS}" PLAIT_PLAITC ${PLAIT_PLAITC})
 
 add_library(plait_static STATIC ${objects})
 target_include_directories(plait_static PUBLIC ${public_includes})
@@ -152,7 +144,7 @@ if(NOT PLAIT_BUILD_PROGRAMS)
 endif()
 
 add_subdirectory(bench/shared)
-add_executable(plait_cli tools/plait/main.c tools/plait/bench.c tools/plait/check.c
-                         tools/plait/explain.c tools/plait/info.c tools/plaitc/files.c)
+file(GLOB sources CONFIGURE_DEPENDS tools/plait/*.c)
+add_executable(plait_cli ${sources} tools/plaitc/files.c)
 target_link_libraries(plait_cli PRIVATE bench_shared plait_static)
 set_target_properties(plait_cli PROPERTIES OUTPUT_NAME plait)

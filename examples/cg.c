@@ -1,5 +1,6 @@
 /* Conjugate gradients, twice: with fused kernels, and with plain Level-1 calls. The same source
- * runs on every device, and on any number of ranks. */
+ * runs on every device, and on any number of ranks. The calls of a step are bound before the loop,
+ * so they are checked once, and read their scalars from where those lie. */
 #include "poisson.h"
 
 /* Three calls and 11 streams. The scalars never leave the device, so the host queues a step while
@@ -9,21 +10,24 @@ static int solve_fused(struct poisson *s)
     plait_context *ctx = s->ctx;
     plait_view x = s->x, r = s->r, p = s->work[0], q = s->work[1];
     plait_view pq = plait_at(s->scalars, 0);
-    plait_view rho = plait_at(s->scalars, 1), rr = plait_at(s->scalars, 2);
+    plait_view rr[2] = {plait_at(s->scalars, 1), plait_at(s->scalars, 2)};
     check(plait_transfer(ctx, r, p));
-    check(plait_dot(ctx, r, r, rho));
+    check(plait_dot(ctx, r, r, rr[0]));
 
-    for (int steps = 1;; steps++) {
-        check(plait_readback_start(s->readback, rho));
+    /* The old <r,r> and the new change places at each step. */
+    plait_bound *dot = BIND(s, "dot", p, q, pq), *update[2], *direction[2];
+    for (int old = 0; old < 2; old++) {
+        update[old] = BIND(s, "cg_update", rr[old], pq, p, q, x, r, rr[!old]);
+        direction[old] = BIND(s, "cg_direction", rr[!old], rr[old], r, p);
+    }
+
+    for (int steps = 1, old = 0;; steps++, old = !old) {
+        check(plait_readback_start(s->readback, rr[old]));
 
         poisson_apply(s, p, q);
-        check(plait_dot(ctx, p, q, pq));
-        check(plait_cg_update(ctx, rho, pq, p, q, x, r, rr));
-        check(plait_cg_direction(ctx, rr, rho, r, p));
-
-        plait_view spare = rho;
-        rho = rr;
-        rr = spare;
+        check(plait_bound_run(dot));
+        check(plait_bound_run(update[old]));
+        check(plait_bound_run(direction[old]));
 
         /* The test lags by a step: this waits for the read-back, not for the work after it. */
         double seen = 0;
@@ -36,22 +40,30 @@ static int solve_fused(struct poisson *s)
 /* Six standard Level-1 calls and 14 streams. The host waits for each dot product. */
 static int solve_plain(struct poisson *s)
 {
-    plait_context *ctx = s->ctx;
     plait_view x = s->x, r = s->r, p = s->work[0], q = s->work[1];
-    double pq = 0, rr = 0;
-    check(plait_transfer(ctx, r, p));
-    check(plait_dot(ctx, r, r, plait_f64(&rr, 1)));
+    double pq = 0, rr = 0, alpha = 0, minus_alpha = 0, beta = 0;
+    plait_bound *dot_pq = BIND(s, "dot", p, q, plait_f64(&pq, 1));
+    plait_bound *dot_rr = BIND(s, "dot", r, r, plait_f64(&rr, 1));
+    plait_bound *update_x = BIND(s, "axpy", plait_f64(&alpha, 1), p, x);
+    plait_bound *update_r = BIND(s, "axpy", plait_f64(&minus_alpha, 1), q, r);
+    plait_bound *scale_p = BIND(s, "scal", plait_f64(&beta, 1), p);
+    plait_bound *update_p = BIND(s, "axpy", plait_val(1), r, p);
+    check(plait_transfer(s->ctx, r, p));
+    check(plait_bound_run(dot_rr));
 
     int steps = 0;
     for (; poisson_goes_on(s, steps, rr); steps++) {
         double rho = rr;
         poisson_apply(s, p, q);
-        check(plait_dot(ctx, p, q, plait_f64(&pq, 1)));
-        check(plait_axpy(ctx, plait_val(rho / pq), p, x));
-        check(plait_axpy(ctx, plait_val(-rho / pq), q, r));
-        check(plait_dot(ctx, r, r, plait_f64(&rr, 1)));
-        check(plait_scal(ctx, plait_val(rr / rho), p));
-        check(plait_axpy(ctx, plait_val(1), r, p));
+        check(plait_bound_run(dot_pq));
+        alpha = rho / pq;
+        minus_alpha = -alpha;
+        check(plait_bound_run(update_x));
+        check(plait_bound_run(update_r));
+        check(plait_bound_run(dot_rr));
+        beta = rr / rho;
+        check(plait_bound_run(scale_p));
+        check(plait_bound_run(update_p));
     }
     return steps;
 }

@@ -16,6 +16,7 @@ static const char laplacian[] =
     "kernel laplacian(in p, in x0, in x1, in y0, in y1, in z0, in z1, in inside, out q) {\n"
     "    q = inside * (6 * p - (x0 + x1 + y0 + y1 + z0 + z1))\n"
     "}\n";
+enum { STENCIL_ARGS = 9 };
 
 /* The time at which the device has done all that was queued. */
 static double now(const struct poisson *s)
@@ -44,12 +45,40 @@ static void exchange_halos(struct poisson *s, plait_view v)
     shift_plane(s, v, 0, s->below, v.length, s->above);
 }
 
-void poisson_apply(struct poisson *s, plait_view p, plait_view q)
+/* plait_prepare waits for the C compiler, if the kernel's loop is neither built in nor cached. */
+static plait_bound *bind_call(struct poisson *s, const plait_kernel *kernel, const plait_view *args,
+                              int count)
+{
+    if (s->call_count == MOST_CALLS)
+        fail("a solver may bind only %d calls", MOST_CALLS);
+    struct call *call = &s->calls[s->call_count++];
+    call->kernel = plait_kernel_name(kernel);
+    check(plait_prepare(s->ctx, kernel, args, count));
+    check(plait_bind(s->ctx, kernel, args, count, &call->bound));
+    return call->bound;
+}
+
+plait_bound *poisson_bind(struct poisson *s, const char *kernel, const plait_view *args, int count)
+{
+    const plait_kernel *builtin = NULL;
+    check(plait_find_kernel(kernel, &builtin));
+    return bind_call(s, builtin, args, count);
+}
+
+static void stencil_arguments(const struct poisson *s, plait_view p, plait_view q,
+                              plait_view args[static STENCIL_ARGS])
 {
     int64_t shifts[] = {0, -1, 1, -s->row, s->row, -s->plane, s->plane};
-    plait_view args[9] = {[7] = s->b, [8] = q};
     for (int i = 0; i < COUNT(shifts); i++)
         args[i] = plait_slice(p, shifts[i], p.length, 1);
+    args[7] = s->b;
+    args[8] = q;
+}
+
+void poisson_apply(struct poisson *s, plait_view p, plait_view q)
+{
+    plait_view args[STENCIL_ARGS];
+    stencil_arguments(s, p, q, args);
 
     double start = s->time_stencil ? now(s) : 0;
     exchange_halos(s, p);
@@ -122,6 +151,11 @@ static void set_up(struct poisson *s, const char *device)
         check(plait_alloc(s->ctx, PLAIT_F64, n + 2 * s->plane, &s->storage[i]));
         *v = plait_slice(s->storage[i], s->plane, n, 1);
     }
+
+    /* Solvers apply the stencil to vectors of their choice, which all get this call's loop. */
+    plait_view args[STENCIL_ARGS];
+    stencil_arguments(s, s->work[0], s->work[1], args);
+    bind_call(s, s->laplacian, args, COUNT(args));
 }
 
 static void tear_down(struct poisson *s)
@@ -140,10 +174,23 @@ static double run(struct poisson *s, const struct method *method, int *steps)
     check(plait_fill(s->ctx, plait_val(0), s->scalars));
     check(plait_transfer(s->ctx, s->b, s->r));
 
+    while (s->call_count > 1)
+        plait_bound_free(s->calls[--s->call_count].bound);
     s->stencil_seconds = 0;
     double start = now(s);
     *steps = method->solve(s);
     return now(s) - start - s->stencil_seconds;
+}
+
+static void print_engines(const struct poisson *s)
+{
+    for (int i = 0; i < s->call_count; i++) {
+        int first = 0;
+        while (strcmp(s->calls[first].kernel, s->calls[i].kernel) != 0)
+            first++;
+        if (first == i)
+            printf("  %-14s %s\n", s->calls[i].kernel, plait_bound_engine(s->calls[i].bound));
+    }
 }
 
 /* Prints a row of the table, and says whether the answer is right. */
@@ -159,9 +206,11 @@ static bool report(struct poisson *s, const struct method *method)
     s->time_stencil = false;
 
     double residual = true_residual(s);
-    if (s->rank == 0)
+    if (s->rank == 0) {
         printf("%-10s %10d %12.2e %14.2e %10.3f ms %10.3f ms\n", method->name, steps,
                sqrt(s->last_rr) / norm_of_b(s), residual, 1e3 * whole, 1e3 * vector_work);
+        print_engines(s);
+    }
     return is_solved(residual, TOLERANCE);
 }
 

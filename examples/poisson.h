@@ -5,7 +5,7 @@
 
 #include "common.h"
 
-enum { WORK_VECTORS = 5 };
+enum { WORK_VECTORS = 5, MOST_CALLS = 16 };
 
 struct poisson {
     plait_context *ctx;
@@ -25,7 +25,18 @@ struct poisson {
     int limit; /* of steps */
     bool print_history, time_stencil;
     double stencil_seconds, last_rr;
+    struct call {
+        const char *kernel;
+        plait_bound *bound;
+    } calls[MOST_CALLS]; /* the stencil, and those of the latest solve */
+    int call_count;
 };
+
+/* Prepares and binds a call of a built-in. It lasts for one solve, and the report names its engine.
+ */
+plait_bound *poisson_bind(struct poisson *s, const char *kernel, const plait_view *args, int count);
+#define BIND(s, kernel, ...) \
+    poisson_bind(s, kernel, (plait_view[]){__VA_ARGS__}, COUNT(((plait_view[]){__VA_ARGS__})))
 
 /* q = A p, after a halo exchange. */
 void poisson_apply(struct poisson *s, plait_view p, plait_view q);

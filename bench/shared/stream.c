@@ -51,7 +51,7 @@ void add_stream(struct streams *s, void *data, size_t element, bool reads, bool 
 /* One way to move the streams. */
 struct method {
     enum stream_mode mode;
-    int strands;
+    int parts;
 };
 
 static int list_methods(const struct streams *s, struct method *methods)
@@ -65,10 +65,10 @@ static int list_methods(const struct streams *s, struct method *methods)
         methods[count++] = (struct method){LONG_RUNS, 1};
         return count;
     }
-    int strands = streams < 2 ? 6 : 9 / streams;
-    methods[count++] = (struct method){s->writes ? NON_TEMPORAL : ORDINARY, strands};
+    int parts = streams < 2 ? 6 : 9 / streams;
+    methods[count++] = (struct method){s->writes ? NON_TEMPORAL : ORDINARY, parts};
     if (!s->writes)
-        methods[count++] = (struct method){PREFETCH, strands};
+        methods[count++] = (struct method){PREFETCH, parts};
     return count;
 }
 
@@ -95,13 +95,13 @@ void run_streams(const struct streams *streams, int64_t n, int threads, bool bey
     stream_loop *loop = widest_loop();
     size_t lines = count_lines(streams, n);
     if (threads == 1 || (variant < count && !beyond_cache)) {
-        loop(streams, method.mode, method.strands, 0, lines * LINE, calls);
+        loop(streams, method.mode, method.parts, 0, lines * LINE, calls);
         return;
     }
     while (calls--) {
 #pragma omp parallel for num_threads(threads)
         for (int t = 0; t < threads; t++)
-            loop(streams, method.mode, method.strands, lines * t / threads * LINE,
+            loop(streams, method.mode, method.parts, lines * t / threads * LINE,
                  lines * (t + 1) / threads * LINE, 1);
     }
 }

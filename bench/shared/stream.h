@@ -37,7 +37,7 @@ enum stream_mode {
 
 /* Streams over the bytes [first, end) of the narrowest stream, both multiples of 64, and over the
  * same elements of the others, `calls` times. */
-typedef void stream_loop(const struct streams *streams, enum stream_mode mode, int strands,
+typedef void stream_loop(const struct streams *streams, enum stream_mode mode, int parts,
                          size_t first, size_t end, int64_t calls);
 
 stream_loop stream_baseline, stream_avx2, stream_avx512;

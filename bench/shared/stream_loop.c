@@ -112,26 +112,26 @@ INLINE void pass_of_any(const struct streams *s, enum stream_mode mode, size_t a
 
 /* Goes through several distant parts of the streams at once, each starting at another place in a
  * page. Returns where it stopped. */
-INLINE size_t pass_in_strands(const struct streams *s, const struct shape *shape,
-                              enum stream_mode mode, int strands, size_t first, size_t end,
-                              vector *sums)
+INLINE size_t pass_in_parts(const struct streams *s, const struct shape *shape,
+                            enum stream_mode mode, int parts, size_t first, size_t end,
+                            vector *sums)
 {
     enum { PAGE = 4096, RUN = UNROLL * WIDTH };
-    size_t pages = (end - first) / strands / PAGE;
+    size_t pages = (end - first) / parts / PAGE;
     size_t length = pages > 1 ? (pages - 1) * PAGE + 1280 : 0;
     for (size_t done = 0; done < length; done += RUN)
-        for (size_t at = first + done; at < first + strands * length; at += length) {
+        for (size_t at = first + done; at < first + parts * length; at += length) {
             if (shape->reads < 0)
                 runs(s, mode, at, at + RUN, RUN, UNROLL, sums);
             else
                 step(shape, mode, at, UNROLL, sums);
         }
-    return first + strands * length;
+    return first + parts * length;
 }
 
 /* Without a shape, `reads` is -1. */
 INLINE void loop(const struct streams *s, int reads, int updates, int writes, enum stream_mode mode,
-                 int strands, size_t first, size_t end, int64_t calls)
+                 int parts, size_t first, size_t end, int64_t calls)
 {
     static _Thread_local volatile vector sink;
     /* AMD's memory takes lines of zeros faster than any others, by half. */
@@ -143,8 +143,8 @@ INLINE void loop(const struct streams *s, int reads, int updates, int writes, en
         shape.start[k] = s->start[k];
     while (calls--) {
         size_t at = first;
-        if (strands > 1 && mode != LONG_RUNS)
-            at = pass_in_strands(s, &shape, mode, strands, first, end, sums);
+        if (parts > 1 && mode != LONG_RUNS)
+            at = pass_in_parts(s, &shape, mode, parts, first, end, sums);
         if (reads < 0)
             pass_of_any(s, mode, at, end, sums);
         else
@@ -160,26 +160,26 @@ INLINE void loop(const struct streams *s, int reads, int updates, int writes, en
 
 /* Runs the streams if they have these counts. The mode becomes a constant too. */
 INLINE bool try_shape(const struct streams *s, int reads, int updates, int writes,
-                      enum stream_mode mode, int strands, size_t first, size_t end, int64_t calls)
+                      enum stream_mode mode, int parts, size_t first, size_t end, int64_t calls)
 {
     if (reads >= 0 && (s->reads != reads || s->updates != updates || s->writes != writes ||
                        s->narrowest != s->widest || mode == LONG_RUNS))
         return false;
     if (mode == ORDINARY)
-        loop(s, reads, updates, writes, ORDINARY, strands, first, end, calls);
+        loop(s, reads, updates, writes, ORDINARY, parts, first, end, calls);
     else if (mode == PREFETCH)
-        loop(s, reads, updates, writes, PREFETCH, strands, first, end, calls);
+        loop(s, reads, updates, writes, PREFETCH, parts, first, end, calls);
     else if (mode == NON_TEMPORAL)
-        loop(s, reads, updates, writes, NON_TEMPORAL, strands, first, end, calls);
+        loop(s, reads, updates, writes, NON_TEMPORAL, parts, first, end, calls);
     else
-        loop(s, reads, updates, writes, LONG_RUNS, strands, first, end, calls);
+        loop(s, reads, updates, writes, LONG_RUNS, parts, first, end, calls);
     return true;
 }
 
 #define SHAPE(reads, updates, writes) \
-    try_shape(streams, reads, updates, writes, mode, strands, first, end, calls)
+    try_shape(streams, reads, updates, writes, mode, parts, first, end, calls)
 
-void STREAM_LOOP(const struct streams *streams, enum stream_mode mode, int strands, size_t first,
+void STREAM_LOOP(const struct streams *streams, enum stream_mode mode, int parts, size_t first,
                  size_t end, int64_t calls)
 {
     (void)(SHAPE(1, 0, 0) || SHAPE(2, 0, 0) || SHAPE(3, 0, 0) || SHAPE(5, 0, 0) || SHAPE(1, 0, 1) ||

@@ -7,7 +7,7 @@
 
 bool is_complex(plait_type type)
 {
-    return type >= PLAIT_C16 && type <= PLAIT_C64;
+    return type == PLAIT_C16 || type == PLAIT_CBF16 || type == PLAIT_C32 || type == PLAIT_C64;
 }
 
 bool is_double(plait_type type)

@@ -29,6 +29,11 @@ static bool succeeded(struct workload *w, plait_status status)
     return status == PLAIT_OK || fail(w, plait_last_error());
 }
 
+static bool is_integer(plait_type type)
+{
+    return type == PLAIT_I32 || type == PLAIT_I64;
+}
+
 static plait_type type_of(const plait_parameter *p, plait_type type)
 {
     if (p->is_position)
@@ -98,7 +103,7 @@ static double complex element_value(const struct workload *w, int operand, int64
     const struct recipe *recipe = &recipes[w->recipe];
     uint32_t seed = 2 * (uint32_t)(operand * PERIOD + i);
     double re = recipe->has_signs ? random_part(seed) : fabs(random_part(seed));
-    if (w->views[operand].type >= PLAIT_I32)
+    if (is_integer(w->views[operand].type))
         return trunc(2 * re);
     if (recipe->unit_inputs && !w->operands[operand].writes)
         return copysign(1, re);
@@ -144,7 +149,7 @@ static bool fill_operand(struct workload *w, int operand)
         return fill_indices(w, view);
     for (int64_t i = 0; i < view.length && i < PERIOD; i++)
         store(view.type, period, i,
-              !w->operands[operand].reads ? (view.type >= PLAIT_I32 ? -7 : NAN)
+              !w->operands[operand].reads ? (is_integer(view.type) ? -7 : NAN)
               : operand < w->vector_count ? element_value(w, operand, i)
                                           : scalar_value(w, operand, i));
     return succeeded(w, fill_with_period(w->ctx, period, view));
@@ -279,7 +284,8 @@ bool start_workload(struct workload *w, plait_context *ctx, int64_t calls)
     w->life = (int64_t)ceil(longest);
     bind(w, n);
     return longest > 0
-               ? fill_workload(w)
+               ? fill_workload(w) &&
+                     succeeded(w, plait_prepare(ctx, w->kernel, w->arguments, w->parameter_count))
                : fail(w, "the kernel skips, or changes nothing, on all the data that was tried");
 }
 

@@ -127,7 +127,7 @@ static plait_view argument_of(struct call *call, const CFI_cdesc_t *array,
     int rank = (unsigned char)array->rank;
     if (holds_views(array))
         return rank == 1 || rank == 2 ? list_of(call, array, rank) : plait_fortran_view(array);
-    if (rank == 0 || (rank == 1 && type_of(array) < PLAIT_I32))
+    if (rank == 0 || (rank == 1 && type_of(array) != PLAIT_I32 && type_of(array) != PLAIT_I64))
         return vector_of(array, rank);
 
     /* The rest goes by the parameter. If there is none, the call says so. */
@@ -140,20 +140,39 @@ static plait_view argument_of(struct call *call, const CFI_cdesc_t *array,
     return p.is_index ? plait_from_one(view) : view;
 }
 
-/* plait_run or plait_prepare on descriptors. NULL is an optional argument that is absent. */
+/* NULL is an optional argument that is absent. */
+static void begin_call(struct call *call, const plait_kernel *kernel, int count,
+                       const void *const *arrays)
+{
+    call->count = call->member_count = call->allocated_count = 0;
+    for (; call->count < count && arrays[call->count]; call->count++)
+        call->args[call->count] = argument_of(call, arrays[call->count], kernel);
+}
+
+static plait_status end_call(struct call *call, plait_status status)
+{
+    while (call->allocated_count > 0)
+        free(call->allocated[--call->allocated_count]);
+    return status;
+}
+
+/* plait_run or plait_prepare on descriptors. */
 __attribute__((noinline)) static plait_status call_with(__typeof__(plait_run) *function,
                                                         plait_context *ctx,
                                                         const plait_kernel *kernel, int count,
                                                         const void *const *arrays)
 {
     struct call call;
-    call.count = call.member_count = call.allocated_count = 0;
-    for (; call.count < count && arrays[call.count]; call.count++)
-        call.args[call.count] = argument_of(&call, arrays[call.count], kernel);
-    plait_status status = function(ctx, kernel, call.args, call.count);
-    while (call.allocated_count > 0)
-        free(call.allocated[--call.allocated_count]);
-    return status;
+    begin_call(&call, kernel, count, arrays);
+    return end_call(&call, function(ctx, kernel, call.args, call.count));
+}
+
+static plait_status bind_with(plait_context *ctx, const plait_kernel *kernel, plait_bound **bound,
+                              int count, const void *const *arrays)
+{
+    struct call call;
+    begin_call(&call, kernel, count, arrays);
+    return end_call(&call, plait_bind(ctx, kernel, call.args, call.count, bound));
 }
 
 /* For the functions that plaitc writes for a user's kernels. */

@@ -1,5 +1,5 @@
 ! Plait for Fortran. Each function is that of <plait/plait.h> with the same name, but a kernel's
-! arguments may also be scalars, arrays and sections. docs/fortran.md has the rules.
+! arguments may also be scalars, arrays and sections. docs/guide/fortran.md has the rules.
 module plait
   use, intrinsic :: iso_c_binding
   implicit none
@@ -8,7 +8,7 @@ module plait
   public :: plait_open, plait_open_opencl, plait_set_queue, plait_wait, plait_close
   public :: plait_set_threads, plait_device_name, plait_last_error
   public :: plait_alloc, plait_free, plait_transfer
-  public :: plait_compile, plait_kernel_free
+  public :: plait_compile, plait_kernel_free, plait_bound_run, plait_bound_engine, plait_bound_free
   public :: plait_whole, plait_vector, plait_section, plait_at, plait_batch, plait_split
   public :: plait_pointers, plait_offsets, plait_from_one
   public :: plait_set_reproducible, plait_reduce_defer, plait_reduce_begin, plait_reduce_end
@@ -29,6 +29,10 @@ module plait
   end type
 
   type, bind(c), public :: plait_kernel
+    type(c_ptr) :: handle = c_null_ptr
+  end type
+
+  type, bind(c), public :: plait_bound
     type(c_ptr) :: handle = c_null_ptr
   end type
 
@@ -118,6 +122,21 @@ module plait
       type(plait_kernel), value :: kernel
     end subroutine
 
+    integer(c_int) function plait_bound_run(bound) bind(c)
+      import
+      type(plait_bound), value :: bound
+    end function
+
+    subroutine plait_bound_free(bound) bind(c)
+      import
+      type(plait_bound), value :: bound
+    end subroutine
+
+    type(c_ptr) function c_bound_engine(bound) bind(c, name='plait_bound_engine')
+      import
+      type(plait_bound), value :: bound
+    end function
+
     integer(c_int) function c_open(device, ctx) bind(c, name='plait_open')
       import
       character(kind=c_char), intent(in), optional :: device(*)
@@ -161,7 +180,7 @@ module plait
     end function
   end interface
 
-  ! plait_run, plait_prepare, and a function for each formula in kernels/.
+  ! plait_run, plait_prepare, plait_bind, and a function for each formula in kernels/.
   include 'interfaces.inc'
 
 contains
@@ -186,6 +205,16 @@ contains
     if (.not. c_associated(ctx%handle)) return
     call c_f_pointer(c_get_info(ctx), strings, [2])
     name = string(strings(1)) // ': ' // string(strings(2))
+  end function
+
+  ! Empty if the call cannot run.
+  function plait_bound_engine(bound) result(name)
+    type(plait_bound), intent(in) :: bound
+    character(:), allocatable :: name
+    type(c_ptr) :: text
+    text = c_bound_engine(bound)
+    name = ''
+    if (c_associated(text)) name = string(text)
   end function
 
   function plait_last_error() result(message)

@@ -1,10 +1,12 @@
 set(out ${CMAKE_CURRENT_BINARY_DIR})
+set(header ${PROJECT_BINARY_DIR}/include/plait/blas.h)
 add_custom_command(
-    OUTPUT ${out}/entries.inc ${out}/exports.map ${PROJECT_BINARY_DIR}/include/plait/blas.h
-    COMMAND ${CMAKE_COMMAND} -DOUT=${out} -DHEADER=${PROJECT_BINARY_DIR}/include/plait/blas.h
-            -P ${CMAKE_CURRENT_SOURCE_DIR}/generate.cmake
-    DEPENDS generate.cmake symbols.cmake blas.h.in
-    COMMENT "Generating the BLAS symbols")
+    OUTPUT ${out}/entries.inc ${out}/exports.map ${header}
+    COMMAND ${plait_dropins} blas ${PROJECT_SOURCE_DIR}/compat
+    COMMAND ${CMAKE_COMMAND} -E copy ${out}/blas.h ${header}
+    DEPENDS ${plait_dropins} blas.h.in
+    COMMENT "Generating the BLAS symbols"
+    VERBATIM)
 
 # The version script makes Plait's own symbols local, so calls to the flat entries are direct and
 # libplait.so can live in the same process. OpenMP's workers outlive dlclose, hence nodelete.

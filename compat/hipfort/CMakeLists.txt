@@ -5,16 +5,25 @@ if(NOT CMAKE_Fortran_COMPILER)
 endif()
 enable_language(Fortran)
 
-# The parts are written now, since CMake looks in them for the order of the modules.
-set(rocblas ${PROJECT_SOURCE_DIR}/compat/rocblas)
-file(GLOB inputs *.in ${rocblas}/rocblas.h.in)
-set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${inputs})
-set(OUT ${CMAKE_CURRENT_BINARY_DIR})
-include(generate.cmake)
+set(out ${CMAKE_CURRENT_BINARY_DIR})
+set(parts hip_enumerators rocblas_enumerators rocblas_interfaces routines_uses)
+foreach(module memory sections vectors routines)
+    list(APPEND parts ${module}_generics ${module}_specifics)
+endforeach()
+list(TRANSFORM parts REPLACE ".+" "${out}/\\0.inc")
+add_custom_command(
+    OUTPUT ${parts}
+    COMMAND ${plait_dropins} hipfort ${PROJECT_SOURCE_DIR}/compat
+    DEPENDS ${plait_dropins} memory_any_rank.f90.in memory_array.f90.in memory_free.f90.in
+            sections.f90.in vectors.f90.in ../rocblas/rocblas.h.in ../rocblas/hip/hip_runtime_api.h
+    COMMENT "Generating hipfort's generics"
+    VERBATIM)
 
 # Static, as hipfort is. The specifics only pass addresses on, so optimising them buys nothing.
-add_library(plait_hipfort STATIC hipfort.f90 hipfort_rocblas.f90 rocblas.f90 sections.f90)
-target_include_directories(plait_hipfort PRIVATE ${OUT} PUBLIC ${PROJECT_BINARY_DIR}/include/rocm)
+set(sources hipfort.f90 hipfort_rocblas.f90 rocblas.f90 sections.f90)
+add_library(plait_hipfort STATIC ${sources} ${parts})
+set_source_files_properties(${sources} PROPERTIES OBJECT_DEPENDS "${parts}")
+target_include_directories(plait_hipfort PRIVATE ${out} PUBLIC ${PROJECT_BINARY_DIR}/include/rocm)
 target_compile_options(plait_hipfort PRIVATE
                        "$<$<Fortran_COMPILER_ID:GNU>:-O0;-ffree-line-length-none>")
 target_link_libraries(plait_hipfort PUBLIC plait_hip)

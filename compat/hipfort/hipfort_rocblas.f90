@@ -1,4 +1,4 @@
-! hipfort's modules for rocBLAS. generate.cmake writes the generics and their specifics.
+! hipfort's modules for rocBLAS. plait-dropins writes the generics and their specifics.
 module hipfort_rocblas_enums
     use rocblas_enums
 end module

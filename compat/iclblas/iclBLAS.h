@@ -1,5 +1,5 @@
 /* The Level-1 interface of iclBLAS, served by Plait. Every pointer is host memory, every call
- * blocks, and positions count from 0. docs/iclblas.md has the statuses. */
+ * blocks, and positions count from 0. docs/compat/iclblas.md has the statuses. */
 #ifndef PLAIT_ICLBLAS_H
 #define PLAIT_ICLBLAS_H
 

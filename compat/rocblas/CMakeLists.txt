@@ -4,10 +4,11 @@ set(entries ${CMAKE_CURRENT_BINARY_DIR}/entries.c)
 set(exports ${CMAKE_CURRENT_SOURCE_DIR}/exports.map)
 add_custom_command(
     OUTPUT ${entries} ${headers}/rocblas/rocblas.h
-    COMMAND ${CMAKE_COMMAND} -DENTRIES=${entries} -DHEADER=${headers}/rocblas/rocblas.h
-            -P ${CMAKE_CURRENT_SOURCE_DIR}/generate.cmake
-    DEPENDS generate.cmake symbols.cmake rocblas.h.in
-    COMMENT "Generating the rocBLAS symbols")
+    COMMAND ${plait_dropins} rocblas ${PROJECT_SOURCE_DIR}/compat
+    COMMAND ${CMAKE_COMMAND} -E copy rocblas.h ${headers}/rocblas/rocblas.h
+    DEPENDS ${plait_dropins} rocblas.h.in
+    COMMENT "Generating the rocBLAS symbols"
+    VERBATIM)
 foreach(header hip/hip_runtime.h hip/hip_runtime_api.h)
     configure_file(${header} ${headers}/${header} COPYONLY)
 endforeach()

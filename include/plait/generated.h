@@ -14,8 +14,8 @@ typedef struct plait_generated {
     size_t size; /* sizeof(plait_generated), so that the struct can grow */
     const char *file, *formula;
     uint64_t hash;     /* tells it from a kernel that an unloaded library had at this address */
-    uint64_t stamp;    /* of the private headers that `loops` was compiled with */
-    const void *loops; /* a library with another stamp leaves these alone, and uses the formula */
+    uint64_t stamp;    /* the number of the interface that `loops` was compiled for */
+    const void *loops; /* a library with another leaves these alone, and uses the formula */
 } plait_generated;
 
 /* An argument of a flat entry. `inc` is 0 for a scalar. */

@@ -1,4 +1,4 @@
-/* Reductions across MPI ranks. Link with -lplait_mpi. docs/mpi.md has the rules. */
+/* Reductions across MPI ranks. Link with -lplait_mpi. docs/guide/mpi.md has the rules. */
 #ifndef PLAIT_MPI_H
 #define PLAIT_MPI_H
 

@@ -61,7 +61,8 @@ PLAIT_API plait_status plait_set_queue(plait_context *ctx, void *queue);
 /* Waits until all that was queued has finished. */
 PLAIT_API plait_status plait_wait(plait_context *ctx);
 
-/* Frees the context, and its kernels and read-backs. Free its vectors first. Accepts NULL. */
+/* Frees the context, with its kernels, bound calls and read-backs. Free its vectors first. Accepts
+ * NULL. */
 PLAIT_API void plait_close(plait_context *ctx);
 
 /* Facts about a context. The context owns the struct, which may grow at its end. */
@@ -202,9 +203,33 @@ PLAIT_API plait_status plait_run(plait_context *ctx, const plait_kernel *kernel,
                                  const plait_view *args, int count);
 
 /* Checks, compiles and allocates as plait_run would, and runs nothing. The same call is then warm:
- * it allocates nothing and can be captured in a CUDA graph. */
+ * it allocates nothing and can be captured in a CUDA graph. On the CPU this waits for the C
+ * compiler if the call's loop is neither built in nor cached. It is no error if that fails. */
 PLAIT_API plait_status plait_prepare(plait_context *ctx, const plait_kernel *kernel,
                                      const plait_view *args, int count);
+
+/* ---- Bound calls ---- */
+
+/* A call that is checked and planned once, and run many times. It belongs to its context. */
+typedef struct plait_bound plait_bound;
+
+/* Checks a call as plait_run would, and runs nothing. It copies the views, those in lists too, and
+ * the contents of index vectors. All other memory must last while the call is used, and is read at
+ * each run: vectors, scalars that are not immediates, and tables of pointers or offsets, which are
+ * not checked again. It does not wait for the C compiler; plait_prepare does. */
+PLAIT_API plait_status plait_bind(plait_context *ctx, const plait_kernel *kernel,
+                                  const plait_view *args, int count, plait_bound **bound);
+
+/* Runs it, with the context's present queue, mode and exchange. Fails if its kernel was freed. */
+PLAIT_API plait_status plait_bound_run(plait_bound *bound);
+
+/* What would run it now: "compiled ahead", "compiled at run time", "interpreter: " and the reason,
+ * "opencl", "cuda", or "none" if it has nothing to do. The text lasts until the context's next
+ * call. NULL if the call cannot run. */
+PLAIT_API const char *plait_bound_engine(plait_bound *bound);
+
+/* Accepts NULL. */
+PLAIT_API void plait_bound_free(plait_bound *bound);
 
 #ifdef __cplusplus
 }

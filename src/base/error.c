@@ -1,5 +1,6 @@
+/* The calling thread's error message, and the names of statuses and types. */
 #include "base/error.h"
-#include "lang/formula.h"
+#include "base/types.h"
 
 #include <stdarg.h>
 #include <stdio.h>

@@ -1,6 +1,6 @@
 /* The calling thread's error message. */
-#ifndef PLAIT_CORE_ERROR_H
-#define PLAIT_CORE_ERROR_H
+#ifndef PLAIT_BASE_ERROR_H
+#define PLAIT_BASE_ERROR_H
 
 #include <plait/plait.h>
 
@@ -12,6 +12,13 @@ static inline plait_status pl_out_of_memory(void)
 {
     pl_fail(PLAIT_ERR_MEMORY, "out of memory");
     return PLAIT_ERR_MEMORY;
+}
+
+/* Fails for a null argument called `name`. */
+static inline plait_status pl_null(const char *name)
+{
+    pl_fail(PLAIT_ERR_ARGUMENT, "argument '%s' is null", name);
+    return PLAIT_ERR_ARGUMENT;
 }
 
 /* Puts "plait_NAME: " before the message. Returns `status`. */

@@ -1,11 +1,13 @@
+/* Reads the switches in the environment, and keeps the complaints about all variables. */
 #include "base/settings.h"
 #include "base/error.h"
+#include "base/text.h"
 
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
-bool pl_starts_reproducible, pl_tracing, pl_detour;
+bool pl_starts_reproducible, pl_tracing;
 
 static char complaints[512];
 static plait_status verdict;
@@ -26,11 +28,21 @@ static bool read_switch(const char *name)
     return text && strcmp(text, "1") == 0;
 }
 
+int pl_read_count(const char *name, int most, int otherwise)
+{
+    const char *text = getenv(name);
+    char *end = NULL;
+    long count = text && *text ? strtol(text, &end, 10) : otherwise;
+    if (!end || (!*end && count >= 1 && count <= most))
+        return (int)count;
+    pl_complain(PLAIT_ERR_ARGUMENT, name, pl_word("not a number from 1 to %d", most).s);
+    return otherwise;
+}
+
 __attribute__((constructor(101))) static void read_environment(void)
 {
     pl_starts_reproducible = read_switch("PLAIT_REPRODUCIBLE");
     pl_tracing = read_switch("PLAIT_TRACE");
-    pl_detour = pl_starts_reproducible || pl_tracing;
     read_switch("PLAIT_CACHE"); /* the cache reads it again, at each use */
 }
 

@@ -1,4 +1,5 @@
 /* A formula as plain functions of one element, for a user to paste into a loop of their own. */
+#include "codegen/element.h"
 #include "codegen/scalar.h"
 
 #include <stdlib.h>
@@ -51,36 +52,37 @@ static void parameter(struct parameters *list, const char *type, const char *nam
     pl_put(&list->unused, "%s(void)%s", list->unused.size ? ", " : "", name);
 }
 
-static void slot_parameters(struct parameters *list, const struct pl_variant *variant, int param,
+static void slot_parameters(struct parameters *list, const struct pl_printer *printer, int param,
                             bool is_vector, bool with_results)
 {
-    const struct pl_facts *facts = &variant->ir->facts;
+    const struct pl_formula *formula = printer->context;
+    const struct pl_facts *facts = &printer->ir->facts;
     for (int i = 0; i < (is_vector ? facts->vector_count : facts->scalar_count); i++) {
         const struct pl_slot *slot = &(is_vector ? facts->vectors : facts->scalars)[i];
-        if (slot->param != param || variant->formula->params[param].is_index ||
+        if (slot->param != param || formula->params[param].is_index ||
             (!is_vector && !slot->reads && !with_results))
             continue;
         const char *type = pl_c_type(is_vector ? pl_precision(slot->type) : facts->wide);
         struct pl_word spelled = pl_word("%s%s %s", is_pair(slot) && !slot->writes ? "const " : "",
                                          slot->kind == PL_INDEX ? "int64_t" : type,
                                          slot->writes && !is_pair(slot) ? "*" : "");
-        parameter(list, spelled.s, slot_name(variant->formula, slot).s, is_pair(slot) ? "[2]" : "");
+        parameter(list, spelled.s, slot_name(formula, slot).s, is_pair(slot) ? "[2]" : "");
     }
 }
 
-static void open_function(struct pl_printer *printer, const struct pl_variant *variant, bool finish)
+static void open_function(struct pl_printer *printer, bool finish)
 {
-    const struct pl_ir *ir = variant->ir;
+    const struct pl_formula *formula = printer->context;
+    const struct pl_ir *ir = printer->ir;
     struct parameters list = {.text = printer->text};
-    pl_put(list.text, "static inline void %s_%s(", variant->formula->name,
-           finish ? "finish" : "element");
-    for (int i = 0; i < variant->formula->param_count; i++)
-        if (!finish || !variant->formula->params[i].is_vector)
-            slot_parameters(&list, variant, i, variant->formula->params[i].is_vector, finish);
+    pl_put(list.text, "static inline void %s_%s(", formula->name, finish ? "finish" : "element");
+    for (int i = 0; i < formula->param_count; i++)
+        if (!finish || !formula->params[i].is_vector)
+            slot_parameters(&list, printer, i, formula->params[i].is_vector, finish);
     for (int r = 0; r < ir->facts.reduction_count; r++) {
         parameter(&list, pl_word("%s%s ", finish ? "const " : "", pl_c_type(ir->facts.wide)).s,
                   pl_word("state%d", r).s, "[3]");
-        if (ir->facts.reductions[r] == PL_ARGMAX)
+        if (ir->facts.reductions[r].kind == PL_ARGMAX)
             parameter(&list, finish ? "const int64_t *" : "int64_t *", pl_word("at%d", r).s, "");
     }
     if (!finish &&
@@ -115,7 +117,7 @@ static void store(struct pl_printer *printer, const struct pl_slot *slots, const
 
 static void accumulate(struct pl_printer *printer, int r)
 {
-    int kind = printer->ir->facts.reductions[r];
+    int kind = printer->ir->facts.reductions[r].kind;
     if (!pl_adds(kind)) {
         const int16_t *terms = printer->ir->terms[r];
         struct pl_word v = pl_value(printer, terms[0], 0);
@@ -131,10 +133,9 @@ static void accumulate(struct pl_printer *printer, int r)
         pl_print_add_term(printer, r, lane, pl_word("state%d[%d]", r, kind == PL_SUM ? lane : 0).s);
 }
 
-void pl_emit_element(struct pl_text *text, const struct pl_variant *variant)
+void pl_emit_element(struct pl_text *text, const struct pl_formula *formula, const struct pl_ir *ir)
 {
-    const struct pl_ir *ir = variant->ir;
-    const struct pl_printer fresh = {text, ir, .leaf = leaf, .context = variant->formula};
+    const struct pl_printer fresh = {text, ir, .leaf = leaf, .context = formula};
     pl_put(text, "#include <math.h>\n#include <stdint.h>\n\n"
                  "/* For Plait's rounding, compile with -ffp-contract=off or --fmad=false.\n"
                  " * In CUDA or HIP, add __device__. */\n");
@@ -146,7 +147,7 @@ void pl_emit_element(struct pl_text *text, const struct pl_variant *variant)
 
     if (ir->facts.vector_count > 0) {
         struct pl_printer printer = fresh;
-        open_function(&printer, variant, false);
+        open_function(&printer, false);
         for (int r = 0; r < ir->facts.reduction_count; r++)
             accumulate(&printer, r);
         store(&printer, ir->facts.vectors, ir->stores, ir->facts.vector_count);
@@ -154,7 +155,7 @@ void pl_emit_element(struct pl_text *text, const struct pl_variant *variant)
     if (pl_writes_scalars(&ir->facts)) {
         struct pl_printer printer = fresh;
         pl_put(text, "\n/* Call this once, after any elements. */\n");
-        open_function(&printer, variant, true);
+        open_function(&printer, true);
         store(&printer, ir->facts.scalars, ir->results, ir->facts.scalar_count);
     }
 }

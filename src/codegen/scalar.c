@@ -1,18 +1,6 @@
+/* Prints nodes as scalar statements, for the prologue and epilogue on every device and for a GPU's
+ * pass. */
 #include "codegen/scalar.h"
-
-#include <math.h>
-#include <stdarg.h>
-#include <stdio.h>
-
-struct pl_word pl_word(const char *format, ...)
-{
-    struct pl_word word;
-    va_list args;
-    va_start(args, format);
-    vsnprintf(word.s, sizeof word.s, format, args);
-    va_end(args);
-    return word;
-}
 
 const char *pl_c_type(int precision)
 {
@@ -22,22 +10,6 @@ const char *pl_c_type(int precision)
 const char *pl_mask_type(int precision)
 {
     return precision == PLAIT_F64 ? "long" : "int";
-}
-
-struct pl_word pl_literal(double value, int precision)
-{
-    const char *suffix = precision == PLAIT_F64 ? "" : "f";
-    if (precision != PLAIT_F64)
-        value = (float)value;
-    if (isinf(value))
-        return pl_word("(%s)INFINITY", pl_c_type(precision));
-    if (value < 1e6 && value == floor(value))
-        return pl_word("%d.0%s", (int)value, suffix);
-    int exponent;
-    unsigned long long digits = (unsigned long long)ldexp(frexp(value, &exponent), 53);
-    for (exponent -= 53; digits % 2 == 0; digits /= 2)
-        exponent++;
-    return pl_word("0x%llXp%d%s", digits, exponent, suffix);
 }
 
 /* Follows the operations that only move lanes, to the node and lane that hold the number. */
@@ -64,7 +36,8 @@ static struct pl_word variable(const struct pl_ir *ir, int node, int lane)
     return pl_word("v%d%s", node, ir->nodes[node].kind != PL_COMPLEX ? "" : lane ? "i" : "r");
 }
 
-/* $0 to $2 are the arguments, $m is a maths function, $f its suffix and $p the prefix of fma. */
+/* $0 to $2 are the arguments, $m is a maths function, $f its suffix; $r says if the mode is
+ * reproducible. */
 static const char *const patterns[PL_OP_COUNT] = {
     [PL_SPLAT] = "$0",
     [PL_CONVERT] = "$0",
@@ -82,7 +55,7 @@ static const char *const patterns[PL_OP_COUNT] = {
     [PL_MIN] = "$0 < $1 ? $0 : $1",
     [PL_MAX] = "$0 > $1 ? $0 : $1",
     [PL_LDEXP] = "ldexp$f($0, $1 > 9999 ? 9999 : $1 > -9999 ? (int)$1 : -9999)",
-    [PL_FMA] = "$pfma$f($0, $1, $2)",
+    [PL_FMA] = "fma$f($0, $1, $2)",
     [PL_SELECT] = "$0 ? $1 : $2",
     [PL_EQ] = "$0 == $1",
     [PL_LT] = "$0 < $1",
@@ -95,6 +68,11 @@ static const char *const patterns[PL_OP_COUNT] = {
 /* Where OpenCL's vectors differ. $t is the type of a lane and $w their number; true is -1. */
 static const char *pattern(const struct pl_printer *printer, const struct pl_node *node)
 {
+    if (printer->is_host && node->op == PL_MATH)
+        return node->args[1] != PL_NONE ? "pl_host_math(PL_MATH_$m, $0, $1)"
+                                        : "pl_host_math(PL_MATH_$m, $0, 0)";
+    if (printer->is_host && node->op == PL_FMA)
+        return "pl_fma$f($0, $1, $2, $r)";
     if (node->op == PL_MATH && node->args[1] != PL_NONE)
         return "$m$f($0, $1)";
     if (printer->width == 0 || node->phase != PL_PASS)
@@ -148,8 +126,8 @@ static void print_expression(const struct pl_printer *printer, const struct pl_n
             pl_put(printer->text, "%s", lane_type(printer, node));
         else if (*p == 'w')
             pl_put(printer->text, "%d", printer->width);
-        else if (*p == 'p')
-            pl_put(printer->text, "%s", printer->fma_prefix ? printer->fma_prefix : "");
+        else if (*p == 'r')
+            pl_put(printer->text, "%d", printer->ir->facts.reproducible);
         else
             pl_put(printer->text, "%s", variable(printer->ir, node->args[*p - '0'], lane).s);
     }
@@ -166,23 +144,26 @@ static void print_lane(struct pl_printer *printer, int index, int lane)
 }
 
 /* In `printed`, the low two bits are the lanes declared, and the next two those about to be. */
-static void want(struct pl_printer *printer, int index, int lane)
+static void want(struct pl_printer *printer, int index, int lane, int *first)
 {
     trace(printer->ir, &index, &lane);
-    if (!(printer->printed[index] & 1 << lane))
-        printer->printed[index] |= (uint8_t)(4 << lane);
+    if (printer->printed[index] & 1 << lane)
+        return;
+    printer->printed[index] |= (uint8_t)(4 << lane);
+    *first = index < *first ? index : *first;
 }
 
-/* Two sweeps and no recursion, as a chain of values can be thousands long. */
+/* Two passes and no recursion, as a chain of values can be thousands long. */
 static void declare(struct pl_printer *printer, int last, int last_lane)
 {
-    want(printer, last, last_lane);
-    for (int i = last; i >= 0; i--)
+    int first = last;
+    want(printer, last, last_lane, &first);
+    for (int i = last; i >= first; i--)
         for (int lane = 0; lane < 2; lane++)
             for (int a = 0; a < 3 && printer->printed[i] & 4 << lane; a++)
                 if (printer->ir->nodes[i].args[a] != PL_NONE)
-                    want(printer, printer->ir->nodes[i].args[a], lane);
-    for (int i = 0; i <= last; i++) {
+                    want(printer, printer->ir->nodes[i].args[a], lane, &first);
+    for (int i = first; i <= last; i++) {
         for (int lane = 0; lane < 2; lane++)
             if (printer->printed[i] & 4 << lane)
                 print_lane(printer, i, lane);
@@ -203,17 +184,10 @@ void pl_print_invariants(struct pl_printer *printer)
             declare(printer, i, lane);
 }
 
-int pl_term_lanes(const struct pl_ir *ir, int r)
-{
-    int a = ir->terms[r][0], b = ir->terms[r][1];
-    return 1 +
-           (ir->nodes[a].kind == PL_COMPLEX || (b != PL_NONE && ir->nodes[b].kind == PL_COMPLEX));
-}
-
 void pl_print_add_term(struct pl_printer *printer, int r, int lane, const char *sum)
 {
     const struct pl_ir *ir = printer->ir;
-    int b = ir->terms[r][ir->facts.reductions[r] == PL_NORM ? 0 : 1];
+    int b = ir->terms[r][ir->facts.reductions[r].kind == PL_NORM ? 0 : 1];
     struct pl_word x = pl_value(printer, ir->terms[r][0], lane);
     if (b == PL_NONE) {
         pl_put(printer->text, "%s += %s;\n", sum, x.s);

@@ -1,24 +1,17 @@
 /* Nodes as scalar statements, in the C that the host, OpenCL and CUDA share. */
-#ifndef PLAIT_EMIT_SCALAR_H
-#define PLAIT_EMIT_SCALAR_H
+#ifndef PLAIT_CODEGEN_SCALAR_H
+#define PLAIT_CODEGEN_SCALAR_H
 
-#include "codegen/emit.h"
-
-/* A short piece of text, returned by value. */
-struct pl_word {
-    char s[160];
-};
-
-__attribute__((format(printf, 1, 2))) struct pl_word pl_word(const char *format, ...);
+#include "ir/ir.h"
 
 /* Prints each value when it is first asked for, so nothing unused is declared. Copy a printer when
  * a block opens: the copy knows the outer values, and the original forgets the inner ones. */
 struct pl_printer {
     struct pl_text *text;
     const struct pl_ir *ir;
-    bool overloaded;        /* maths functions take no 'f' */
-    int width;              /* if not 0, the pass is in OpenCL vectors of this many lanes */
-    const char *fma_prefix; /* before "fma" */
+    bool overloaded; /* maths functions take no 'f' */
+    int width;       /* if not 0, the pass is in OpenCL vectors of this many lanes */
+    bool is_host;    /* the CPU's prelude is there, and gives the interpreter's bits */
     /* The expression for one lane of a PL_LENGTH, PL_SCALAR, PL_LOAD, PL_STATE or PL_POSITION. */
     struct pl_word (*leaf)(const struct pl_printer *printer, const struct pl_node *node, int lane);
     const void *context; /* the leaf function's */
@@ -34,16 +27,10 @@ void pl_print_invariants(struct pl_printer *printer);
 /* Adds lane `lane` of reduction r's term to the variable `sum`. */
 void pl_print_add_term(struct pl_printer *printer, int r, int lane, const char *sum);
 
-/* The lanes that differ in reduction r's term: 1 or 2. */
-int pl_term_lanes(const struct pl_ir *ir, int r);
-
 /* "float" or "double". */
 const char *pl_c_type(int precision);
 
 /* OpenCL's integer of that size: "int" or "long". */
 const char *pl_mask_type(int precision);
-
-/* An exact literal, whatever the locale. */
-struct pl_word pl_literal(double value, int precision);
 
 #endif

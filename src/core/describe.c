@@ -1,5 +1,5 @@
 /* What a kernel tells of itself: its name, text, parameters and cost. */
-#include "core/context.h"
+#include "core/kernel.h"
 
 #include <stdlib.h>
 

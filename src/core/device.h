@@ -1,13 +1,11 @@
-/* The device interface: all that the core asks of a back end. Arguments arrive checked, and a
- * function that fails has set the message with pl_fail. */
+/* The device interface: all that the core asks of a back end, and all that it knows of one.
+ * Arguments arrive checked, and a function that fails has set the message with pl_fail. */
 #ifndef PLAIT_CORE_DEVICE_H
 #define PLAIT_CORE_DEVICE_H
 
-#include "ir/state.h"
+#include "ir/states.h"
 
 #include <plait/plait.h>
-
-#include <string.h>
 
 /* How much of a kernel a call runs. Across ranks it stops before the epilogue, and goes on later.
  */
@@ -15,6 +13,12 @@ enum pl_stage {
     PL_WHOLE,
     PL_LOCAL, /* the pass: waits, and sets `states`; initial ones for a member that is skipped */
     PL_FINISH /* the epilogue on `states`, with the n of all ranks; `vectors` are not set */
+};
+
+enum pl_intent {
+    PL_RUN,
+    PL_RESERVE, /* runs nothing, but allocates what the call needs and makes it able to run */
+    PL_PREPARE  /* the same, and waits until the call's engine is final */
 };
 
 /* One pass of a kernel, by slot. Lists and arrays are already taken apart. A vector with `via` has
@@ -27,11 +31,22 @@ struct pl_call {
     plait_view scalars[PL_MAX_SLOTS]; /* immediates, or views with one element to a member */
 };
 
-/* A kernel made ready for one signature. A back end's plan starts with this struct. */
+/* A kernel made ready for one signature. A back end's plan starts with this struct, zeroed. */
 struct pl_plan {
+    struct pl_caller caller; /* first, so that it leads here. The back end sets its runtime */
+    /* A device that computes in host memory may have these ways to run a call that fits `pattern`,
+     * and may change them whenever it runs. The first two need the third. */
+    pl_array_entry *on_array;
+    pl_function_entry *on_views;
+    pl_entry_point *entry;
+    const struct pl_pattern *pattern;
+    uint64_t epoch; /* of the context when the checker last accepted the signature; or 0 */
+
+    struct pl_plan *next;
+    plait_context *ctx;
+    const plait_kernel *kernel;
     const struct pl_facts *facts; /* set by the back end */
     struct pl_signature signature;
-    struct pl_plan *next;
 };
 
 /* The passes of a call with lists, in order. */
@@ -43,6 +58,8 @@ struct pl_passes {
 
 struct pl_backend {
     const char *name;
+    bool has_numbers; /* its devices are named as in "opencl:1" */
+    bool wide_passes; /* it has the registers for PL_MAX_WIDTH members of a list in one pass */
     plait_status (*count)(int *count);
     /* Opens device `index`, or adopts `queue` if that is not NULL. */
     plait_status (*open)(int index, void *queue, void **device);
@@ -69,26 +86,28 @@ struct pl_backend {
     plait_status (*plan)(void *device, const plait_kernel *kernel,
                          const struct pl_signature *signature, struct pl_plan **plan);
     void (*drop)(void *device, struct pl_plan *plan);
-    /* With `prepare_only`, compiles and allocates for the call, and runs nothing. */
     plait_status (*run)(void *device, struct pl_plan *plan, const struct pl_call *call,
-                        bool prepare_only);
-    /* May be NULL. Runs a call that is plainly right for one of a kernel's plans, and else returns
-     * false, having done nothing: the call then gets the full checks. */
-    bool (*run_plainly)(const struct pl_plan *plans, const plait_view *const *args,
-                        bool reproducible);
-    /* The CPU's alone. Quick looks through a checked view in host memory for a null or misaligned
-     * pointer, or an index outside [first, last]. False means that it needs the full check. */
+                        enum pl_intent intent);
+
+    /* The rest may be NULL. What runs a call now, as plait_bound_engine names it. */
+    const char *(*engine)(struct pl_plan *plan, const struct pl_call *call);
+    /* Runs the passes over vectors longer than `blocked_length` together, a block of each in turn.
+     */
+    plait_status (*run_blocked)(void *device, const struct pl_passes *passes,
+                                enum pl_intent intent);
+    int64_t blocked_length;
+    /* Quick looks through a checked view for a null or misaligned pointer in host memory, or an
+     * index outside [first, last]. False means that it needs the full check. */
     bool (*has_good_pointers)(const plait_view *view);
     bool (*has_good_indices)(const plait_view *view, int64_t first, int64_t last);
-    /* May be NULL. Runs several passes over long vectors, with less traffic than one by one. */
-    plait_status (*run_passes)(void *device, const struct pl_passes *passes, bool prepare_only);
 };
 
-extern const struct pl_backend pl_cpu_backend, pl_opencl_backend, pl_cuda_backend;
+/* All back ends, the default first, and then NULL. src/backends.c has them. */
+extern const struct pl_backend *const pl_backends[];
 
-/* The kernel's IR for a signature, to be freed with free(). */
-plait_status pl_kernel_ir(const plait_kernel *kernel, const struct pl_signature *signature,
-                          struct pl_ir **ir);
+/* Opens a context on one of them. */
+plait_status pl_open_context(const struct pl_backend *backend, int index, void *queue,
+                             plait_context **ctx);
 
 static inline bool pl_is_batch(const plait_view *view)
 {
@@ -100,16 +119,15 @@ static inline bool pl_has_table(const plait_view *view)
     return view->layout == PLAIT_POINTERS || view->layout == PLAIT_OFFSETS;
 }
 
-/* Finds the members of a view in host memory, with one branch for every layout. */
-struct pl_cursor {
-    uintptr_t base;
-    int64_t stride, scale; /* bytes for each member, and for each unit in the table */
-    const char *table;
-};
+/* Element 0 of a single vector in host memory. */
+static inline void *pl_start(const plait_view *view)
+{
+    return (char *)view->data + view->offset * pl_size(view->type);
+}
 
 static inline struct pl_cursor pl_cursor(const plait_view *view)
 {
-    int64_t size = (int64_t)plait_type_size(view->type);
+    int64_t size = pl_size(view->type);
     uintptr_t offset = (uintptr_t)(view->offset * size), start = (uintptr_t)view->data + offset;
     switch (view->layout) {
     case PLAIT_STRIDED: return (struct pl_cursor){start, view->stride * size, 0, NULL};
@@ -117,22 +135,6 @@ static inline struct pl_cursor pl_cursor(const plait_view *view)
     case PLAIT_OFFSETS: return (struct pl_cursor){start, 0, size, view->offsets};
     default: return (struct pl_cursor){start, 0, 0, NULL};
     }
-}
-
-/* For a cursor without a table. */
-static inline char *pl_strided_member(struct pl_cursor cursor, int64_t m)
-{
-    return (char *)(cursor.base + (uintptr_t)(m * cursor.stride));
-}
-
-static inline char *pl_member(struct pl_cursor cursor, int64_t m)
-{
-    _Static_assert(sizeof(void *) == sizeof(int64_t), "pointers and offsets share one table");
-    int64_t entry;
-    if (__builtin_expect(!cursor.table, 0))
-        return pl_strided_member(cursor, m);
-    memcpy(&entry, cursor.table + m * 8, sizeof entry);
-    return (char *)(cursor.base + (uintptr_t)(entry * cursor.scale));
 }
 
 #endif

@@ -1,9 +1,9 @@
 /* Users' kernels that plaitc compiled ahead of time. They are formulas like any other, which bring
- * their CPU loops with them. */
+ * their compiled loops with them. */
+#include "codegen/cpu/interface.h"
 #include "core/context.h"
 
 #include <plait/generated.h>
-#include <plait/private/stamp.h>
 
 static plait_status compile(plait_context *ctx, const plait_generated *generated,
                             const plait_kernel **out)
@@ -17,7 +17,7 @@ static plait_status compile(plait_context *ctx, const plait_generated *generated
     plait_kernel *kernel = (plait_kernel *)*out;
     kernel->origin = generated;
     kernel->hash = generated->hash;
-    kernel->ahead = generated->stamp == PL_STAMP ? generated->loops : NULL;
+    kernel->ahead = generated->stamp == PL_INTERFACE ? generated->loops : NULL;
     return PLAIT_OK;
 }
 

@@ -1,57 +1,85 @@
-/* The check of index vectors. It is a pair of formulas, so it serves every device. */
-#include "core/bind.h"
+/* Checks and copies index vectors, with three formulas. */
+#include "core/indices.h"
+#include "core/plan.h"
 
 #include <stdio.h>
 
-static const char *const formulas[] = {
-    "kernel index_range(in integer i) -> (least, most) { least = min(i); most = max(i) }",
-    "kernel index_outside(in integer i, scalar first, scalar last) -> (at, value) {\n"
-    "    let outside = i < first or i > last ? 1 : 0\n"
-    "    at = argmax(outside); value = atmax(outside, i)\n"
-    "}"};
+enum { RANGE, OUTSIDER, COPY };
 
-static plait_status run_check(const struct pl_binding *b, int which, const plait_view *const *args)
+static const char *const formulas[] = {
+    [RANGE] = "kernel index_range(in integer i) -> (least, most) { least = min(i); most = max(i) }",
+    [OUTSIDER] = "kernel index_outside(in integer i, scalar first, scalar last) -> (at, value) {\n"
+                 "    let outside = i < first or i > last ? 1 : 0\n"
+                 "    at = argmax(outside); value = atmax(outside, i)\n"
+                 "}",
+    [COPY] = "kernel index_copy(in integer i, out integer copy) { copy = i }"};
+
+static plait_status run_own(plait_context *ctx, int which, const plait_view *const *args,
+                            enum pl_intent intent)
 {
-    plait_context *ctx = b->ctx;
     plait_status status = PLAIT_OK;
-    if (!ctx->index_checks[which])
-        status = plait_compile(ctx, formulas[which], NULL, &ctx->index_checks[which]);
+    if (!ctx->index_kernels[which])
+        status = plait_compile(ctx, formulas[which], NULL, &ctx->index_kernels[which]);
     if (status != PLAIT_OK)
         return status;
-    return pl_run(ctx, ctx->index_checks[which], args,
-                  PL_OWN_CALL | (b->options & PL_PREPARE_ONLY));
+    struct pl_job job;
+    pl_start_job(&job, ctx, ctx->index_kernels[which], args, intent, PL_OWN_CALL);
+    status = pl_plan_job(&job);
+    return status == PLAIT_OK ? pl_run_passes(&job) : status;
+}
+
+plait_status pl_copy_indices(plait_context *ctx, plait_view *indices, void **memory)
+{
+    const int64_t n = indices->length, count = pl_is_batch(indices) ? indices->count : 1;
+    int64_t length;
+    plait_view from = *indices, copy;
+    if (n == 0 || count == 0)
+        return PLAIT_OK;
+    plait_status status = __builtin_mul_overflow(n, count, &length)
+                              ? pl_out_of_memory()
+                              : plait_alloc(ctx, indices->type, length, &copy);
+    if (status != PLAIT_OK)
+        return status;
+    *memory = copy.data;
+    copy = pl_is_batch(indices) ? plait_split(copy, count) : copy;
+    *indices = copy;
+    indices->base = from.base;
+    from.base = 0;
+    status = run_own(ctx, COPY, (const plait_view *const[]){&from, &copy}, PL_RUN);
+    return status == PLAIT_OK ? ctx->backend->wait(ctx->device) : status;
 }
 
 /* The shortest vector that an index vector leads to, or -1 if there is none. */
-static int shortest_target(const struct pl_binding *b, int param)
+static int shortest_target(const struct pl_job *job, int param)
 {
     int found = -1;
-    for (int i = 0; i < b->kernel->param_count; i++)
-        if (b->kernel->params[i].via == 1 + param &&
-            (found < 0 || b->args[i]->length < b->args[found]->length))
+    for (int i = 0; i < job->kernel->param_count; i++)
+        if (job->kernel->params[i].via == 1 + param &&
+            (found < 0 || job->args[i]->length < job->args[found]->length))
             found = i;
     return found;
 }
 
-static plait_status check_index_vector(const struct pl_binding *b, int param, int target)
+static plait_status check_index_vector(const struct pl_job *job, int param, int target)
 {
-    plait_view indices = *b->args[param];
-    int64_t count = pl_is_batch(&indices) ? indices.count : 1, length = b->args[target]->length;
+    plait_view indices = *job->args[param];
+    int64_t count = pl_is_batch(&indices) ? indices.count : 1, length = job->args[target]->length;
     double first = indices.base, last = first + (double)(length - 1);
-    const struct pl_backend *backend = b->ctx->backend;
-    if (backend->has_good_indices && !(b->options & PL_PREPARE_ONLY) &&
+    const struct pl_backend *backend = job->ctx->backend;
+    if (backend->has_good_indices &&
         backend->has_good_indices(&indices, indices.base, indices.base + length - 1))
         return PLAIT_OK;
     indices.base = 0;
     if (count > INT64_MAX / 16)
         return pl_out_of_memory();
-    plait_status status = pl_reserve(&b->ctx->index_results, (size_t)count * 16);
+    plait_status status = pl_reserve(&job->ctx->index_results, (size_t)count * 16);
     if (status != PLAIT_OK)
         return status;
-    double *found = b->ctx->index_results.data;
+    double *found = job->ctx->index_results.data;
     plait_view least = plait_f64(found, count), most = plait_f64(found + count, count);
-    status = run_check(b, 0, (const plait_view *const[]){&indices, &least, &most});
-    if (status != PLAIT_OK || b->options & PL_PREPARE_ONLY)
+    status =
+        run_own(job->ctx, RANGE, (const plait_view *const[]){&indices, &least, &most}, job->intent);
+    if (status != PLAIT_OK || job->intent != PL_RUN)
         return status;
     int64_t m = 0;
     while (m < count && found[m] >= first && found[count + m] <= last)
@@ -62,7 +90,8 @@ static plait_status check_index_vector(const struct pl_binding *b, int param, in
     plait_view limits[] = {plait_val(first), plait_val(last)},
                at = plait_host(PLAIT_I64, found, count);
     status =
-        run_check(b, 1, (const plait_view *const[]){&indices, &limits[0], &limits[1], &at, &most});
+        run_own(job->ctx, OUTSIDER,
+                (const plait_view *const[]){&indices, &limits[0], &limits[1], &at, &most}, PL_RUN);
     if (status != PLAIT_OK)
         return status;
     long long position;
@@ -71,18 +100,20 @@ static plait_status check_index_vector(const struct pl_binding *b, int param, in
     if (pl_is_batch(&indices))
         snprintf(member, sizeof member, " of member %lld", (long long)m);
     return pl_refuse(
-        PLAIT_ERR_ARGUMENT, pl_operand(b, param, 0),
+        PLAIT_ERR_ARGUMENT, pl_operand(job, param, 0),
         "holds %.0f at position %lld%s, which is out of range: '%s' has %lld elements, from %.0f",
-        found[count + m], position, member, b->names[target].text, (long long)length, first);
+        found[count + m], position, member, job->names[target].text, (long long)length, first);
 }
 
-plait_status pl_check_indices(const struct pl_binding *b)
+plait_status pl_check_indices(const struct pl_job *job)
 {
     plait_status status = PLAIT_OK;
-    for (int i = 0; i < b->kernel->param_count && status == PLAIT_OK && b->n > 0; i++) {
-        int target = b->kernel->params[i].is_index ? shortest_target(b, i) : -1;
+    if (job->passes.count == 0 || job->n == 0 || job->options & PL_CHECKED_INDICES)
+        return PLAIT_OK;
+    for (int i = 0; i < job->kernel->param_count && status == PLAIT_OK; i++) {
+        int target = job->kernel->params[i].is_index ? shortest_target(job, i) : -1;
         if (target >= 0)
-            status = check_index_vector(b, i, target);
+            status = check_index_vector(job, i, target);
     }
     return status;
 }

@@ -1,9 +1,13 @@
 /* Kernels: the catalog, formulas compiled at run time, and their plans. */
-#include "core/context.h"
-#include "base/error.h"
-#include "ranks/exchange.h"
+#include "core/kernel.h"
 
-#include <stdlib.h>
+#include <stdatomic.h>
+
+uint64_t pl_serial(void)
+{
+    static _Atomic uint64_t last;
+    return ++last;
+}
 
 plait_status pl_report(const struct pl_diagnostic *error, plait_status mistyped)
 {
@@ -80,6 +84,7 @@ plait_status plait_compile(plait_context *ctx, const char *formula, const char *
     kernel->param_count = kernel->formula->param_count;
     kernel->outline = kernel->formula->outline;
     kernel->owner = ctx;
+    kernel->serial = pl_serial();
     kernel->next = ctx->kernels;
     *out = ctx->kernels = kernel;
     return PLAIT_OK;
@@ -94,7 +99,10 @@ void plait_kernel_free(const plait_kernel *kernel)
         link = &(*link)->next;
     plait_kernel *own = *link;
     *link = own->next;
-    pl_forget_kernel(own->owner, own);
+    if (own->owner->collective)
+        own->owner->collective->forget(own->owner, own);
+    if (own->owner->bound_calls) /* one of them may be this kernel's */
+        own->owner->epoch = pl_serial();
     pl_drop_plans(own->owner, own->plans);
     pl_formula_free(own->formula);
     free(own);

@@ -1,5 +1,5 @@
 /* Allocation, transfers and read-backs. */
-#include "base/error.h"
+#include "core/overlap.h"
 #include "core/views.h"
 
 #include <stdlib.h>
@@ -7,7 +7,7 @@
 /* Never 0, so that an empty vector has memory of its own to free. */
 static plait_status size_in_bytes(plait_type type, int64_t length, size_t *size)
 {
-    size_t element = plait_type_size(type);
+    size_t element = (size_t)pl_size((int)type);
     if (element == 0)
         return pl_fail(PLAIT_ERR_TYPE, "argument 'type' is the unknown type %d", (int)type);
     if (length < 0 || length > INT64_MAX / (int64_t)element)
@@ -59,7 +59,7 @@ static plait_status check_run(plait_context *ctx, const plait_view *view, const 
     struct pl_operand operand = {view, &(struct pl_name){name, NULL}};
     if (!view)
         return pl_null(name);
-    plait_status status = pl_check_view(ctx, operand, false, host_too);
+    plait_status status = pl_check_view(ctx, operand, host_too ? PL_HOST_TOO : 0);
     if (status != PLAIT_OK)
         return status;
     if (view->layout != PLAIT_SINGLE || (view->inc != 1 && view->length > 1))

@@ -1,6 +1,6 @@
 /* Whether views share memory. A strided batch is a lattice of addresses, so this is a small
  * bounded linear problem in integers. */
-#include "core/views.h"
+#include "core/overlap.h"
 
 #include <stdlib.h>
 
@@ -61,11 +61,11 @@ struct lattice {
     int64_t size, step[2], most[2];
 };
 
-static struct lattice lattice_of(const plait_view *view)
+PL_INLINE struct lattice lattice_of(const plait_view *view)
 {
     bool addressed = view->memory != PLAIT_CL_MEM && view->layout != PLAIT_POINTERS;
     struct lattice l = {
-        .size = (int64_t)plait_type_size(view->type),
+        .size = pl_size(view->type),
         .most = {view->length - 1, view->layout == PLAIT_STRIDED ? view->count - 1 : 0}};
     l.step[0] = l.most[0] ? view->inc * l.size : 0;
     l.step[1] = l.most[1] ? view->stride * l.size : 0;
@@ -84,6 +84,19 @@ static bool is_empty(const plait_view *view)
            (pl_is_batch(view) && view->count == 0);
 }
 
+/* Views without addresses can meet only if they have the same handle or table. */
+struct pl_range pl_range_of(const plait_view *view)
+{
+    const uintptr_t handle =
+        (uintptr_t)(view->layout == PLAIT_OFFSETS ? view->offsets : view->data);
+    if (is_empty(view))
+        return (struct pl_range){UINTPTR_MAX, 0};
+    if (pl_has_table(view) || view->memory == PLAIT_CL_MEM)
+        return (struct pl_range){handle, handle + 1};
+    const struct lattice l = lattice_of(view);
+    return (struct pl_range){l.low, l.end};
+}
+
 /* Views with one table are compared member by member. */
 static bool are_comparable(const plait_view *a, const plait_view *b)
 {
@@ -92,7 +105,7 @@ static bool are_comparable(const plait_view *a, const plait_view *b)
     if ((pl_has_table(a) || pl_has_table(b)) && a->layout != b->layout)
         return false;
     if (a->layout == PLAIT_OFFSETS &&
-        (a->offsets != b->offsets || plait_type_size(a->type) != plait_type_size(b->type)))
+        (a->offsets != b->offsets || pl_size(a->type) != pl_size(b->type)))
         return false;
     return a->data == b->data || (a->memory != PLAIT_CL_MEM && a->layout != PLAIT_POINTERS);
 }

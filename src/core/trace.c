@@ -1,5 +1,6 @@
 /* PLAIT_TRACE=1: where the time of the kernels goes. Asking for it is the one way to make the
  * library print. */
+#include "core/trace.h"
 #include "base/settings.h"
 #include "lang/formula.h"
 
@@ -13,6 +14,7 @@ enum { MOST_NAMES = 1000, TABLE = 2048 };
 
 struct row {
     char name[PL_MAX_NAME + 1];
+    char engine[200]; /* of the last call */
     long long calls;
     double seconds, bytes;
 };
@@ -62,10 +64,12 @@ static void forget_and_release(void)
     release_lock();
 }
 
-void pl_trace(const char *kernel, double seconds, double bytes)
+void pl_trace(const char *kernel, const char *engine, double seconds, double bytes)
 {
     take_lock();
     struct row *row = find_row(kernel);
+    if (strncmp(row->engine, engine, sizeof row->engine - 1) != 0)
+        snprintf(row->engine, sizeof row->engine, "%s", engine);
     row->calls++;
     row->seconds += seconds;
     row->bytes += bytes;
@@ -88,9 +92,9 @@ static int slower_first(const void *left, const void *right)
 static void print_row(const struct row *row, double all_seconds)
 {
     double tick = 1e-12; /* a coarse clock may have seen no time at all */
-    fprintf(stderr, "%-24s %12lld %12.6f %6.1f%% %12.6g %9.2f\n", row->name, row->calls,
+    fprintf(stderr, "%-24s %12lld %12.6f %6.1f%% %12.6g %9.2f%s%s\n", row->name, row->calls,
             row->seconds, 100 * row->seconds / (all_seconds + tick), 1e-6 * row->bytes,
-            1e-9 * row->bytes / (row->seconds + tick));
+            1e-9 * row->bytes / (row->seconds + tick), *row->engine ? "  " : "", row->engine);
 }
 
 /* After the program's own exit handlers, whose calls count too. */
@@ -107,8 +111,8 @@ __attribute__((destructor(101))) static void report(void)
         total.bytes += rows[i].bytes;
     }
     if (row_count > 0) {
-        fprintf(stderr, "Plait's kernels in process %ld\n%-24s %12s %12s %7s %12s %9s\n",
-                (long)getpid(), "kernel", "calls", "seconds", "share", "MB", "GB/s");
+        fprintf(stderr, "Plait's kernels in process %ld\n%-24s %12s %12s %7s %12s %9s  %s\n",
+                (long)getpid(), "kernel", "calls", "seconds", "share", "MB", "GB/s", "engine");
         for (int i = 0; i < row_count; i++)
             print_row(&rows[i], total.seconds);
         print_row(&total, total.seconds);

@@ -1,5 +1,6 @@
+/* Whether one view is well formed, and lies in memory that the device can reach. */
 #include "core/views.h"
-#include "base/error.h"
+#include "core/overlap.h"
 
 #include <stdarg.h>
 #include <stdio.h>
@@ -45,8 +46,7 @@ static bool extend(int64_t *low, int64_t *high, int64_t count, int64_t step, int
 /* The bytes [low, high) from the start of `data`, or of a member that a table points to. */
 static bool find_extent(const plait_view *view, int64_t *low, int64_t *high)
 {
-    int64_t size = (int64_t)plait_type_size(view->type),
-            count = pl_is_batch(view) ? view->count : 1;
+    int64_t size = pl_size(view->type), count = pl_is_batch(view) ? view->count : 1;
     int64_t below = 0, above = 0;
     *low = *high = 0;
     if (!extend(&below, &above, view->length, 1, size) || !extend(&below, &above, count, 1, 8) ||
@@ -58,10 +58,11 @@ static bool find_extent(const plait_view *view, int64_t *low, int64_t *high)
            extend(low, high, count - 1, view->layout == PLAIT_STRIDED ? view->stride : 0, size);
 }
 
-static plait_status check_host_pointers(struct pl_operand operand, uintptr_t misaligned)
+static plait_status check_host_pointers(const struct pl_backend *backend, struct pl_operand operand,
+                                        uintptr_t misaligned)
 {
     void *const *pointers = operand.view->data;
-    if (pl_cpu_backend.has_good_pointers(operand.view))
+    if (backend->has_good_pointers && backend->has_good_pointers(operand.view))
         return PLAIT_OK;
     for (int64_t m = 0; m < operand.view->count; m++)
         if (!pointers[m] || (uintptr_t)pointers[m] & misaligned)
@@ -70,11 +71,11 @@ static plait_status check_host_pointers(struct pl_operand operand, uintptr_t mis
     return PLAIT_OK;
 }
 
-static plait_status check_memory(plait_context *ctx, struct pl_operand operand, bool host_too)
+static plait_status check_memory(plait_context *ctx, struct pl_operand operand, int needs)
 {
     const plait_view *view = operand.view;
     bool pointers = view->layout == PLAIT_POINTERS, offsets = view->layout == PLAIT_OFFSETS;
-    uintptr_t misaligned = plait_type_size(pl_part_type(view->type)) - 1;
+    uintptr_t misaligned = needs & PL_ANY_ALIGNMENT ? 0 : pl_size(pl_part_type(view->type)) - 1U;
     int64_t low, high;
     if (!find_extent(view, &low, &high))
         return REFUSE("is too large: its size in bytes overflows");
@@ -86,7 +87,7 @@ static plait_status check_memory(plait_context *ctx, struct pl_operand operand, 
                                          (offsets && (uintptr_t)view->offsets & 7)))
         return REFUSE("is not aligned for its type");
 
-    if (view->memory != PLAIT_HOST || !host_too) {
+    if (view->memory != PLAIT_HOST || !(needs & PL_HOST_TOO)) {
         const char *why = NULL;
         if (pl_has_table(view)) {
             why = ctx->backend->refuse(ctx->device, view->memory,
@@ -97,14 +98,20 @@ static plait_status check_memory(plait_context *ctx, struct pl_operand operand, 
         if (why)
             return REFUSE("%s", why);
     }
-    return pointers && view->memory == PLAIT_HOST ? check_host_pointers(operand, misaligned)
-                                                  : PLAIT_OK;
+    return pointers && view->memory == PLAIT_HOST
+               ? check_host_pointers(ctx->backend, operand, misaligned)
+               : PLAIT_OK;
 }
 
-plait_status pl_check_view(plait_context *ctx, struct pl_operand operand, bool writes,
-                           bool host_too)
+plait_status pl_check_view(plait_context *ctx, struct pl_operand operand, int needs)
 {
     const plait_view *view = operand.view;
+    const bool writes = needs & PL_WRITTEN, host_too = needs & PL_HOST_TOO;
+    const struct pl_type *type = pl_type(view->type);
+    if ((host_too || ctx->in_host_memory) && type->size > 0 && pl_is_usual_length(view->length) &&
+        pl_contiguous_start(view, pl_host_kind(view->type), view->length, type->size,
+                            pl_size(type->part) - 1U))
+        return PLAIT_OK; /* the usual case, for which none of the rest can fail */
     if (view->layout == PLAIT_VALUE || view->layout == PLAIT_LIST)
         return REFUSE("is %s, where %s is needed",
                       view->layout == PLAIT_LIST ? "a list" : "an immediate",
@@ -113,7 +120,7 @@ plait_status pl_check_view(plait_context *ctx, struct pl_operand operand, bool w
         view->memory > PLAIT_CL_MEM || view->base > 1 || view->reserved32 || view->reserved[0] ||
         view->reserved[1])
         return REFUSE("is not a view: build it with the functions of <plait/view.h>");
-    if (plait_type_size(view->type) == 0)
+    if (type->size == 0)
         return pl_refuse(PLAIT_ERR_TYPE, operand, "has the unknown type %d", view->type);
     if (view->length < 0)
         return REFUSE("has the negative length %lld%s", (long long)view->length,
@@ -127,7 +134,7 @@ plait_status pl_check_view(plait_context *ctx, struct pl_operand operand, bool w
     if (writes && view->inc == 0 && view->length > 1)
         return REFUSE("is an output with increment 0");
 
-    plait_status status = check_memory(ctx, operand, host_too);
+    plait_status status = check_memory(ctx, operand, needs);
     if (status == PLAIT_OK && writes && pl_overlaps_itself(view))
         return pl_refuse(PLAIT_ERR_OVERLAP, operand,
                          "is an output whose members overlap (stride %lld)",

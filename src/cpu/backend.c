@@ -1,8 +1,10 @@
 /* The CPU behind the device interface. Calls run at once, so there is never anything to wait for.
  */
 #include "base/error.h"
-#include "cpu/catalog.h"
-#include "cpu/plan.h"
+#include "cpu/blocked.h"
+#include "cpu/engine.h"
+#include "cpu/machine.h"
+#include "cpu/pass.h"
 #include "cpu/scan.h"
 #include "cpu/threads.h"
 
@@ -20,9 +22,11 @@ static plait_status open_device(int index, void *queue, void **device)
     (void)queue;
     if (index != 0)
         return pl_fail(PLAIT_ERR_NO_DEVICE, "there is no device cpu:%d; the CPU is 'cpu'", index);
-    struct cpu_device *cpu = calloc(1, sizeof *cpu);
+    struct pl_cpu_device *cpu = malloc(sizeof *cpu);
     if (!cpu)
         return pl_out_of_memory();
+    cpu->may_compile = true;
+    cpu->blocking = NULL;
     plait_info *info = &cpu->info;
     *info = (plait_info){.backend = "cpu",
                          .name = pl_machine()->name,
@@ -38,13 +42,13 @@ static plait_status open_device(int index, void *queue, void **device)
 
 static void close_device(void *device)
 {
-    free(((struct cpu_device *)device)->sweep);
+    free(((struct pl_cpu_device *)device)->blocking);
     free(device);
 }
 
 static const plait_info *get_info(void *device)
 {
-    plait_info *info = &((struct cpu_device *)device)->info;
+    plait_info *info = &((struct pl_cpu_device *)device)->info;
     info->units = pl_thread_limit();
     return info;
 }
@@ -92,7 +96,7 @@ static plait_status transfer(void *device, const plait_view *from, const plait_v
                              size_t size)
 {
     (void)device;
-    memmove(pl_start(to, to->type), pl_start(from, from->type), size);
+    memmove(pl_start(to), pl_start(from), size);
     return PLAIT_OK;
 }
 
@@ -104,7 +108,7 @@ static plait_status create_mailbox(void *device, size_t size, void **mailbox)
 static plait_status post(void *device, void *mailbox, const plait_view *from, size_t size)
 {
     (void)device;
-    memcpy(mailbox, pl_start(from, from->type), size);
+    memcpy(mailbox, pl_start(from), size);
     return PLAIT_OK;
 }
 
@@ -112,60 +116,6 @@ static plait_status collect(void *device, void *mailbox, bool wait, const void *
 {
     (void)device, (void)wait;
     *contents = mailbox;
-    return PLAIT_OK;
-}
-
-static void drop_plan(void *device, struct pl_plan *plan)
-{
-    (void)device;
-    pl_tiles_free(((struct cpu_plan *)plan)->tiles);
-    free(plan);
-}
-
-/* Compiled loops serve reproducible mode too, if they do not reduce and the CPU has an FMA. */
-static const struct pl_program *find_ahead(const plait_kernel *kernel,
-                                           struct pl_signature signature)
-{
-    signature.reproducible &= pl_isa == PL_BASELINE || pl_reduces(&kernel->outline);
-    for (const struct pl_ahead *ahead = kernel->ahead; ahead && ahead->signature.wide; ahead++)
-        if (memcmp(&ahead->signature, &signature, sizeof signature) == 0)
-            return ahead->programs[pl_isa] && ahead->programs[pl_isa]->facts
-                       ? ahead->programs[pl_isa]
-                       : NULL;
-    return NULL;
-}
-
-static plait_status make_plan(void *device, const plait_kernel *kernel,
-                              const struct pl_signature *signature, struct pl_plan **out)
-{
-    struct cpu_plan *plan = calloc(1, sizeof *plan);
-    if (!plan)
-        return pl_out_of_memory();
-    plan->ahead = find_ahead(kernel, *signature);
-
-    plait_status status = PLAIT_OK;
-    if (!plan->ahead || (plan->ahead->contiguous && !plan->ahead->strided)) {
-        struct pl_ir *ir;
-        status = pl_kernel_ir(kernel, signature, &ir);
-        if (status == PLAIT_OK)
-            status = pl_tiles_create(ir, &plan->tiles);
-    }
-    if (status != PLAIT_OK) {
-        drop_plan(device, &plan->plan);
-        return status;
-    }
-    plan->plan.facts = plan->ahead ? plan->ahead->facts : plan->tiles->program.facts;
-    pl_plan_plain_calls(plan, kernel, signature);
-    *out = &plan->plan;
-    return PLAIT_OK;
-}
-
-static plait_status run(void *device, struct pl_plan *plan, const struct pl_call *call,
-                        bool prepare_only)
-{
-    (void)device;
-    if (!prepare_only)
-        pl_run_call(pl_choose_program(plan, call), call);
     return PLAIT_OK;
 }
 
@@ -185,11 +135,12 @@ const struct pl_backend pl_cpu_backend = {
     .free_mailbox = release,
     .post = post,
     .collect = collect,
-    .plan = make_plan,
-    .drop = drop_plan,
-    .run = run,
-    .run_plainly = pl_run_plainly,
+    .plan = pl_make_cpu_plan,
+    .drop = pl_drop_cpu_plan,
+    .run = pl_run_cpu_plan,
+    .engine = pl_cpu_engine,
+    .run_blocked = pl_run_blocked,
+    .blocked_length = PL_BLOCKED_LENGTH,
     .has_good_pointers = pl_has_good_pointers,
     .has_good_indices = pl_has_good_indices,
-    .run_passes = pl_sweep,
 };

@@ -106,12 +106,7 @@ static void survey(void)
 {
     find_name();
     find_caches(machine.cache_bytes);
-    int64_t l2 = machine.cache_bytes[1] ? machine.cache_bytes[1] : 512 << 10;
-    /* Waking a team and joining it costs as much as streaming half of a small L2, and more where
-     * its cores share no cache. */
-    machine.thread_bytes = (l2 < 1 << 20 ? l2 : 1 << 20) / 4 * 3;
-    machine.strand_bytes = 4 * l2;
-    machine.cached_bytes = machine.cache_bytes[2] ? machine.cache_bytes[2] : 16 * l2;
+    machine.thresholds = pl_choose_thresholds(machine.cache_bytes);
 }
 
 const struct pl_machine *pl_machine(void)

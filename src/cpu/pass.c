@@ -1,265 +1,250 @@
-/* The pass over one member: blocks, threads, and a merge whose order depends on the length alone.
- */
+/* A member is cut into spans of whole blocks, and a thread takes whole spans. Blocks are merged in
+ * order into their span, and then the spans in order. */
+#include "cpu/pass.h"
+#include "base/inline.h"
 #include "base/number.h"
 #include "cpu/machine.h"
-#include "cpu/program.h"
+#include "cpu/terms.h"
 #include "cpu/threads.h"
-#include "ir/order.h"
 
 enum {
     MOST_SPANS = 256,
-    MOST_STATES = 1024,
-    SHARED_BLOCK = 2048, /* elements: what the passes over a list share of it stays in L2 */
-    GRAIN = 1024         /* elements: threads without reductions meet at multiples of it */
+    GRAIN = 1024 /* elements: threads without reductions meet at multiples of it */
 };
 
-/* A member is cut into spans of whole blocks. A thread takes whole spans. */
-struct pass {
-    const struct pl_piece *members; /* the same member in each pass */
+struct cut {
+    const struct pl_pass *passes;
     int count;
     int state_count;         /* of all passes */
-    int64_t block, span;     /* elements */
-    struct pl_state *states; /* of each span */
+    int64_t n, block, span;  /* elements */
+    struct pl_state *states; /* of each span, or NULL */
 };
 
+static const struct pl_facts *facts_of(const struct pl_pass *pass)
+{
+    return pl_program_of(pass->operands)->facts;
+}
+
 /* Makes a thread's streaming stores visible to others. It is too slow for every block. */
-static void fence(const struct pl_piece *member)
+static void fence(const struct pl_pass *pass)
 {
 #if defined(__x86_64__)
-    if (member->beyond_cache)
+    if (pass->place & PL_BEYOND_CACHE)
         __builtin_ia32_sfence();
 #else
-    (void)member;
+    (void)pass;
 #endif
-}
-
-typedef void block_loop(const struct pl_piece *piece, struct pl_state *states);
-
-static block_loop *loop_of(const struct pl_piece *member)
-{
-    const struct pl_program *program = member->program;
-    for (int x = 0; x < program->facts->vector_count; x++)
-        if (member->inc[x] != 1)
-            return program->strided;
-    return program->contiguous;
-}
-
-/* A vector that is reached through an index does not move along. */
-PL_INLINE int64_t pitch_of(const struct pl_slot *slot)
-{
-    return slot->via ? 0 : (int64_t)plait_type_size(slot->type);
-}
-
-/* Cuts a piece from a member, and gives its loop. */
-PL_INLINE block_loop *cut_piece(const struct pl_piece *member, int64_t first, int64_t end,
-                                struct pl_piece *piece)
-{
-    const struct pl_program *program = member->program;
-    const struct pl_slot *slots = program->facts->vectors;
-    int64_t strided = 0;
-    memcpy(piece, member, offsetof(struct pl_piece, data));
-    piece->first = first;
-    piece->n = (end < member->n ? end : member->n) - first;
-    for (size_t x = 0, count = (size_t)program->facts->vector_count; x < count; x++) {
-        int64_t inc = piece->inc[x] = member->inc[x];
-        piece->data[x] = member->data[x] + first * inc * pitch_of(&slots[x]);
-        strided |= inc - 1;
-    }
-    return strided ? program->strided : program->contiguous;
 }
 
 static void update_spans(void *job, int64_t from, int64_t to)
 {
-    const struct pass *pass = job;
-    struct pl_piece piece;
-    cut_piece(pass->members, from * pass->span, to * pass->span, &piece)(&piece, NULL);
-    fence(&piece);
-}
-
-PL_INLINE void merge(const struct pl_facts *facts, struct pl_state *into,
-                     const struct pl_state *from)
-{
-    if (facts->reproducible)
-        pl_merge_states(facts, into, from);
-    for (int r = 0; !facts->reproducible && r < facts->reduction_count; r++)
-        pl_state_merge(facts->reductions[r], &into[r], &from[r]);
+    const struct cut *cut = job;
+    const struct pl_pass *pass = cut->passes;
+    const int64_t first = from * cut->span, end = to * cut->span < cut->n ? to * cut->span : cut->n;
+    pass->loop(pass->operands, first, end - first, pass->place, NULL);
+    fence(pass);
 }
 
 /* The first block of a span sets its states, and the others are merged into them. */
-static void run_span_of_many(const struct pass *pass, int64_t span)
+static void run_span(const struct cut *cut, int64_t span, struct pl_state *sums)
 {
-    const struct pl_piece *members = pass->members;
-    const int64_t start = span * pass->span, end = start + pass->span;
     struct pl_state states[PL_MAX_REDUCTIONS * PL_BINNED_STATES];
-    struct pl_piece piece;
-    for (int64_t first = start; first < end && first < members->n; first += pass->block) {
-        struct pl_state *sum = pass->states + span * pass->state_count;
-        for (const struct pl_piece *member = members; member < members + pass->count; member++) {
-            cut_piece(member, first, first + pass->block, &piece)(&piece,
-                                                                  first > start ? states : sum);
+    const int64_t start = span * cut->span;
+    const int64_t end = start + cut->span < cut->n ? start + cut->span : cut->n;
+    for (int64_t first = start; first < end; first += cut->block) {
+        const int64_t n = end - first < cut->block ? end - first : cut->block;
+        struct pl_state *sum = sums;
+        for (const struct pl_pass *pass = cut->passes; pass < cut->passes + cut->count; pass++) {
+            pass->loop(pass->operands, first, n, pass->place, first > start ? states : sum);
             if (first > start)
-                merge(member->program->facts, sum, states);
-            sum += pl_state_count(member->program->facts);
+                pl_merge_states(facts_of(pass), sum, states);
+            sum += pl_state_count(facts_of(pass));
         }
     }
 }
 
-/* The same for spans of a single pass, with one piece that moves along. A block may have only
- * 16 KiB, and no data arrives while the next one is being set up. */
-static void run_spans_of_one(const struct pass *pass, int64_t from, int64_t to)
+static void run_spans(const struct cut *cut, int64_t from, int64_t to)
 {
-    const struct pl_facts *facts = pass->members->program->facts;
-    const int64_t block = pass->block, n = pass->members->n, count = facts->vector_count;
-    struct pl_state states[PL_MAX_REDUCTIONS * PL_BINNED_STATES];
-    struct pl_state *sum = pass->states + from * pass->state_count;
-    struct pl_piece piece;
-    int64_t first = from * pass->span, steps[PL_MAX_SLOTS];
-    if (from >= to)
-        return;
-    block_loop *loop = cut_piece(pass->members, first, first + block, &piece);
-    for (int64_t x = 0; x < count && first + block < n; x++)
-        steps[x] = block * piece.inc[x] * pitch_of(&facts->vectors[x]);
-    for (int64_t done = 0;;) {
-        loop(&piece, done > 0 ? states : sum);
-        if (done > 0)
-            merge(facts, sum, states);
-        first += block;
-        if ((done += block) == pass->span)
-            done = 0, sum += pass->state_count, from++;
-        if (first >= n || from == to)
-            return;
-        piece.first = first;
-        piece.n = n - first < block ? n - first : block;
-        for (int64_t x = 0; x < count; x++)
-            piece.data[x] += steps[x];
-    }
+    for (int64_t span = from; span < to; span++)
+        run_span(cut, span, cut->states + span * cut->state_count);
 }
 
-/* Runs whole spans that lie `apart` spans from each other, a block of each at a time. */
-static void run_strands(const struct pass *pass, int64_t span, int64_t apart, int strands)
+/* All spans of a single pass on this thread, each merged as it ends. */
+PL_APART void run_spans_in_turn(const struct cut *cut, int64_t spans, struct pl_state *states)
 {
-    const struct pl_program *program = pass->members->program;
-    struct pl_piece pieces[PL_MAX_STRANDS];
-    struct pl_state states[PL_MAX_STRANDS * PL_MAX_REDUCTIONS];
-    for (int64_t done = 0; done < pass->span; done += pass->block) {
-        for (int s = 0; s < strands; s++) {
-            int64_t first = (span + s * apart) * pass->span + done;
-            cut_piece(pass->members, first, first + pass->block, &pieces[s]);
-        }
-        program->strands(pieces, states);
-        for (int64_t s = 0; s < strands; s++) {
-            struct pl_state *sum = pass->states + (span + s * apart) * pass->state_count;
+    struct pl_state next[PL_MAX_REDUCTIONS * PL_BINNED_STATES];
+    for (int64_t span = 0; span < spans; span++) {
+        run_span(cut, span, span > 0 ? next : states);
+        if (span > 0)
+            pl_merge_states(facts_of(cut->passes), states, next);
+    }
+    fence(cut->passes);
+}
+
+/* Runs whole spans of a single pass that lie `apart` spans from each other, a block of each at a
+ * time. */
+static void run_distant_spans(const struct cut *cut, int64_t span, int64_t apart)
+{
+    const struct pl_program *program = pl_program_of(cut->passes->operands);
+    const int count = cut->state_count;
+    struct pl_state states[program->loops->distant_streams * count];
+    for (int64_t done = 0; done < cut->span; done += cut->block) {
+        program->loops->blocks(cut->passes->operands, span * cut->span + done, apart * cut->span,
+                               states);
+        for (int64_t s = 0; s < program->loops->distant_streams; s++) {
+            struct pl_state *sum = cut->states + (span + s * apart) * count;
             if (done > 0)
-                merge(program->facts, sum, states + s * pass->state_count);
+                pl_merge_states(program->facts, sum, states + s * count);
             else
-                memcpy(sum, states + s * pass->state_count,
-                       (size_t)pass->state_count * sizeof *sum);
+                memcpy(sum, states + s * count, (size_t)count * sizeof *sum);
         }
     }
 }
 
-static void run_spans(void *job, int64_t from, int64_t to)
+static void reduce_spans(void *job, int64_t from, int64_t to)
 {
-    const struct pass *pass = job;
-    const struct pl_piece *member = pass->members;
-    const struct pl_program *program = member->program;
-    if (member->in_strands && program->strands && loop_of(member) == program->contiguous) {
-        int64_t start = from + (from == 0), strands = pl_strands(program->facts);
-        int64_t whole = member->n / pass->span < to ? member->n / pass->span : to;
-        int64_t apart = whole > start ? (whole - start) / strands : 0;
-        run_spans_of_one(pass, from, start < to ? start : to);
+    const struct cut *cut = job;
+    const struct pl_pass *pass = cut->passes;
+    const struct pl_loops *loops = pl_program_of(pass->operands)->loops;
+    if (pass->place & PL_FAR && loops->blocks && pass->loop == loops->contiguous) {
+        const int64_t start = from + (from == 0);
+        const int64_t whole = cut->n / cut->span < to ? cut->n / cut->span : to;
+        const int64_t apart = whole > start ? (whole - start) / loops->distant_streams : 0;
+        run_spans(cut, from, start < to ? start : to);
         for (int64_t span = start; span < start + apart; span++)
-            run_strands(pass, span, apart, (int)strands);
-        from = start + strands * apart;
+            run_distant_spans(cut, span, apart);
+        from = start + loops->distant_streams * apart;
     }
-    if (pass->count == 1)
-        run_spans_of_one(pass, from, to);
-    for (int64_t span = from; span < to && pass->count > 1; span++)
-        run_span_of_many(pass, span);
-    fence(member);
+    run_spans(cut, from, to);
+    fence(pass);
+}
+
+static int most_spans(int state_count, int room)
+{
+    return state_count > room / MOST_SPANS ? room / state_count : MOST_SPANS;
 }
 
 /* Elements that are written through an index may repeat, so they have one thread. */
-static void run_blocks(struct pass *pass, int room, double bytes, struct pl_state *states)
+static int threads_for(const struct cut *cut, int64_t spans)
 {
-    bool scatters = false;
-    for (int i = 0; i < pass->count; i++) {
-        pass->state_count += pl_state_count(pass->members[i].program->facts);
-        scatters |= pass->members[i].program->facts->scatters;
-    }
-    int most = pass->state_count > room / MOST_SPANS ? room / pass->state_count : MOST_SPANS;
-    pass->span = pl_divide_up(pass->members->n, pass->block * most) * pass->block;
-    int64_t spans = pl_divide_up(pass->members->n, pass->span);
-    pl_share(scatters ? 1 : pl_threads_for(bytes, spans), spans, run_spans, pass);
+    double cost = 0;
+    for (int i = 0; i < cut->count; i++)
+        cost += (double)cut->n * (double)pl_program_of(cut->passes[i].operands)->loops->cost;
+    return facts_of(cut->passes)->scatters ? 1 : pl_threads_for(cost, spans);
+}
 
-    memcpy(states, pass->states, (size_t)pass->state_count * sizeof *states);
-    for (int i = 0, at = 0; i < pass->count; i++) {
-        const struct pl_facts *facts = pass->members[i].program->facts;
+static void run_blocks(struct cut *cut, int room, struct pl_state *states)
+{
+    for (int i = 0; i < cut->count; i++)
+        cut->state_count += pl_state_count(facts_of(&cut->passes[i]));
+    cut->span = pl_divide_up(cut->n, cut->block * most_spans(cut->state_count, room)) * cut->block;
+    const int64_t spans = pl_divide_up(cut->n, cut->span);
+    if (!cut->states) {
+        run_spans_in_turn(cut, spans, states);
+        return;
+    }
+    pl_share(threads_for(cut, spans), spans, reduce_spans, cut);
+
+    memcpy(states, cut->states, (size_t)cut->state_count * sizeof *states);
+    for (int i = 0, at = 0; i < cut->count; i++) {
+        const struct pl_facts *facts = facts_of(&cut->passes[i]);
         for (int64_t span = 1; span < spans && facts->reduction_count > 0; span++)
-            merge(facts, states + at, pass->states + span * pass->state_count + at);
+            pl_merge_states(facts, states + at, cut->states + span * cut->state_count + at);
         at += pl_state_count(facts);
     }
 }
 
-void pl_run_pieces(struct pl_piece *members, int count, struct pl_state *states,
-                   struct pl_state *room)
+void pl_run_together(const struct pl_pass *passes, int count, struct pl_state *states,
+                     struct pl_state *room)
 {
-    struct pass pass = {members, count, .block = SHARED_BLOCK, .states = room};
-    double bytes = 0;
+    struct cut cut = {passes, count, 0, passes->operands->n, PL_BLOCKED_LENGTH, .states = room};
     for (int i = 0; i < count; i++) {
-        const struct pl_program *program = members[i].program;
-        pass.block = program->block_length < pass.block ? program->block_length : pass.block;
-        bytes += (double)members->n * pl_cost_in_bytes(program->facts);
+        const int64_t own = pl_program_of(passes[i].operands)->loops->block_length;
+        cut.block = own < cut.block ? own : cut.block;
     }
-    run_blocks(&pass, PL_ROOM_STATES, bytes, states);
+    run_blocks(&cut, PL_BLOCKED_STATES, states);
 }
 
-/* Without reductions the direction is free, so vectors that all run backwards are turned round. */
-static void face_forwards(struct pl_piece *member)
+PL_APART void run_long_pass(struct pl_pass *pass, int64_t n, struct pl_state *states,
+                            struct pl_state *room)
 {
-    const struct pl_facts *facts = member->program->facts;
-    for (int x = 0; x < facts->vector_count; x++)
-        if (member->inc[x] >= 0 || facts->vectors[x].via)
-            return;
-    for (int x = 0; x < facts->vector_count; x++) {
-        int64_t size = (int64_t)plait_type_size(facts->vectors[x].type);
-        member->data[x] += (member->n - 1) * member->inc[x] * size;
-        member->inc[x] = -member->inc[x];
+    const struct pl_program *program = pl_program_of(pass->operands);
+    const struct pl_thresholds *limits = &pl_machine()->thresholds;
+    const bool reduces = program->facts->reduction_count > 0;
+    const double bytes = (double)n * program->facts->bytes;
+    pass->place |= (bytes > limits->cached ? PL_BEYOND_CACHE : 0) |
+                   (bytes > (reduces ? limits->far_reduction : limits->far_update) ? PL_FAR : 0);
+    struct cut cut = {pass, 1, 0, n, program->loops->block_length, GRAIN, room};
+    if (reduces) {
+        run_blocks(&cut, PL_PASS_STATES, states);
+        return;
     }
+    const int64_t spans = pl_divide_up(n, GRAIN);
+    pl_share(threads_for(&cut, spans), spans, update_spans, &cut);
 }
 
-void pl_run_pass(struct pl_piece *member, struct pl_state *states)
+void pl_run_pass(struct pl_pass *pass, int64_t n, struct pl_state *states, struct pl_state *room)
 {
-    const struct pl_program *program = member->program;
-    const struct pl_facts *facts = program->facts;
-    int64_t n = member->n;
     if (n == 0) {
-        pl_init_states(facts, states);
-        return;
+        pl_init_states(facts_of(pass), states);
+    } else if (n <= pl_program_of(pass->operands)->loops->piece_length) {
+        pass->loop(pass->operands, 0, n, pass->place, states);
+        fence(pass);
+    } else {
+        run_long_pass(pass, n, states, room);
     }
-    if (facts->reduction_count == 0 && n > 1)
-        face_forwards(member);
-    for (int x = 0; x < facts->vector_count && n == 1; x++)
-        member->inc[x] = facts->vectors[x].via ? member->inc[x] : 1;
+}
 
-    double bytes = (double)n * facts->bytes;
-    if (n <= program->piece_length) {
-        loop_of(member)(member, states);
-        fence(member);
-        return;
+pl_loop *pl_loop_for(const struct pl_operands *o)
+{
+    const struct pl_program *program = pl_program_of(o);
+    for (int x = 0; x < program->facts->vector_count; x++)
+        if (o->inc[x] != 1)
+            return program->loops->strided;
+    return program->loops->contiguous;
+}
+
+pl_loop *pl_face_forwards(struct pl_operands *o, int64_t n)
+{
+    const struct pl_facts *facts = pl_program_of(o)->facts;
+    bool turns = facts->reduction_count == 0 && n > 1;
+    for (int x = 0; x < facts->vector_count; x++)
+        turns = turns && o->inc[x] < 0 && !facts->vectors[x].via;
+    for (int x = 0; x < facts->vector_count && turns; x++) {
+        o->data[x] += (n - 1) * o->inc[x] * pl_size(facts->vectors[x].type);
+        o->inc[x] = -o->inc[x];
     }
-    const struct pl_machine *machine = pl_machine();
-    member->beyond_cache |= bytes > (double)machine->cached_bytes;
-    /* Strands of blocks keep their sums in memory, which costs time while the data is in L3. */
-    member->in_strands = bytes > (double)(facts->reduction_count > 0 ? machine->cached_bytes / 2
-                                                                     : machine->strand_bytes);
-    const double cost = (double)n * pl_cost_in_bytes(facts);
-    struct pl_state room[MOST_STATES];
-    struct pass pass = {member, 1, .block = program->block_length, .span = GRAIN, .states = room};
-    if (facts->reduction_count > 0) {
-        run_blocks(&pass, MOST_STATES, cost, states);
+    return pl_loop_for(o);
+}
+
+void pl_finish(const struct pl_operands *operands, const struct pl_state *states)
+{
+    const struct pl_program *program = pl_program_of(operands);
+    struct pl_state ordinary[PL_MAX_REDUCTIONS];
+    if (program->facts->reproducible)
+        pl_unbin_states(program->facts, states, ordinary);
+    program->loops->finish(operands, program->facts->reproducible ? ordinary : states);
+}
+
+void pl_run_member(const struct pl_operands *operands, pl_loop *loop)
+{
+    const struct pl_program *program = pl_program_of(operands);
+    struct pl_state states[PL_MAX_REDUCTIONS * PL_BINNED_STATES];
+    if (program->facts->can_skip && program->loops->skip(operands))
         return;
-    }
-    int64_t spans = pl_divide_up(n, GRAIN);
-    pl_share(facts->scatters ? 1 : pl_threads_for(cost, spans), spans, update_spans, &pass);
+    pl_run_pass(&(struct pl_pass){operands, loop, 0}, operands->n, states, program->room);
+    if (pl_writes_scalars(program->facts))
+        pl_finish(operands, states);
+}
+
+static int drive(const struct pl_operands *operands)
+{
+    pl_run_member(operands, pl_program_of(operands)->loops->contiguous);
+    return 0;
+}
+
+struct pl_runtime pl_runtime(void)
+{
+    static pl_settler *const settlers[] = {PL_EACH_ISA(pl_settle)};
+    return (struct pl_runtime){drive, settlers[pl_isa]};
 }

@@ -1,12 +1,12 @@
+/* Shares a scan among threads, and gives it to the loops of the ISA in use. */
 #include "cpu/scan.h"
-#include "core/views.h"
 #include "cpu/machine.h"
 #include "cpu/threads.h"
 
 #include <stdatomic.h>
 
 PL_DECLARE_ISAS(const struct pl_scanner, pl_scanner);
-static const struct pl_scanner *const scanners[] = PL_ISA_TABLE(pl_scanner);
+static const struct pl_scanner *const scanners[] = {PL_EACH_ISA(pl_scanner)};
 
 bool pl_has_good_pointers(const plait_view *view)
 {
@@ -24,7 +24,7 @@ static void search_part(void *job, int64_t from, int64_t to)
 {
     struct search *s = job;
     int size = (int)plait_type_size(s->view->type);
-    const char *start = pl_start(s->view, s->view->type);
+    const char *start = pl_start(s->view);
     if (scanners[pl_isa]->has_bad_index(start + from * size, to - from, size, s->first, s->last))
         atomic_store_explicit(&s->found, true, memory_order_relaxed);
 }

@@ -5,7 +5,7 @@
 
 #include "core/device.h"
 
-/* What scan_run.c provides for each ISA. */
+/* What scan.isa.c provides for each ISA. */
 struct pl_scanner {
     bool (*has_bad_pointer)(const char *table, int64_t count, uint64_t misaligned);
     bool (*has_bad_index)(const char *indices, int64_t count, int size, int64_t first,

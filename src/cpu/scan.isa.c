@@ -1,8 +1,7 @@
 /* The loops of scan.h. Compiled once for each ISA. */
-#include "cpu/program.h"
 #include "cpu/scan.h"
+#include "codegen/cpu/schedule.h"
 #include "cpu/simd/simd.h"
-#include "ir/order.h"
 
 enum { RUN = 4 * PL_BYTES };
 
@@ -46,14 +45,14 @@ PL_INLINE pl_bits64 outside(pl_bits v, int size, int64_t first, int64_t last)
 PL_INLINE bool has_outsider(const char *indices, int64_t count, int size, int64_t first,
                             int64_t last)
 {
-    const int64_t length = pl_strand_length(count * size, PL_MAX_STRANDS, RUN, 1);
+    const int64_t length = pl_distant_length(count * size, PL_MAX_DISTANT_BLOCKS, RUN, 1);
     pl_bits64 found = {0};
     for (int64_t done = 0; done < length; done += RUN)
-        for (int64_t at = done; at < PL_MAX_STRANDS * length; at += length)
+        for (int64_t at = done; at < PL_MAX_DISTANT_BLOCKS * length; at += length)
 #pragma GCC unroll 4
             for (int i = 0; i < RUN; i += PL_BYTES)
                 found |= outside(pl_load(indices + at + i, PL_BYTES), size, first, last);
-    int64_t i = PL_MAX_STRANDS * length / size;
+    int64_t i = PL_MAX_DISTANT_BLOCKS * length / size;
     for (; i + PL_BYTES / size <= count; i += PL_BYTES / size)
         found |= outside(pl_load(indices + i * size, PL_BYTES), size, first, last);
     for (; i < count; i++) {

@@ -1,3 +1,4 @@
+/* How many threads a call gets, and running a team of them. */
 #include "cpu/threads.h"
 #include "base/error.h"
 #include "base/settings.h"
@@ -29,15 +30,7 @@ static void note_fork(void)
 __attribute__((constructor(101))) static void read_environment(void)
 {
     pthread_atfork(NULL, NULL, note_fork);
-    const char *text = getenv("PLAIT_THREADS");
-    if (!text || !*text)
-        return;
-    char *end;
-    long count = strtol(text, &end, 10);
-    if (*end || count < 1 || count > MOST_THREADS)
-        pl_complain(PLAIT_ERR_ARGUMENT, "PLAIT_THREADS", "not a number from 1 to 4096");
-    else
-        environment_limit = (int)count;
+    environment_limit = pl_read_count("PLAIT_THREADS", MOST_THREADS, 0);
 }
 
 plait_status plait_set_threads(int threads)
@@ -119,7 +112,7 @@ int pl_thread_limit(void)
 
 int pl_threads_for(double bytes, int64_t parts)
 {
-    double paid = bytes / (double)pl_machine()->thread_bytes;
+    double paid = bytes / pl_machine()->thresholds.per_thread;
     if (paid < 2 || parts < 2)
         return 1;
     int threads = pl_thread_limit();

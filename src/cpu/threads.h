@@ -2,8 +2,6 @@
 #ifndef PLAIT_CPU_THREADS_H
 #define PLAIT_CPU_THREADS_H
 
-#include "ir/ir.h"
-
 #include <plait/plait.h>
 
 /* The most threads that a call may use. */
@@ -17,12 +15,5 @@ int pl_threads_for(double bytes, int64_t parts);
  * floating-point modes. */
 void pl_share(int threads, int64_t parts, void (*work)(void *job, int64_t from, int64_t to),
               void *job);
-
-/* The time that a kernel takes for an element in cache, as the bytes that could be moved in it. */
-static inline double pl_cost_in_bytes(const struct pl_facts *facts)
-{
-    double work = facts->work * facts->lanes * (facts->precision == PLAIT_F64 ? 8 : 4) * 0.3;
-    return work > facts->bytes ? work : facts->bytes;
-}
 
 #endif

@@ -1,35 +1,34 @@
 /* OpenCL and CUDA behind the device interface. */
 #include "gpu/backend.h"
-#include "core/context.h"
-#include "base/error.h"
+#include "core/kernel.h"
 #include "gpu/cache.h"
 
 #include <stdio.h>
 #include <stdlib.h>
 
-static plait_status add_lane(struct gpu *gpu, void *queue)
+static plait_status add_workspace(struct gpu *gpu, void *queue)
 {
-    struct gpu_lane *lane = malloc(sizeof *lane);
-    if (!lane)
+    struct gpu_workspace *workspace = malloc(sizeof *workspace);
+    if (!workspace)
         return pl_out_of_memory();
-    *lane = (struct gpu_lane){.queue = queue, .next = gpu->lanes};
+    *workspace = (struct gpu_workspace){.queue = queue, .next = gpu->workspaces};
     plait_status status =
-        gpu->driver->alloc(gpu->device, PL_GPU_SCRATCH_BYTES, true, &lane->scratch);
+        gpu->driver->alloc(gpu->device, PL_GPU_SCRATCH_BYTES, true, &workspace->scratch);
     if (status == PLAIT_OK)
-        gpu->lanes = lane;
+        gpu->workspaces = workspace;
     else
-        free(lane);
+        free(workspace);
     return status;
 }
 
-static void drop_lane(struct gpu *gpu, struct gpu_lane **link)
+static void drop_workspace(struct gpu *gpu, struct gpu_workspace **link)
 {
-    struct gpu_lane *lane = *link;
-    *link = lane->next;
-    gpu->driver->free(gpu->device, lane->scratch);
-    if (lane->staging)
-        gpu->driver->free(gpu->device, lane->staging);
-    free(lane);
+    struct gpu_workspace *workspace = *link;
+    *link = workspace->next;
+    gpu->driver->free(gpu->device, workspace->scratch);
+    if (workspace->staging)
+        gpu->driver->free(gpu->device, workspace->staging);
+    free(workspace);
 }
 
 static void close_device(void *device)
@@ -39,8 +38,8 @@ static void close_device(void *device)
         gpu->driver->drain(gpu->device); /* on a lost device there is nothing left to wait for */
         if (gpu->mailbox.host)
             gpu->driver->mailbox_free(gpu->device, &gpu->mailbox);
-        while (gpu->lanes)
-            drop_lane(gpu, &gpu->lanes);
+        while (gpu->workspaces)
+            drop_workspace(gpu, &gpu->workspaces);
         gpu->driver->close(gpu->device);
     }
     free(gpu->staging);
@@ -71,7 +70,7 @@ static plait_status open_device(const struct gpu_driver *driver, int index, void
     if (status == PLAIT_OK)
         status = choose_target(gpu);
     if (status == PLAIT_OK)
-        status = add_lane(gpu, gpu->device->info.native_queue);
+        status = add_workspace(gpu, gpu->device->info.native_queue);
     if (status == PLAIT_OK && gpu->target.is_cuda)
         status = driver->mailbox_create(gpu->device, GPU_MAPPED_BYTES, &gpu->mailbox);
     if (status == PLAIT_OK) {
@@ -91,12 +90,13 @@ static const plait_info *get_info(void *device)
 
 /* Frees the memory of queues that were not used for long, but none that a graph may hold. Freeing
  * may wait for the device, which a capture forbids. */
-static void trim_lanes(struct gpu *gpu)
+static void trim_workspaces(struct gpu *gpu)
 {
     int count = 0;
-    for (struct gpu_lane **link = &gpu->lanes; *link;) {
-        if (++count > GPU_MAX_LANES && !(*link)->in_graph && !gpu->driver->capturing(gpu->device))
-            drop_lane(gpu, link);
+    for (struct gpu_workspace **link = &gpu->workspaces; *link;) {
+        if (++count > GPU_MAX_WORKSPACES && !(*link)->in_graph &&
+            !gpu->driver->capturing(gpu->device))
+            drop_workspace(gpu, link);
         else
             link = &(*link)->next;
     }
@@ -105,22 +105,22 @@ static void trim_lanes(struct gpu *gpu)
 static plait_status set_queue(void *device, void *queue)
 {
     struct gpu *gpu = device;
-    struct gpu_lane **link = &gpu->lanes;
+    struct gpu_workspace **link = &gpu->workspaces;
     while (*link && (*link)->queue != queue)
         link = &(*link)->next;
-    struct gpu_lane *known = *link;
-    plait_status status = known ? PLAIT_OK : add_lane(gpu, queue);
+    struct gpu_workspace *known = *link;
+    plait_status status = known ? PLAIT_OK : add_workspace(gpu, queue);
     if (status != PLAIT_OK)
         return status;
     status = gpu->driver->set_queue(gpu->device, queue);
     if (status != PLAIT_OK && !known) {
-        drop_lane(gpu, &gpu->lanes);
+        drop_workspace(gpu, &gpu->workspaces);
     } else if (!known) {
-        trim_lanes(gpu);
+        trim_workspaces(gpu);
     } else if (status == PLAIT_OK) {
         *link = known->next;
-        known->next = gpu->lanes;
-        gpu->lanes = known;
+        known->next = gpu->workspaces;
+        gpu->workspaces = known;
     }
     return status;
 }
@@ -217,7 +217,7 @@ static plait_status collect(void *device, void *box, bool wait, const void **con
 }
 
 static plait_status check_support(const struct gpu *gpu, const struct pl_facts *facts,
-                                  const struct pl_gpu_shape *shape)
+                                  const struct pl_gpu_schedule *schedule)
 {
     const struct gpu_device *device = gpu->device;
     const char *name = device->info.name;
@@ -228,16 +228,16 @@ static plait_status check_support(const struct gpu *gpu, const struct pl_facts *
     if ((facts->wide == PLAIT_F64 || facts->precision == PLAIT_F64) && !device->info.has_f64)
         return pl_fail(PLAIT_ERR_UNSUPPORTED,
                        "an argument computes in f64, but the device '%s' has no f64", name);
-    if (shape->swaps_64 && !device->swaps_64)
+    if (schedule->swaps_64 && !device->swaps_64)
         return pl_fail(PLAIT_ERR_UNSUPPORTED,
                        "adding to an f64 vector through an index needs cl_khr_int64_base_atomics, "
                        "which the device '%s' lacks",
                        name);
-    if (shape->argument_bytes > device->argument_bytes)
+    if (schedule->argument_bytes > device->argument_bytes)
         return pl_fail(PLAIT_ERR_UNSUPPORTED,
                        "a pass over %d vectors needs %d bytes of kernel arguments, but the device "
                        "'%s' takes %d",
-                       facts->vector_count, shape->argument_bytes, name, device->argument_bytes);
+                       facts->vector_count, schedule->argument_bytes, name, device->argument_bytes);
     return PLAIT_OK;
 }
 
@@ -251,8 +251,8 @@ static plait_status make_plan(void *device, const plait_kernel *kernel,
     plait_status status = pl_kernel_ir(kernel, signature, &ir);
     if (status != PLAIT_OK)
         goto done;
-    struct pl_gpu_shape shape = pl_gpu_shape(ir, gpu->target);
-    status = check_support(gpu, &ir->facts, &shape);
+    struct pl_gpu_schedule schedule = pl_gpu_schedule(ir, gpu->target);
+    status = check_support(gpu, &ir->facts, &schedule);
     if (status != PLAIT_OK)
         goto done;
     pl_emit_gpu(&source, kernel->name, ir, gpu->target);
@@ -267,7 +267,7 @@ static plait_status make_plan(void *device, const plait_kernel *kernel,
     if (status != PLAIT_OK)
         goto done;
     plan->facts = ir->facts;
-    plan->shape = shape;
+    plan->schedule = schedule;
     plan->plan.facts = &plan->facts;
     *out = &plan->plan;
     plan = NULL;
@@ -306,10 +306,19 @@ static plait_status open_cuda(int index, void *queue, void **device)
 }
 
 #define SHARED_ENTRIES                                                                 \
-    .close = close_device, .info = get_info, .set_queue = set_queue, .wait = wait_for, \
-    .alloc = allocate, .free = release, .refuse = refuse, .transfer = transfer,        \
-    .create_mailbox = create_mailbox, .free_mailbox = free_mailbox, .post = post,      \
-    .collect = collect, .plan = make_plan, .drop = drop_plan, .run = pl_gpu_run
+    .has_numbers = true, .wide_passes = true, .close = close_device, .info = get_info, \
+    .set_queue = set_queue, .wait = wait_for, .alloc = allocate, .free = release,      \
+    .refuse = refuse, .transfer = transfer, .create_mailbox = create_mailbox,          \
+    .free_mailbox = free_mailbox, .post = post, .collect = collect, .plan = make_plan, \
+    .drop = drop_plan, .run = pl_gpu_run
 
-const struct pl_backend pl_opencl_backend = {"opencl", count_opencl, open_opencl, SHARED_ENTRIES};
-const struct pl_backend pl_cuda_backend = {"cuda", count_cuda, open_cuda, SHARED_ENTRIES};
+const struct pl_backend pl_opencl_backend = {"opencl", .count = count_opencl, .open = open_opencl,
+                                             SHARED_ENTRIES};
+const struct pl_backend pl_cuda_backend = {"cuda", .count = count_cuda, .open = open_cuda,
+                                           SHARED_ENTRIES};
+
+plait_status plait_open_opencl(void *queue, plait_context **ctx)
+{
+    return pl_return(queue ? pl_open_context(&pl_opencl_backend, 0, queue, ctx) : pl_null("queue"),
+                     "open_opencl");
+}

@@ -2,28 +2,28 @@
 #ifndef PLAIT_GPU_BACKEND_H
 #define PLAIT_GPU_BACKEND_H
 
+#include "codegen/gpu/gpu.h"
 #include "core/device.h"
-#include "codegen/emit.h"
 #include "gpu/driver.h"
 
 /* Queues run side by side, so each has device memory of its own. */
-struct gpu_lane {
+struct gpu_workspace {
     void *queue;
     void *scratch; /* never moves, as a graph may hold its address */
     void *staging; /* for scalars and results in host memory */
     size_t staging_size;
     bool in_graph; /* a captured launch uses the scratch memory */
-    struct gpu_lane *next;
+    struct gpu_workspace *next;
 };
 
-enum { GPU_MAPPED_BYTES = 4096, GPU_MAX_LANES = 64 };
+enum { GPU_MAPPED_BYTES = 4096, GPU_MAX_WORKSPACES = 64 };
 
 struct gpu {
     const struct gpu_driver *driver;
     struct gpu_device *device;
     struct pl_gpu_target target;
-    struct gpu_lane *lanes; /* the current queue's, then the others from the last used */
-    char *staging;          /* the host's copy of a lane's */
+    struct gpu_workspace *workspaces; /* the current queue's, then the others from the last used */
+    char *staging;                    /* the host's copy of a workspace's */
     size_t staging_size;
     struct gpu_mailbox mailbox; /* where a kernel can write a few results with no copy */
 };
@@ -31,14 +31,14 @@ struct gpu {
 struct gpu_plan {
     struct pl_plan plan;
     struct pl_facts facts;
-    struct pl_gpu_shape shape;
+    struct pl_gpu_schedule schedule;
     struct gpu_program *program;
     bool has_run;
 };
 
 /* launch.c: the backend's `run`. */
 plait_status pl_gpu_run(void *device, struct pl_plan *plan, const struct pl_call *call,
-                        bool prepare_only);
+                        enum pl_intent intent);
 
 /* states.c: copies a call's unfinished states `out` of a kernel's layout, or into it. */
 void pl_move_states(const struct gpu *gpu, const struct gpu_plan *plan, const struct pl_call *call,

@@ -4,9 +4,9 @@
 #ifndef PLAIT_GPU_DRIVER_H
 #define PLAIT_GPU_DRIVER_H
 
-#include <plait/plait.h>
+#include "base/cache.h"
 
-#include <stdbool.h>
+#include <plait/plait.h>
 
 /* A driver's device struct starts with this one. */
 struct gpu_device {
@@ -41,8 +41,6 @@ struct gpu_binary {
     const void *data;
     size_t size;
 };
-
-struct cache_slot;
 
 struct gpu_argument {
     struct gpu_buffer buffer;
@@ -104,10 +102,10 @@ struct gpu_driver {
                             bool *arrived);
 
     /* Compiles the kernel `name`, with no contraction and with IEEE division, root and subnormals.
-     * On success it owns `slot`, which may be NULL, and gives it to pl_cache_store with what load
+     * On success it owns `entry`, which may be NULL, and gives it to pl_cache_store with what load
      * takes, at once or later. A failure's message holds the compiler's log. */
     plait_status (*build)(struct gpu_device *device, const char *source, const char *name,
-                          struct gpu_program **program, struct cache_slot *slot);
+                          struct gpu_program **program, struct pl_cache_entry *entry);
     plait_status (*load)(struct gpu_device *device, struct gpu_binary binary, const char *name,
                          struct gpu_program **program);
     /* Launches that are queued are not disturbed. */

@@ -17,7 +17,7 @@ static int64_t enough_groups(const struct gpu *gpu, const struct gpu_plan *plan)
     if (gpu->target.cpu_shape)
         return 4 * units;
     /* Each group of a reduction leaves a state for the last to merge, so those are fewer. */
-    return units * (plan->shape.two_phases ? 12 : 1 << 14);
+    return units * (plan->schedule.two_phases ? 12 : 1 << 14);
 }
 
 static struct pl_gpu_header plan_grid(const struct gpu *gpu, const struct gpu_plan *plan,
@@ -26,24 +26,24 @@ static struct pl_gpu_header plan_grid(const struct gpu *gpu, const struct gpu_pl
     static const int16_t steps[] = {[PL_WHOLE] = PL_GPU_PASS,
                                     [PL_LOCAL] = PL_GPU_PASS | PL_GPU_EXPORT,
                                     [PL_FINISH] = PL_GPU_IMPORT};
-    const struct pl_gpu_shape *shape = &plan->shape;
+    const struct pl_gpu_schedule *schedule = &plan->schedule;
     struct pl_gpu_header header = {.n = call->n, .batch = call->batch, .steps = steps[call->stage]};
-    int group = shape->group;
+    int group = schedule->group;
     while (group > plan->program->max_group && group > 1)
         group /= 2;
 
     /* A work-item is worth its start for one iteration on a GPU; on a CPU, for about 256 KiB, which
      * also pays for the second launch of a reduction. */
     int64_t share = gpu->target.cpu_shape ? (256 << 10) / (plan->facts.bytes + 1) + 1
-                                          : (int64_t)shape->width * shape->unroll;
-    bool alone = shape->serial || call->stage == PL_FINISH;
+                                          : (int64_t)schedule->width * schedule->unroll;
+    bool alone = schedule->serial || call->stage == PL_FINISH;
     int64_t workers = alone ? 1 : pl_divide_up(call->n, share), groups = enough_groups(gpu, plan);
     while ((1 << header.shift) < group && (1 << header.shift) < workers)
         header.shift++;
     int64_t parts =
         clamp(pl_divide_up(workers, group), 1, clamp(groups / call->batch, 1, INT32_MAX));
-    if (shape->two_phases) {
-        int64_t room = PL_GPU_STATE_BYTES / shape->state.bytes / call->batch;
+    if (schedule->two_phases) {
+        int64_t room = PL_GPU_STATE_BYTES / schedule->state.bytes / call->batch;
         parts = call->batch > PL_GPU_COUNTER_BYTES / 4 ? 1 : clamp(parts, 1, room > 0 ? room : 1);
     }
     header.parts = (int32_t)parts;
@@ -152,7 +152,7 @@ static plait_status pack(const struct gpu *gpu, const struct pl_facts *facts,
         add_slot(args, &scalar, sizeof scalar);
     }
     struct gpu_argument *memory = add_pair(gpu, args);
-    memory[0].buffer.handle = gpu->lanes->scratch;
+    memory[0].buffer.handle = gpu->workspaces->scratch;
     memory[1].buffer = staging->buffer;
     return PLAIT_OK;
 }
@@ -161,15 +161,15 @@ static plait_status launch_all(struct gpu *gpu, const struct gpu_plan *plan,
                                struct gpu_launch *launch, struct arguments *args)
 {
     const struct gpu_driver *driver = gpu->driver;
-    struct gpu_lane *lane = gpu->lanes;
+    struct gpu_workspace *workspace = gpu->workspaces;
     struct pl_gpu_header *header = &args->params.header;
-    bool merges = plan->shape.two_phases && header->parts > 1;
-    lane->in_graph = lane->in_graph || (merges && driver->capturing(gpu->device));
+    bool merges = plan->schedule.two_phases && header->parts > 1;
+    workspace->in_graph = workspace->in_graph || (merges && driver->capturing(gpu->device));
 
     plait_status status = PLAIT_OK;
-    if (plan->shape.slots_in_scratch)
+    if (plan->schedule.slots_in_scratch)
         status = driver->upload(gpu->device,
-                                (struct gpu_buffer){lane->scratch, gpu->device->info.memory},
+                                (struct gpu_buffer){workspace->scratch, gpu->device->info.memory},
                                 PL_GPU_COUNTER_BYTES, args->params.slots, args->slot_bytes);
     if (status == PLAIT_OK)
         status = driver->launch(gpu->device, plan->program, launch);
@@ -183,11 +183,12 @@ static plait_status launch_all(struct gpu *gpu, const struct gpu_plan *plan,
 }
 
 plait_status pl_gpu_run(void *device, struct pl_plan *any_plan, const struct pl_call *call,
-                        bool prepare_only)
+                        enum pl_intent intent)
 {
+    const bool prepare_only = intent != PL_RUN;
     struct gpu *gpu = device;
     struct gpu_plan *plan = (struct gpu_plan *)any_plan;
-    if ((call->n == 0 || call->stage == PL_FINISH) && !plan->shape.two_phases)
+    if ((call->n == 0 || call->stage == PL_FINISH) && !plan->schedule.two_phases)
         return PLAIT_OK;
     struct gpu_staging staging;
     struct arguments args;
@@ -202,7 +203,7 @@ plait_status pl_gpu_run(void *device, struct pl_plan *any_plan, const struct pl_
                                 .params = &args.params,
                                 .params_size =
                                     sizeof args.params.header +
-                                    (plan->shape.slots_in_scratch ? 0 : args.slot_bytes)};
+                                    (plan->schedule.slots_in_scratch ? 0 : args.slot_bytes)};
     args.params.header = plan_grid(gpu, plan, call, &launch);
     plan->has_run = true;
     if (prepare_only) {

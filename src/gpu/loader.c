@@ -3,7 +3,7 @@
 #include <dlfcn.h>
 #include <string.h>
 
-const char *pl_bind(void *library, const char *const *names, void *table)
+const char *pl_find_symbols(void *library, const char *const *names, void *table)
 {
     for (size_t i = 0; names[i]; i++) {
         void *symbol = dlsym(library, names[i]);

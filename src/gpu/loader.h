@@ -7,7 +7,7 @@
 
 /* Fills `table`, a struct of function pointers, from a dlopen handle. `names` lists its members in
  * order and ends in NULL. Returns the first name that is missing, or NULL. */
-const char *pl_bind(void *library, const char *const *names, void *table);
+const char *pl_find_symbols(void *library, const char *const *names, void *table);
 
 /* Each turns an entry of a list in opencl_api.h or cuda_api.h into one declaration. */
 #define API_CONSTANT(name, value) name = (value),

@@ -6,7 +6,7 @@
 
 static plait_status grow(struct gpu *gpu, size_t size)
 {
-    struct gpu_lane *lane = gpu->lanes;
+    struct gpu_workspace *workspace = gpu->workspaces;
     size = size < GPU_MAPPED_BYTES ? GPU_MAPPED_BYTES : size;
     if (gpu->staging_size < size) {
         char *host = calloc(size, 1);
@@ -16,15 +16,15 @@ static plait_status grow(struct gpu *gpu, size_t size)
         gpu->staging = host;
         gpu->staging_size = size;
     }
-    if (lane->staging_size < size) {
+    if (workspace->staging_size < size) {
         void *memory = NULL;
         plait_status status = gpu->driver->alloc(gpu->device, size, false, &memory);
         if (status != PLAIT_OK)
             return status;
-        if (lane->staging)
-            gpu->driver->free(gpu->device, lane->staging);
-        lane->staging = memory;
-        lane->staging_size = size;
+        if (workspace->staging)
+            gpu->driver->free(gpu->device, workspace->staging);
+        workspace->staging = memory;
+        workspace->staging_size = size;
     }
     return PLAIT_OK;
 }
@@ -46,7 +46,8 @@ plait_status pl_plan_staging(struct gpu *gpu, const struct gpu_plan *plan,
     staging->size = 0;
     staging->has_results = false;
     staging->buffer = (struct gpu_buffer){NULL, gpu->device->info.memory};
-    if (call->stage != PL_WHOLE && !reserve(staging, call->batch, (size_t)plan->shape.state.bytes))
+    if (call->stage != PL_WHOLE &&
+        !reserve(staging, call->batch, (size_t)plan->schedule.state.bytes))
         return pl_fail(PLAIT_ERR_MEMORY, "out of memory for the reductions of the batch");
     for (int s = 0; s < facts->scalar_count; s++) {
         const plait_view *view = &call->scalars[s];
@@ -72,7 +73,7 @@ plait_status pl_plan_staging(struct gpu *gpu, const struct gpu_plan *plan,
     plait_status status = grows ? grow(gpu, staging->size) : PLAIT_OK;
     staging->buffer = staging->mapped
                           ? (struct gpu_buffer){gpu->mailbox.mapped, PLAIT_DEVICE_POINTER}
-                          : (struct gpu_buffer){gpu->lanes->staging, gpu->device->info.memory};
+                          : (struct gpu_buffer){gpu->workspaces->staging, gpu->device->info.memory};
     return status;
 }
 

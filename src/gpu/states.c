@@ -1,6 +1,6 @@
 /* Unfinished reductions, between a kernel's layout (codegen/gpu/abi.h) and that of ir/state.h. */
-#include "ir/binned.h"
 #include "gpu/backend.h"
+#include "ir/binned.h"
 
 _Static_assert(sizeof(struct pl_bins) == PL_GPU_BINS_BYTES, "the emitter knows their size");
 
@@ -25,7 +25,7 @@ void pl_move_states(const struct gpu *gpu, const struct gpu_plan *plan, const st
                     char *staged, bool out)
 {
     const struct pl_facts *facts = &plan->facts;
-    const struct pl_gpu_state *layout = &plan->shape.state;
+    const struct pl_gpu_state *layout = &plan->schedule.state;
     int count = pl_state_count(facts);
     for (int64_t m = 0; count > 0 && m < call->batch; m++) {
         struct pl_state *states = call->states + m * count;
@@ -39,7 +39,7 @@ void pl_move_states(const struct gpu *gpu, const struct gpu_plan *plan, const st
             struct pl_state *state = states + r * (count / facts->reduction_count);
             move(state, bins + share->first_bins * sizeof(struct pl_bins),
                  share->bins * sizeof(struct pl_bins), out);
-            if (facts->reductions[r] == PL_ARGMAX)
+            if (facts->reductions[r].kind == PL_ARGMAX)
                 move(&state->at, positions + share->position * sizeof(int64_t), sizeof(int64_t),
                      out);
             for (int i = 0; i < share->values; i++)

@@ -51,7 +51,8 @@ int pl_abs(struct pl_builder *b, int x)
         return pl_op1(b, PL_ABS, x);
     /* A power of two keeps the squares in range. */
     bool in_pass = pl_at(b, x)->phase == PL_PASS;
-    struct pl_norm_range range = pl_norm_range(in_pass ? b->precision : b->signature->wide);
+    int precision = in_pass ? b->precision : b->signature->wide;
+    struct pl_norm_range range = pl_norm_range(precision == PLAIT_F64);
     int size = larger_part(b, x);
     int small = pl_op2(b, PL_LT, size, pl_constant(b, range.small));
     int big = pl_op2(b, PL_LT, pl_constant(b, range.big), size);

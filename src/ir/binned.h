@@ -6,8 +6,8 @@
  * depends on its term alone, and is a whole number of units. A sum keeps the exact totals of the
  * slices in three bins, from the highest that any term reaches. Nothing carries from bin to bin, so
  * those below can be dropped at any time. */
-#ifndef PLAIT_FORMULA_BINNED_H
-#define PLAIT_FORMULA_BINNED_H
+#ifndef PLAIT_IR_BINNED_H
+#define PLAIT_IR_BINNED_H
 
 #ifndef PL_BINS_FUNCTION
 #include <stdint.h>
@@ -18,13 +18,13 @@
 #define PL_BINS_UNROLL
 #endif
 
-typedef unsigned long pl_word; /* 64 bits in all three languages */
+typedef unsigned long pl_u64; /* 64 bits in all three languages */
 
 /* All zeros is the empty sum. */
 struct pl_bins {
-    int64_t top;             /* the highest bin that any term reaches */
-    int64_t special;         /* which of NaN, +inf and -inf were among the terms */
-    pl_word low[3], high[3]; /* the totals of bins top, top - 1 and top - 2, in two's complement */
+    int64_t top;            /* the highest bin that any term reaches */
+    int64_t special;        /* which of NaN, +inf and -inf were among the terms */
+    pl_u64 low[3], high[3]; /* the totals of bins top, top - 1 and top - 2, in two's complement */
 };
 
 enum { PL_BINS_NAN = 1, PL_BINS_PLUS_INF = 2, PL_BINS_MINUS_INF = 4 };
@@ -66,14 +66,14 @@ PL_BINS_FUNCTION void pl_bins_raise(struct pl_bins *bins, int64_t top)
         bins->top = top;
 }
 
-PL_BINS_FUNCTION void pl_bins_credit(struct pl_bins *bins, int k, pl_word low, pl_word high)
+PL_BINS_FUNCTION void pl_bins_credit(struct pl_bins *bins, int k, pl_u64 low, pl_u64 high)
 {
     bins->low[k] += low;
     bins->high[k] += high + (bins->low[k] < low);
 }
 
 /* The word that extends the sign of this one. */
-PL_BINS_FUNCTION pl_word pl_bins_sign(pl_word word)
+PL_BINS_FUNCTION pl_u64 pl_bins_sign(pl_u64 word)
 {
     return 0 - (word >> 63);
 }
@@ -92,14 +92,14 @@ PL_BINS_FUNCTION void pl_bins_merge(struct pl_bins *into, const struct pl_bins *
 
 /* size * 2^exponent, or a special value. */
 struct pl_term {
-    pl_word size;
+    pl_u64 size;
     int exponent, negative, special;
 };
 
-PL_BINS_FUNCTION struct pl_term pl_bins_decode(int digits, pl_word bits)
+PL_BINS_FUNCTION struct pl_term pl_bins_decode(int digits, pl_u64 bits)
 {
     const int most = digits == 24 ? 255 : 2047, field = (int)(bits >> (digits - 1)) & most;
-    const pl_word one = (pl_word)1 << (digits - 1), fraction = bits & (one - 1);
+    const pl_u64 one = (pl_u64)1 << (digits - 1), fraction = bits & (one - 1);
     struct pl_term term;
     term.size = field ? one + fraction : fraction;
     term.exponent = (field ? field : 1) - most / 2 - (digits - 1);
@@ -110,12 +110,12 @@ PL_BINS_FUNCTION struct pl_term pl_bins_decode(int digits, pl_word bits)
 }
 
 /* size * 2^shift, rounded to nearest even, modulo 2^64. The size is under 2^62. */
-PL_BINS_FUNCTION pl_word pl_bins_nearest(pl_word size, int shift)
+PL_BINS_FUNCTION pl_u64 pl_bins_nearest(pl_u64 size, int shift)
 {
     if (shift >= 0)
         return shift < 64 ? size << shift : 0;
     const int drop = shift > -63 ? -shift : 63;
-    return (size + ((pl_word)1 << (drop - 1)) - 1 + (size >> drop & 1)) >> drop;
+    return (size + ((pl_u64)1 << (drop - 1)) - 1 + (size >> drop & 1)) >> drop;
 }
 
 /* Raises the top as far as a term needs. */
@@ -132,10 +132,10 @@ PL_BINS_FUNCTION void pl_bins_add(struct pl_bins *bins, int digits, struct pl_te
     pl_bins_admit(bins, digits, term);
     const int width = pl_bins_width(digits);
     const int shift = term.exponent - pl_bins_unit(digits, (int)bins->top);
-    pl_word above = 0;
+    pl_u64 above = 0;
     for (int k = 0; k < 3 && !term.special; k++) {
-        const pl_word rounded = pl_bins_nearest(term.size, shift + k * width);
-        const pl_word size = rounded - (above << width), slice = term.negative ? 0 - size : size;
+        const pl_u64 rounded = pl_bins_nearest(term.size, shift + k * width);
+        const pl_u64 size = rounded - (above << width), slice = term.negative ? 0 - size : size;
         pl_bins_credit(bins, k, slice, pl_bins_sign(slice));
         above = rounded;
     }
@@ -152,16 +152,16 @@ PL_BINS_FUNCTION struct pl_term pl_bins_square(struct pl_term x, struct pl_term 
 /* ---- Results ---- */
 
 /* Sets a signed integer of four words to itself * 2^shift, plus one of two words. */
-PL_BINS_FUNCTION void pl_bins_append(pl_word *words, int shift, pl_word low, pl_word high)
+PL_BINS_FUNCTION void pl_bins_append(pl_u64 *words, int shift, pl_u64 low, pl_u64 high)
 {
     PL_BINS_UNROLL
     for (int i = 3; i >= 0; i--)
         words[i] = words[i] << shift | (i ? words[i - 1] >> (64 - shift) : 0);
-    pl_word carry = 0;
+    pl_u64 carry = 0;
     PL_BINS_UNROLL
     for (int i = 0; i < 4; i++) {
-        const pl_word sum = words[i] + (i == 0 ? low : i == 1 ? high : pl_bins_sign(high));
-        const pl_word overflow = sum < words[i];
+        const pl_u64 sum = words[i] + (i == 0 ? low : i == 1 ? high : pl_bins_sign(high));
+        const pl_u64 overflow = sum < words[i];
         words[i] = sum + carry;
         carry = overflow | (words[i] < sum);
     }
@@ -170,21 +170,21 @@ PL_BINS_FUNCTION void pl_bins_append(pl_word *words, int shift, pl_word low, pl_
 /* The exact sum of the three bins, rounded once. A size that is not 0 has all its digits. */
 PL_BINS_FUNCTION struct pl_term pl_bins_total(const struct pl_bins *bins, int digits)
 {
-    pl_word words[4] = {0, 0, 0, 0};
+    pl_u64 words[4] = {0, 0, 0, 0};
     PL_BINS_UNROLL
     for (int k = 0; k < 3; k++)
         pl_bins_append(words, pl_bins_width(digits), bins->low[k], bins->high[k]);
 
     struct pl_term total = {0, 0, (int)(words[3] >> 63), (int)bins->special};
-    const pl_word sign = pl_bins_sign(words[3]);
-    pl_word carry = sign & 1, first = 0, second = 0, rest = 0;
+    const pl_u64 sign = pl_bins_sign(words[3]);
+    pl_u64 carry = sign & 1, first = 0, second = 0, rest = 0;
     PL_BINS_UNROLL
     for (int i = 0; i < 4; i++) {
         words[i] = (words[i] ^ sign) + carry;
         carry = carry && words[i] == 0;
     }
     /* Finds the two leading words, and whether anything lies below them. */
-    pl_word previous = 0, below = 0;
+    pl_u64 previous = 0, below = 0;
     PL_BINS_UNROLL
     for (int i = 0; i < 4; i++) {
         if (words[i]) {
@@ -209,20 +209,20 @@ PL_BINS_FUNCTION struct pl_term pl_bins_total(const struct pl_bins *bins, int di
 }
 
 /* The bits of a total. One that is subnormal has no more digits than fit. */
-PL_BINS_FUNCTION pl_word pl_bins_encode(int digits, struct pl_term total)
+PL_BINS_FUNCTION pl_u64 pl_bins_encode(int digits, struct pl_term total)
 {
     const int most = digits == 24 ? 255 : 2047, field = total.exponent + most / 2 + (digits - 1);
-    const pl_word one = (pl_word)1 << (digits - 1), infinity = most * one;
-    const pl_word minus = (pl_word)1 << (digits == 24 ? 31 : 63);
+    const pl_u64 one = (pl_u64)1 << (digits - 1), infinity = most * one;
+    const pl_u64 minus = (pl_u64)1 << (digits == 24 ? 31 : 63);
     if (total.special == PL_BINS_PLUS_INF || total.special == PL_BINS_MINUS_INF)
         return total.special == PL_BINS_PLUS_INF ? infinity : minus | infinity;
     if (total.special)
         return infinity | one / 2;
     if (!total.size)
         return 0;
-    const pl_word size = field >= most ? infinity
-                         : field > 0   ? (field - 1) * one + total.size
-                                       : total.size >> (1 - field);
+    const pl_u64 size = field >= most ? infinity
+                        : field > 0   ? (field - 1) * one + total.size
+                                      : total.size >> (1 - field);
     return total.negative ? minus | size : size;
 }
 
@@ -285,7 +285,7 @@ PL_BINS_FUNCTION int pl_bins_rescale(struct pl_term *total, int digits)
 
 PL_BINS_PRECISION(f32, float, unsigned, 24)
 #if PL_HAS_F64
-PL_BINS_PRECISION(f64, double, pl_word, 53)
+PL_BINS_PRECISION(f64, double, pl_u64, 53)
 #endif
 
 #endif

@@ -1,6 +1,6 @@
 /* Building IR nodes, private to this module. A value is the number of its node. */
-#ifndef PLAIT_FORMULA_BUILD_H
-#define PLAIT_FORMULA_BUILD_H
+#ifndef PLAIT_IR_BUILD_H
+#define PLAIT_IR_BUILD_H
 
 #include "ir/ir.h"
 #include "lang/tree.h"
@@ -53,7 +53,7 @@ static inline int pl_op1(struct pl_builder *b, enum pl_op op, int x)
     return pl_op3(b, op, x, PL_NONE, PL_NONE);
 }
 
-/* ---- arithmetic.c: real and complex arithmetic, as docs/numerics.md defines it ---- */
+/* ---- arithmetic.c: real and complex arithmetic, as docs/reference/numerics.md defines it ---- */
 
 int pl_as_complex(struct pl_builder *b, int x);
 int pl_re(struct pl_builder *b, int x);
@@ -87,9 +87,20 @@ int pl_minimum(struct pl_builder *b, int x);
 int pl_argmax(struct pl_builder *b, int x, int carried);
 int pl_argmin(struct pl_builder *b, int x, int carried);
 
-/* ---- facts.c ---- */
+/* ---- The last steps, in this order ---- */
 
-/* Drops the nodes and reductions that no output needs, and derives the facts from the rest. */
-void pl_finish_ir(struct pl_ir *ir);
+/* sort.c: copies what the outputs need to `sorted`, in an order that keeps few values at once. */
+void pl_sort_ir(const struct pl_ir *ir, struct pl_ir *sorted);
+
+/* facts.c: derives the facts from the nodes. */
+void pl_find_facts(struct pl_ir *ir);
+
+/* order.c: fixes the order of each reduction's terms. */
+void pl_fix_order(struct pl_ir *ir);
+
+/* ---- find_pattern.c ---- */
+
+void pl_find_pattern(const struct pl_formula *formula, const struct pl_signature *signature,
+                     struct pl_ir *ir);
 
 #endif

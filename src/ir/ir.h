@@ -1,12 +1,17 @@
 /* The typed IR of one formula for one signature: a list of nodes, each after its arguments.
+ * The prologue comes first, then the pass, and then the epilogue. Every back end starts from here.
  *
  * Every value is a pair of lanes. A complex value holds (re, im); a real one holds the same number
  * twice. Arithmetic is lane by lane, so complex products are spelled out with the few operations
  * that cross lanes, and SIMD code keeps complex vectors interleaved. */
-#ifndef PLAIT_FORMULA_IR_H
-#define PLAIT_FORMULA_IR_H
+#ifndef PLAIT_IR_IR_H
+#define PLAIT_IR_IR_H
 
-#include "lang/formula.h"
+#include "base/text.h"
+#include "ir/functions.h"
+#include "ir/pattern.h"
+#include "ir/signature.h"
+#include "ir/state.h"
 
 enum pl_op {
     PL_CONST,    /* `value`; a condition's is 0 or 1 */
@@ -46,22 +51,6 @@ enum pl_op {
     PL_OP_COUNT
 };
 
-/* Functions that C, OpenCL and CUDA all have under these names. Those from atan2 take two. */
-/* clang-format off */
-#define PL_MATH_FUNCTIONS(F)                                                                   \
-    F(exp) F(log) F(sin) F(cos) F(tan) F(asin) F(acos) F(atan) F(sinh) F(cosh) F(tanh) F(log2) \
-    F(log10) F(log1p) F(expm1) F(erf) F(atan2) F(pow)
-/* clang-format on */
-#define PL_MATH_ENUMERATOR(name) PL_MATH_##name,
-enum pl_math { PL_MATH_FUNCTIONS(PL_MATH_ENUMERATOR) PL_MATH_COUNT };
-
-static inline const char *pl_math_name(int function)
-{
-#define PL_MATH_NAME(name) #name,
-    static const char *const names[] = {PL_MATH_FUNCTIONS(PL_MATH_NAME)};
-    return names[function];
-}
-
 /* A node of the pass has all its arguments in the pass, unless it is a PL_SPLAT. */
 enum pl_phase { PL_PROLOGUE, PL_PASS, PL_EPILOGUE };
 
@@ -77,14 +66,13 @@ struct pl_node {
     double value;
 };
 
-/* What a reduction leaves in its state (see state.h). */
-enum pl_reduce {
-    PL_SUM,  /* sum[0] and sum[1]: of each lane of a, or of a * b */
-    PL_NORM, /* sum[0..2]: of the squares of the middling, the small and the big lanes of a */
-    /* sum[0] and `at`: the largest a and its first position. If there is a b, sum[1] is b there,
-     * even where every a is -inf. */
-    PL_ARGMAX,
-    PL_LARGEST /* sum[0]: the largest a, a zero of either sign; or NaN if any a is */
+/* A reduction, with the order in which SIMD code adds its terms (see order.c). */
+struct pl_reduction {
+    uint8_t kind;           /* pl_reduce */
+    uint8_t first_nan;      /* across ranks: 1 + the reduction that finds its first NaN */
+    uint8_t accumulators;   /* 1, 2, 4 or 8 */
+    uint16_t block_steps;   /* SIMD registers of terms in a block */
+    uint16_t segment_bytes; /* of terms in a segment; 0 if its blocks are not cut */
 };
 
 /* One vector or one scalar: arrays and lists have a slot for each entry. An integer vector loads as
@@ -105,8 +93,7 @@ struct pl_slot {
 struct pl_facts {
     int vector_count, scalar_count, reduction_count;
     struct pl_slot vectors[PL_MAX_SLOTS], scalars[PL_MAX_SLOTS];
-    uint8_t reductions[PL_MAX_REDUCTIONS]; /* pl_reduce */
-    uint8_t first_nan[PL_MAX_REDUCTIONS];  /* across ranks: 1 + the reduction that finds its NaN */
+    struct pl_reduction reductions[PL_MAX_REDUCTIONS];
     bool can_skip;
     bool reproducible; /* sums and norms are binned (binned.h), and every FMA is a true one */
     bool scatters;     /* a vector is written through an index */
@@ -114,12 +101,15 @@ struct pl_facts {
     int wide;          /* the precision of the prologue, the reductions and the epilogue */
     int precision;     /* the widest in the pass */
     int lanes;         /* for each element of the pass: 2 if anything there is complex, else 1 */
+    int segment_bytes; /* the least of any reduction or vector that needs segments, or 0 */
+    int live_values;   /* the most computed values that the pass keeps at once */
     int reads, writes, flops, bytes; /* for each element */
     int work; /* roughly, the SIMD instructions for a register of elements, but loads and stores */
 };
 
 struct pl_ir {
     struct pl_facts facts;
+    struct pl_pattern pattern;
     int16_t stores[PL_MAX_SLOTS], results[PL_MAX_SLOTS]; /* the node written to each slot */
     int16_t terms[PL_MAX_REDUCTIONS][2];                 /* a and b of each reduction */
     int16_t skip;
@@ -131,15 +121,31 @@ struct pl_ir {
 struct pl_ir *pl_lower(const struct pl_formula *formula, const struct pl_signature *signature,
                        struct pl_diagnostic *error);
 
-/* Whether a call can skip the full checks: it is one pass, without indices, and each argument has
- * one type that needs no conversion. */
-bool pl_can_be_plain(const struct pl_param *params, int count, const struct pl_signature *signature,
-                     const struct pl_facts *facts);
+/* Finds the errors that parsing cannot and that no choice of types avoids. */
+bool pl_validate(struct pl_formula *formula, struct pl_diagnostic *error);
+
+/* For each node, how often it is an argument or a term, up to 2. */
+void pl_count_uses(const struct pl_ir *ir, uint8_t *uses);
+
+/* If a node is a finished norm, the node of its middling squares; else PL_NONE. */
+int pl_squares_of_norm(const struct pl_ir *ir, int node);
+
+/* All of the IR, as text. With a formula, slots are given the names of their parameters. */
+void pl_print_ir(struct pl_text *text, const struct pl_ir *ir, const struct pl_formula *formula);
+
+/* A hash of that text, and so of all that decides the code. False if memory ran out. */
+bool pl_fingerprint(const struct pl_ir *ir, uint64_t *fingerprint);
+
+/* "fma", "select", ... */
+const char *pl_op_name(int op);
+
+/* A number that is not negative as an exact literal of C, whatever the locale. */
+struct pl_word pl_literal(double value, int precision);
 
 static inline bool pl_has_reduction(const struct pl_facts *facts, enum pl_reduce kind)
 {
     for (int r = 0; r < facts->reduction_count; r++)
-        if (facts->reductions[r] == kind)
+        if (facts->reductions[r].kind == kind)
             return true;
     return false;
 }
@@ -149,10 +155,75 @@ static inline bool pl_is_slow(const struct pl_node *node)
     return node->op == PL_MATH || node->op == PL_DIV || node->op == PL_SQRT;
 }
 
-/* Whether a reduction adds its terms, or chooses one. */
-static inline bool pl_adds(int kind)
+/* Whether reduction r is a binned sum (binned.h). */
+static inline bool pl_is_binned(const struct pl_facts *facts, int r)
 {
-    return kind == PL_SUM || kind == PL_NORM;
+    return facts->reproducible && pl_adds(facts->reductions[r].kind);
+}
+
+/* Whether the pass reads elements through an index, and assigns to them through it. */
+static inline bool pl_is_read_back(const struct pl_slot *slot)
+{
+    return slot->via && slot->reads && slot->writes && !slot->adds;
+}
+
+/* Whether a vector's memory is stored whole and never loaded. */
+static inline bool pl_is_write_only(const struct pl_slot *slot)
+{
+    return slot->writes && !slot->reads && !slot->via;
+}
+
+/* The bytes that an element takes in a SIMD register. */
+static inline int pl_element_bytes(const struct pl_facts *facts)
+{
+    return pl_size(facts->precision) * facts->lanes;
+}
+
+/* Whether a vector's elements lie in memory just as they do in a register. */
+static inline bool pl_fills_registers(const struct pl_facts *facts, int x)
+{
+    int type = facts->vectors[x].type;
+    return pl_part_type(type) == facts->precision && pl_size(type) == pl_element_bytes(facts);
+}
+
+/* Whether a real vector stands in a complex pass, and so fills both lanes of each element. */
+static inline bool pl_is_spread(const struct pl_facts *facts, int x)
+{
+    return facts->lanes == 2 && !pl_is_complex(facts->vectors[x].type);
+}
+
+/* Whether vector x gets the elements of one of its own type, whose bits it then keeps. */
+static inline bool pl_is_copy(const struct pl_ir *ir, int x)
+{
+    const struct pl_node *node = ir->stores[x] == PL_NONE ? NULL : &ir->nodes[ir->stores[x]];
+    return node && node->op == PL_LOAD &&
+           ir->facts.vectors[node->index].type == ir->facts.vectors[x].type;
+}
+
+/* The lanes that differ in reduction r's term: 1 or 2. */
+static inline int pl_term_lanes(const struct pl_ir *ir, int r)
+{
+    int a = ir->terms[r][0], b = ir->terms[r][1];
+    return 1 +
+           (ir->nodes[a].kind == PL_COMPLEX || (b != PL_NONE && ir->nodes[b].kind == PL_COMPLEX));
+}
+
+/* 2 if each value of norm r stands in both lanes of its element. */
+static inline int pl_norm_copies(const struct pl_ir *ir, int r)
+{
+    return ir->facts.lanes / pl_term_lanes(ir, r);
+}
+
+/* Whether reductions r and r + 1 sum a * b and a * swap(b), as a complex inner product does. */
+static inline bool pl_is_paired(const struct pl_ir *ir, int r)
+{
+    const struct pl_reduction *kinds = &ir->facts.reductions[r];
+    if (r < 0 || r + 1 >= ir->facts.reduction_count || kinds[0].kind != PL_SUM ||
+        kinds[1].kind != PL_SUM || ir->terms[r + 1][1] == PL_NONE)
+        return false;
+    const struct pl_node *swap = &ir->nodes[ir->terms[r + 1][1]];
+    return ir->terms[r + 1][0] == ir->terms[r][0] && swap->op == PL_SWAP &&
+           swap->args[0] == ir->terms[r][1] && ir->nodes[swap->args[0]].op != PL_SWAP;
 }
 
 /* The type that holds a scalar slot with no conversion. */
@@ -162,7 +233,7 @@ static inline int pl_own_type(const struct pl_facts *facts, int s)
     if (slot->kind == PL_INDEX)
         return PLAIT_I64;
     bool complex = pl_is_complex(slot->type) || slot->kind == PL_COMPLEX;
-    return complex ? facts->wide + (PLAIT_C16 - PLAIT_F16) : facts->wide;
+    return !complex ? facts->wide : facts->wide == PLAIT_F64 ? PLAIT_C64 : PLAIT_C32;
 }
 
 static inline bool pl_writes_scalars(const struct pl_facts *facts)

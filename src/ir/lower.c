@@ -2,7 +2,6 @@
 #include "ir/lower.h"
 
 #include <stdlib.h>
-#include <string.h>
 
 static void skip(struct lowering *l, const struct pl_statement *s)
 {
@@ -17,7 +16,7 @@ static void skip(struct lowering *l, const struct pl_statement *s)
 static int addend(struct lowering *l, const struct pl_statement *s, int slot)
 {
     int type = l->b.ir->facts.vectors[slot].type, before = l->b.ir->stores[slot];
-    if (!pl_is_float(type) || pl_part_type(type) < PLAIT_F32)
+    if (!pl_is_float(type) || pl_is_half(type))
         REJECT(l, s->target, PL_MISTYPED, "cannot add through an index to '%.*s', which is %s",
                TEXT(s->target), pl_is_float(type) ? pl_type_name(type) : "an integer vector");
     int term = pl_lower_number(l, s->value->args[1]);
@@ -157,11 +156,23 @@ static bool lower_kernel(struct lowering *l)
         settle_output(l, &ir->facts.vectors[v], &ir->stores[v]);
     for (int s = 0; s < ir->facts.scalar_count; s++)
         settle_output(l, &ir->facts.scalars[s], &ir->results[s]);
-    pl_finish_ir(ir);
-    /* Without a reduction, ranks have no exchange that could give an epilogue their n. */
-    for (int i = 0; i < ir->node_count && !pl_reduces(&l->b.formula->outline); i++)
-        ir->facts.early_length |= ir->nodes[i].op == PL_LENGTH;
     return true;
+}
+
+static struct pl_ir *finish_kernel(const struct pl_formula *formula,
+                                   const struct pl_signature *signature, const struct pl_ir *draft)
+{
+    struct pl_ir *ir = malloc(sizeof *ir + (size_t)draft->node_count * sizeof *ir->nodes);
+    if (!ir)
+        return NULL;
+    pl_sort_ir(draft, ir);
+    pl_find_facts(ir);
+    pl_fix_order(ir);
+    pl_find_pattern(formula, signature, ir);
+    /* Without a reduction, ranks have no exchange that could give an epilogue their n. */
+    for (int i = 0; i < ir->node_count && !pl_reduces(&formula->outline); i++)
+        ir->facts.early_length |= ir->nodes[i].op == PL_LENGTH;
+    return ir;
 }
 
 struct pl_ir *pl_lower(const struct pl_formula *formula, const struct pl_signature *signature,
@@ -177,12 +188,7 @@ struct pl_ir *pl_lower(const struct pl_formula *formula, const struct pl_signatu
         l->b.formula = formula;
         l->b.signature = signature;
         l->b.ir = draft;
-        if (lower_kernel(l)) {
-            size_t size = sizeof *ir + (size_t)draft->node_count * sizeof *ir->nodes;
-            ir = malloc(size);
-            if (ir)
-                memcpy(ir, draft, size);
-        }
+        ir = lower_kernel(l) ? finish_kernel(formula, signature, draft) : NULL;
     }
     free(draft);
     free(l);

@@ -1,6 +1,6 @@
 /* The state of lowering a tree to IR, private to this module. */
-#ifndef PLAIT_FORMULA_LOWER_H
-#define PLAIT_FORMULA_LOWER_H
+#ifndef PLAIT_IR_LOWER_H
+#define PLAIT_IR_LOWER_H
 
 #include "ir/build.h"
 

@@ -12,11 +12,11 @@ static int reduction(struct pl_builder *b, enum pl_reduce kind, int x, int y)
 
     int r = 0;
     for (; r < ir->facts.reduction_count; r++)
-        if (ir->facts.reductions[r] == kind && ir->terms[r][0] == x && ir->terms[r][1] == y)
+        if (ir->facts.reductions[r].kind == kind && ir->terms[r][0] == x && ir->terms[r][1] == y)
             return r;
     if (r == PL_MAX_REDUCTIONS)
         PL_REJECT(b, PL_MALFORMED, "more than %d reductions", PL_MAX_REDUCTIONS);
-    ir->facts.reductions[r] = (uint8_t)kind;
+    ir->facts.reductions[r].kind = (uint8_t)kind;
     ir->terms[r][0] = (int16_t)x;
     ir->terms[r][1] = (int16_t)y;
     return ir->facts.reduction_count++;
@@ -74,7 +74,7 @@ static int times(struct pl_builder *b, int x, int scale)
 int pl_norm(struct pl_builder *b, int x)
 {
     int r = reduction(b, PL_NORM, x, PL_NONE);
-    struct pl_norm_range range = pl_norm_range(b->signature->wide);
+    struct pl_norm_range range = pl_norm_range(b->signature->wide == PLAIT_F64);
     int middle = state(b, r, PL_NORM_MIDDLE), small = state(b, r, PL_NORM_SMALL);
     int big = state(b, r, PL_NORM_BIG), zero = pl_constant(b, 0), one = pl_constant(b, 1);
     int up = pl_constant(b, range.up), down = pl_constant(b, 1 / range.up);
@@ -88,6 +88,16 @@ int pl_norm(struct pl_builder *b, int x)
     int rest = pl_choose(b, is_big, big, pl_choose(b, is_small, small, lowered));
     int total = pl_op2(b, PL_ADD, times(b, times(b, middle, scale), scale), rest);
     return times(b, pl_op1(b, PL_SQRT, total), unscale);
+}
+
+int pl_squares_of_norm(const struct pl_ir *ir, int node)
+{
+    static const uint8_t path[] = {PL_MUL, PL_SQRT, PL_ADD, PL_MUL, PL_MUL};
+    for (size_t i = 0; i < sizeof path; node = ir->nodes[node].args[0], i++)
+        if (ir->nodes[node].op != path[i])
+            return PL_NONE;
+    const struct pl_node *end = &ir->nodes[node];
+    return end->op == PL_STATE && ir->facts.reductions[end->index].kind == PL_NORM ? node : PL_NONE;
 }
 
 /* Adding zero gives every zero one sign, whichever came first. */
@@ -111,7 +121,7 @@ static int argmax_across(struct pl_builder *b, int x, int carried)
     int lowest = pl_op1(b, PL_NEG, pl_constant(b, INFINITY));
     int r = reduction(b, PL_ARGMAX, pl_op3(b, PL_SELECT, is_number, x, lowest), carried);
     int nan = reduction(b, PL_ARGMAX, pl_op3(b, PL_SELECT, is_number, zero, one), carried);
-    b->ir->facts.first_nan[r] = (uint8_t)(1 + nan);
+    b->ir->facts.reductions[r].first_nan = (uint8_t)(1 + nan);
     return r;
 }
 

@@ -1,15 +1,8 @@
-/* Type names and signatures. */
-#include "lang/formula.h"
+/* Signatures as the tools spell them. */
+#include "ir/signature.h"
 
 #include <stdio.h>
 #include <string.h>
-
-const char *pl_type_name(int type)
-{
-    static const char *const names[] = {"f16",   "bf16", "f32", "f64", "c16",
-                                        "cbf16", "c32",  "c64", "i32", "i64"};
-    return type >= PLAIT_F16 && type <= PLAIT_I64 ? names[type - PLAIT_F16] : "unknown";
-}
 
 struct pl_signature pl_uniform_signature(const struct pl_formula *formula, int type)
 {
@@ -42,10 +35,10 @@ static bool take(const char **spelling, const char *word)
 /* A floating type after `prefix`, or 0. */
 static int take_type(const char **spelling, const char *prefix)
 {
-    for (int type = PLAIT_F16; pl_is_float(type); type++) {
+    for (int type = 0; type < PL_TYPE_COUNT; type++) {
         char word[16];
         snprintf(word, sizeof word, "%s%s", prefix, pl_type_name(type));
-        if (take(spelling, word))
+        if (pl_is_float(type) && take(spelling, word))
             return type;
     }
     return 0;

@@ -1,11 +1,27 @@
 /* The state of a reduction: plain data that blocks, threads and ranks can merge in any tree.
- * It is finished by the epilogue in the IR. */
-#ifndef PLAIT_FORMULA_STATE_H
-#define PLAIT_FORMULA_STATE_H
-
-#include "ir/ir.h"
+ * It is finished by the epilogue in the IR. Part of the prelude of generated C. */
+#ifndef PLAIT_IR_STATE_H
+#define PLAIT_IR_STATE_H
 
 #include <math.h>
+#include <stdbool.h>
+#include <stdint.h>
+
+/* What a reduction leaves in its state. */
+enum pl_reduce {
+    PL_SUM,  /* sum[0] and sum[1]: of each lane of a, or of a * b */
+    PL_NORM, /* sum[0..2]: of the squares of the middling, the small and the big lanes of a */
+    /* sum[0] and `at`: the largest a and its first position. If there is a b, sum[1] is b there,
+     * even where every a is -inf. */
+    PL_ARGMAX,
+    PL_LARGEST /* sum[0]: the largest a, a zero of either sign; or NaN if any a is */
+};
+
+/* Whether a reduction adds its terms, or chooses one. */
+static inline bool pl_adds(int kind)
+{
+    return kind == PL_SUM || kind == PL_NORM;
+}
 
 struct pl_state {
     double sum[3];
@@ -32,52 +48,39 @@ static inline void pl_state_merge(int kind, struct pl_state *into, const struct 
 }
 
 /* In reproducible mode each reduction takes the room of this many states. A sum keeps a
- * `struct pl_bins` for each of its two lanes there, a norm one, and the others a plain state. */
+ * `struct pl_bins` for each of its two lanes there, a norm one, and the others an ordinary state.
+ */
 enum { PL_BINNED_STATES = 4 };
 
-/* The room, in states, of all reductions of one member. */
-static inline int pl_state_count(const struct pl_facts *facts)
-{
-    return facts->reduction_count * (facts->reproducible ? PL_BINNED_STATES : 1);
-}
-
-/* These three work on all reductions of one member, in either mode. */
-void pl_init_states(const struct pl_facts *facts, struct pl_state *states);
-void pl_merge_states(const struct pl_facts *facts, struct pl_state *into,
-                     const struct pl_state *from);
-/* The plain states that an epilogue takes: `states` itself, or else `room`, filled. */
-const struct pl_state *pl_plain_states(const struct pl_facts *facts, const struct pl_state *states,
-                                       struct pl_state *room);
-
-/* A norm keeps three sums of squares (Blue's method): of plain values, of small ones times `up`,
+/* A norm keeps three sums of squares (Blue's method): of middling values, of small ones times `up`,
  * and of big ones divided by it. Each stays in range for 2^48 elements. */
 enum { PL_NORM_MIDDLE, PL_NORM_SMALL, PL_NORM_BIG };
 
 struct pl_norm_range {
-    double small, big;  /* the limits of one plain value */
-    double least, most; /* the limits of a block's plain sum of squares */
+    double small, big;  /* the limits of one middling value */
+    double least, most; /* the limits of a block's unscaled sum of squares */
     double up;
 };
 
-static inline struct pl_norm_range pl_norm_range(int precision)
+static inline struct pl_norm_range pl_norm_range(bool is_f64)
 {
-    if (precision == PLAIT_F64)
+    if (is_f64)
         return (struct pl_norm_range){0x1p-480, 0x1p480, 0x1p-900, 0x1p960, 0x1p600};
     return (struct pl_norm_range){0x1p-50, 0x1p40, 0x1p-90, 0x1p88, 0x1p88};
 }
 
-/* Which of the three sums a block belongs in, from its plain sum of squares. NaN is middling. */
-static inline int pl_norm_bin(int precision, double plain)
+/* Which of the three sums a block belongs in, from its unscaled sum of squares. NaN is middling. */
+static inline int pl_norm_bin(bool is_f64, double sum)
 {
-    struct pl_norm_range range = pl_norm_range(precision);
-    if (isless(plain, range.least))
+    struct pl_norm_range range = pl_norm_range(is_f64);
+    if (isless(sum, range.least))
         return PL_NORM_SMALL;
-    return isgreater(plain, range.most) ? PL_NORM_BIG : PL_NORM_MIDDLE;
+    return isgreater(sum, range.most) ? PL_NORM_BIG : PL_NORM_MIDDLE;
 }
 
-static inline double pl_norm_scale(int precision, int bin)
+static inline double pl_norm_scale(bool is_f64, int bin)
 {
-    double up = pl_norm_range(precision).up;
+    double up = pl_norm_range(is_f64).up;
     return bin == PL_NORM_SMALL ? up : bin == PL_NORM_BIG ? 1 / up : 1;
 }
 

@@ -1,25 +1,20 @@
-/* The states of all reductions of one member, plain or binned. */
+/* Starting, merging and finishing the states of a member, for the engines and the exchange. */
+#include "ir/states.h"
 #include "ir/binned.h"
-#include "ir/state.h"
 
 #include <string.h>
 
 _Static_assert(2 * sizeof(struct pl_bins) == PL_BINNED_STATES * sizeof(struct pl_state),
                "the bins of two lanes fill the room of a reduction");
 
-static size_t room_of_one(const struct pl_facts *facts)
-{
-    return facts->reproducible ? PL_BINNED_STATES : 1;
-}
-
 void pl_init_states(const struct pl_facts *facts, struct pl_state *states)
 {
     memset(states, 0, (size_t)pl_state_count(facts) * sizeof *states);
     for (int r = 0; r < facts->reduction_count; r++)
-        states[r * room_of_one(facts)] = pl_state_init(facts->reductions[r]);
+        states[r * pl_state_stride(facts)] = pl_state_init(facts->reductions[r].kind);
 }
 
-static void merge_bins(struct pl_state *into, const struct pl_state *from)
+void pl_merge_bins(struct pl_state *into, const struct pl_state *from)
 {
     struct pl_bins own[2], other[2];
     memcpy(own, into, sizeof own);
@@ -29,47 +24,32 @@ static void merge_bins(struct pl_state *into, const struct pl_state *from)
     memcpy(into, own, sizeof own);
 }
 
-void pl_merge_states(const struct pl_facts *facts, struct pl_state *into,
-                     const struct pl_state *from)
-{
-    for (int r = 0; r < facts->reduction_count; r++) {
-        size_t at = r * room_of_one(facts);
-        if (facts->reproducible && pl_adds(facts->reductions[r]))
-            merge_bins(into + at, from + at);
-        else
-            pl_state_merge(facts->reductions[r], into + at, from + at);
-    }
-}
-
 static struct pl_state from_bins(int kind, int precision, const struct pl_state *state)
 {
     struct pl_bins bins[2];
     memcpy(bins, state, sizeof bins);
-    struct pl_state plain = pl_state_init(kind);
+    struct pl_state ordinary = pl_state_init(kind);
     if (kind == PL_SUM) {
         for (int lane = 0; lane < 2; lane++) /* a real sum's second lane is empty */
             if (bins[lane].top || bins[lane].special)
-                plain.sum[lane] = precision == PLAIT_F64 ? pl_bins_sum_f64(&bins[lane])
-                                                         : pl_bins_sum_f32(&bins[lane]);
+                ordinary.sum[lane] = precision == PLAIT_F64 ? pl_bins_sum_f64(&bins[lane])
+                                                            : pl_bins_sum_f32(&bins[lane]);
     } else if (precision == PLAIT_F64) {
-        pl_bins_norm_f64(bins, &plain.sum[PL_NORM_MIDDLE], &plain.sum[PL_NORM_SMALL],
-                         &plain.sum[PL_NORM_BIG]);
+        pl_bins_norm_f64(bins, &ordinary.sum[PL_NORM_MIDDLE], &ordinary.sum[PL_NORM_SMALL],
+                         &ordinary.sum[PL_NORM_BIG]);
     } else {
         float sums[3];
         pl_bins_norm_f32(bins, &sums[PL_NORM_MIDDLE], &sums[PL_NORM_SMALL], &sums[PL_NORM_BIG]);
-        plain = (struct pl_state){{sums[0], sums[1], sums[2]}, 0};
+        ordinary = (struct pl_state){{sums[0], sums[1], sums[2]}, 0};
     }
-    return plain;
+    return ordinary;
 }
 
-const struct pl_state *pl_plain_states(const struct pl_facts *facts, const struct pl_state *states,
-                                       struct pl_state *room)
+void pl_unbin_states(const struct pl_facts *facts, const struct pl_state *states,
+                     struct pl_state *ordinary)
 {
-    if (!facts->reproducible)
-        return states;
     for (int r = 0; r < facts->reduction_count; r++, states += PL_BINNED_STATES) {
-        int kind = facts->reductions[r];
-        room[r] = pl_adds(kind) ? from_bins(kind, facts->wide, states) : *states;
+        int kind = facts->reductions[r].kind;
+        ordinary[r] = pl_adds(kind) ? from_bins(kind, facts->wide, states) : *states;
     }
-    return room;
 }

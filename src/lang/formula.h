@@ -1,10 +1,11 @@
-/* Formulas: text to tree, and tree plus signature to IR. This module knows no device. */
-#ifndef PLAIT_FORMULA_FORMULA_H
-#define PLAIT_FORMULA_FORMULA_H
-
-#include <plait/view.h>
+/* The first stage: a formula's text becomes tokens, and then a tree. It knows no types, which come
+ * with a call and are applied in ir/. */
+#ifndef PLAIT_LANG_FORMULA_H
+#define PLAIT_LANG_FORMULA_H
 
 #include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
 
 enum {
     PL_MAX_TEXT = 1 << 20,
@@ -16,8 +17,8 @@ enum {
     PL_MAX_REDUCTIONS = 32,
     PL_MAX_NODES = 4096,
     PL_MAX_LIST = 1 << 24,
-    PL_MAX_WIDTH = 8, /* members of a list in one pass */
-    PL_CPU_WIDTH = 4  /* the same, for SIMD registers */
+    PL_MAX_WIDTH = 8,   /* members of a list in one pass */
+    PL_NARROW_WIDTH = 4 /* the same, for a device with few registers */
 };
 
 /* The list indices of a parameter, as bits. */
@@ -67,22 +68,11 @@ static inline int64_t pl_entry(const struct pl_param *p, int64_t width, int64_t 
 /* The statements around a loop, as bits. */
 enum { PL_BEFORE_K = 1, PL_AFTER_K = 2, PL_BEFORE_J = 4, PL_AFTER_J = 8 };
 
-/* What a call decides about a kernel's code. Compared and hashed as bytes. */
-struct pl_signature {
-    /* A vector's storage type; PLAIT_F64 or PLAIT_C64 for a scalar that is read; 0 for a result. */
-    uint8_t types[PL_MAX_PARAMS];
-    uint8_t wide;        /* PLAIT_F32 or PLAIT_F64: the precision of scalars and reductions */
-    uint8_t width, rows; /* the values of k and of j in this pass */
-    uint8_t omit;        /* the statements around the loops that belong to other passes */
-    bool reproducible;
-    bool across; /* a position is sought across ranks, so the first element may not be first */
-};
-
 /* What calls need to know of a formula's loops and reductions, whatever the types. */
 struct pl_outline {
     uint8_t lists;  /* PL_K, with PL_J or not; or 0 */
     uint8_t around; /* the statements that there are around the loops */
-    /* The most values of k and of j in a pass: [0] on the CPU, and [1] on a GPU. */
+    /* The most values of k and of j: [0] in a narrow pass, and [1] in a wide one. */
     uint8_t width[2], rows[2];
     /* Reductions as written: [0] after the loop or with none, and [1] all others. */
     uint16_t sums[2], extremes[2];
@@ -124,40 +114,5 @@ struct pl_formula {
  * several and `only_one` is set. */
 struct pl_formula *pl_parse(struct pl_source source, bool only_one, struct pl_diagnostic *error);
 void pl_formula_free(struct pl_formula *first);
-
-/* Finds the errors that parsing cannot and that no choice of types avoids. */
-bool pl_validate(struct pl_formula *formula, struct pl_diagnostic *error);
-
-static inline bool pl_is_complex(int type)
-{
-    return type >= PLAIT_C16 && type <= PLAIT_C64;
-}
-
-static inline bool pl_is_float(int type)
-{
-    return type >= PLAIT_F16 && type <= PLAIT_C64;
-}
-
-/* The type of one part of a complex type; any other type itself. */
-static inline int pl_part_type(int type)
-{
-    return pl_is_complex(type) ? type - (PLAIT_C16 - PLAIT_F16) : type;
-}
-
-/* The precision in which a type computes: PLAIT_F32 or PLAIT_F64. */
-static inline int pl_precision(int type)
-{
-    return pl_part_type(type) == PLAIT_F64 || type >= PLAIT_I32 ? PLAIT_F64 : PLAIT_F32;
-}
-
-const char *pl_type_name(int type);
-
-/* The signature with vectors and scalars of `type`, but for those that must be real or are i32,
- * and with the widest pass of the CPU. */
-struct pl_signature pl_uniform_signature(const struct pl_formula *formula, int type);
-
-/* Reads a spelling such as "f32", "c64_r", "f32_f64" or "f64_k3" (see kernels/manifest). */
-bool pl_parse_signature(const struct pl_formula *formula, const char *spelling,
-                        struct pl_signature *signature);
 
 #endif

@@ -4,14 +4,15 @@
 
 #include <string.h>
 
-enum { SECTIONS = AFTER_K + 1, TABLE = 2 * PL_MAX_NODES };
+enum { SECTIONS = AFTER_K + 1 };
 
 struct survey {
     struct pl_reporter *reporter;
     struct pl_formula *formula;
     struct pl_statement *statement;
-    const struct pl_statement *lets[PL_MAX_NODES];
-    int16_t table[TABLE]; /* lets by the hash of their name, plus one */
+    const struct pl_statement **lets;
+    int16_t *table; /* lets by the hash of their name, plus one */
+    uint32_t table_size;
     bool read[PL_MAX_PARAMS];
     bool used[PL_MAX_PARAMS]; /* other than by being added to */
     int sums[SECTIONS], extremes[SECTIONS], expressions[SECTIONS];
@@ -27,7 +28,8 @@ static int16_t *find_let(struct survey *s, struct pl_token name)
     uint32_t place = 0;
     for (int i = 0; i < name.size; i++)
         place = (place ^ (unsigned char)name.at[i]) * 0x9E3779B1U;
-    for (place = (place >> 16) % TABLE; s->table[place]; place = (place + 1) % TABLE) {
+    for (place = (place >> 16) % s->table_size; s->table[place];
+         place = (place + 1) % s->table_size) {
         struct pl_token known = s->lets[s->table[place] - 1]->target->token;
         if (known.size == name.size && memcmp(known.at, name.at, (size_t)name.size) == 0)
             break;
@@ -216,18 +218,19 @@ static bool fits(const struct survey *s, int width, int rows, int most_reduction
                most_reductions;
 }
 
-static void size_pass(const struct survey *s, bool gpu)
+static void size_pass(const struct survey *s, bool wide)
 {
     struct pl_outline *outline = &s->formula->outline;
-    int most = gpu ? PL_MAX_WIDTH : PL_CPU_WIDTH, width = 1, rows = outline->lists & PL_J ? 1 : 0;
-    /* The sums of a tile have to share 16 SIMD registers with its vectors. */
-    int reductions = rows && !gpu ? PL_MAX_REDUCTIONS / 2 : PL_MAX_REDUCTIONS;
+    int most = wide ? PL_MAX_WIDTH : PL_NARROW_WIDTH, width = 1,
+        rows = outline->lists & PL_J ? 1 : 0;
+    /* In a narrow pass the sums have to share 16 SIMD registers with the vectors. */
+    int reductions = rows && !wide ? PL_MAX_REDUCTIONS / 2 : PL_MAX_REDUCTIONS;
     for (int step = 1; step < most; step++) {
         rows += rows && fits(s, width, rows + 1, reductions);
         width += fits(s, width + 1, rows, reductions);
     }
-    outline->width[gpu] = (uint8_t)width;
-    outline->rows[gpu] = (uint8_t)rows;
+    outline->width[wide] = (uint8_t)width;
+    outline->rows[wide] = (uint8_t)rows;
 }
 
 static void count_reductions(const int *counts, uint16_t *out)
@@ -240,7 +243,13 @@ static void count_reductions(const int *counts, uint16_t *out)
 
 void pl_outline(struct pl_reporter *reporter, struct pl_formula *f, const char *at)
 {
-    struct survey s = {.reporter = reporter, .formula = f};
+    uint32_t room = 1; /* for the lets, so that a short formula takes little stack */
+    for (struct pl_statement *next = f->body; next && room < PL_MAX_NODES; next = next->next)
+        room += next->kind == STATEMENT_LET;
+    const struct pl_statement *lets[room];
+    int16_t table[2 * room];
+    memset(table, 0, sizeof table);
+    struct survey s = {reporter, f, .lets = lets, .table = table, .table_size = 2 * room};
     check_parameters(&s, at);
     for (struct pl_statement *statement = f->body; statement; statement = statement->next)
         read_statement(&s, statement);

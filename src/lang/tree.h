@@ -1,6 +1,6 @@
 /* Tokens and the syntax tree, private to this module. */
-#ifndef PLAIT_FORMULA_TREE_H
-#define PLAIT_FORMULA_TREE_H
+#ifndef PLAIT_LANG_TREE_H
+#define PLAIT_LANG_TREE_H
 
 #include "lang/formula.h"
 

@@ -1,7 +1,10 @@
 /* Reductions across ranks: the passes run, their states travel in one packet, and then come the
  * epilogues. */
-#include "ranks/exchange.h"
 #include "base/number.h"
+#include "core/check.h"
+#include "core/kernel.h"
+#include "core/plan.h"
+#include "core/run.h"
 #include "ranks/packet.h"
 
 #include <stdlib.h>
@@ -33,27 +36,28 @@ static double count_entries(const plait_view *view)
 /* A sum as written may be a complex product, which takes four; a search across ranks takes two.
  * A list of vectors may be what is wrong on this rank, so the results give the counts if they can.
  */
-static struct pl_segment shape_of(struct pl_binding *b)
+static struct pl_segment shape_of(struct pl_job *job)
 {
-    const struct pl_outline *outline = &b->kernel->outline;
+    const struct pl_outline *outline = &job->kernel->outline;
     double members = 0, most = 0;
     bool shows_loops = false;
-    for (int i = 0; i < b->kernel->param_count; i++) {
-        const struct pl_param *p = &b->kernel->params[i];
+    for (int i = 0; i < job->kernel->param_count; i++) {
+        const struct pl_param *p = &job->kernel->params[i];
         if (p->is_vector || !p->writes)
             continue;
-        most = fmax(most, count_entries(b->args[i]));
-        members = p->list ? members : ceil(count_entries(b->args[i]) / (p->extent ? p->extent : 1));
+        most = fmax(most, count_entries(job->args[i]));
+        members =
+            p->list ? members : ceil(count_entries(job->args[i]) / (p->extent ? p->extent : 1));
         shows_loops |= p->list == outline->lists;
     }
     members = members > 0 ? members : most;
-    pl_bind_lists(b); /* if it fails, so will the call */
+    pl_check_lists(job); /* if it fails, so will the call */
     double loops =
-        shows_loops ? most : members * fmax((double)b->width, 1) * fmax((double)b->rows, 1);
+        shows_loops ? most : members * fmax((double)job->width, 1) * fmax((double)job->rows, 1);
     double sums = 4 * (members * outline->sums[0] + loops * outline->sums[1]);
     return (struct pl_segment){
-        .sums = b->ctx->reproducible ? 0 : sums,
-        .bins = b->ctx->reproducible ? sums : 0,
+        .sums = job->ctx->reproducible ? 0 : sums,
+        .bins = job->ctx->reproducible ? sums : 0,
         .extremes = 2 * (members * outline->extremes[0] + loops * outline->extremes[1])};
 }
 
@@ -73,7 +77,7 @@ static void keep_inputs(struct pending *pass, const struct pl_param *params)
             view->memory != PLAIT_HOST)
             continue;
         double value[2];
-        pl_load_number(view->type, pl_start(view, view->type), value);
+        pl_load_number(view->type, pl_start(view), value);
         *view = pl_is_complex(view->type) ? plait_cval(value[0], value[1]) : plait_val(value[0]);
     }
 }
@@ -82,31 +86,31 @@ static void keep_inputs(struct pending *pass, const struct pl_param *params)
 static plait_status run_passes(struct pl_ranks *ranks, struct pl_job *job,
                                struct pl_segment *segment)
 {
-    const struct pl_binding *b = &job->binding;
     double passes = (double)job->passes.count;
-    plait_status status = make_room(
-        &ranks->states, passes * (double)b->batch * job->most_states + 1, sizeof(struct pl_state));
+    plait_status status =
+        make_room(&ranks->states, passes * (double)job->batch * job->most_states + 1,
+                  sizeof(struct pl_state));
     if (status == PLAIT_OK)
         status = make_room(&ranks->pending, (double)ranks->pending_count + passes + 1,
                            sizeof(struct pending));
     job->states = ranks->states.data;
     if (status == PLAIT_OK)
-        status = pl_run_job(job);
-    if (status != PLAIT_OK || b->options & PL_PREPARE_ONLY)
+        status = pl_run_passes(job);
+    if (status != PLAIT_OK || job->intent != PL_RUN)
         return status;
 
     struct pl_packer packer = pl_packer(segment, segment);
-    segment->n = (double)b->n;
+    segment->n = (double)job->n;
     for (int64_t i = 0; i < job->passes.count; i++) {
         struct pending *pass = (struct pending *)ranks->pending.data + ranks->pending_count;
-        pass->kernel = b->kernel;
+        pass->kernel = job->kernel;
         pass->plan = job->passes.get(&job->passes, i, &pass->call);
         if (pass->call.stage != PL_LOCAL)
             continue;
-        keep_inputs(pass, b->kernel->params);
+        keep_inputs(pass, job->kernel->params);
         ranks->pending_count++;
         const struct pl_facts *facts = pass->plan->facts;
-        for (int64_t m = 0; m < b->batch; m++)
+        for (int64_t m = 0; m < job->batch; m++)
             pl_pack(&packer, facts, pass->call.states + m * pl_state_count(facts), false);
     }
     return PLAIT_OK;
@@ -184,20 +188,19 @@ static plait_status finish(plait_context *ctx)
         pass->call.states = ranks->states.data;
         for (int64_t m = 0; m < pass->call.batch; m++)
             pl_pack(&packer, facts, pass->call.states + m * pl_state_count(facts), true);
-        status = ctx->backend->run(ctx->device, pass->plan, &pass->call, false);
+        status = ctx->backend->run(ctx->device, pass->plan, &pass->call, PL_RUN);
     }
     return status;
 }
 
-plait_status pl_run_across(struct pl_job *job)
+static plait_status run_across(struct pl_job *job)
 {
-    struct pl_binding *b = &job->binding;
-    struct pl_ranks *ranks = b->ctx->ranks;
-    bool prepare_only = b->options & PL_PREPARE_ONLY;
-    if (b->ctx->split == PL_BEGUN)
+    struct pl_ranks *ranks = job->ctx->ranks;
+    bool prepare_only = job->intent != PL_RUN;
+    if (job->ctx->split == PL_BEGUN)
         return pl_fail(PLAIT_ERR_ARGUMENT,
                        "it reduces, but an exchange is under way: call plait_reduce_end first");
-    struct pl_segment shape = shape_of(b);
+    struct pl_segment shape = shape_of(job);
     plait_status status =
         shape.sums + shape.bins + shape.extremes < 0x1p40 ? PLAIT_OK : pl_out_of_memory();
     size_t size = status == PLAIT_OK ? pl_segment_size(&shape) : 0;
@@ -213,39 +216,37 @@ plait_status pl_run_across(struct pl_job *job)
     *segment = shape;
     if (!prepare_only) {
         struct pending *head = (struct pending *)ranks->pending.data + ranks->pending_count++;
-        head->kernel = b->kernel;
+        head->kernel = job->kernel;
         head->plan = NULL;
         head->shape = shape;
         ranks->packet_size += size;
         ranks->is_sum &= shape.bins + shape.extremes == 0;
     }
-    status = pl_plan_job(job);
+    status = pl_make_ready(job);
     if (status == PLAIT_OK)
         status = run_passes(ranks, job, segment);
     segment->failures = status != PLAIT_OK;
-    if (prepare_only || b->ctx->split == PL_DEFERRING)
+    if (prepare_only || job->ctx->split == PL_DEFERRING)
         return status;
 
     const char *cause = begin(ranks, true);
     status = status == PLAIT_OK ? check_cause(cause) : status;
-    status = status == PLAIT_OK ? finish(b->ctx) : status;
+    status = status == PLAIT_OK ? finish(job->ctx) : status;
     clear(ranks);
     return status;
 }
 
-void pl_forget_kernel(plait_context *ctx, const plait_kernel *kernel)
+static void forget_kernel(plait_context *ctx, const plait_kernel *kernel)
 {
-    for (size_t i = 0; ctx->ranks && i < ctx->ranks->pending_count; i++) {
+    for (size_t i = 0; i < ctx->ranks->pending_count; i++) {
         struct pending *pass = (struct pending *)ctx->ranks->pending.data + i;
         pass->kernel = pass->kernel == kernel ? NULL : pass->kernel;
     }
 }
 
-void pl_leave_ranks(plait_context *ctx)
+static void leave_ranks(plait_context *ctx)
 {
     struct pl_ranks *ranks = ctx->ranks;
-    if (!ranks)
-        return;
     wait_for(ranks);
     if (ranks->exchange.release)
         ranks->exchange.release(ranks->exchange.user);
@@ -254,7 +255,10 @@ void pl_leave_ranks(plait_context *ctx)
     free(ranks->states.data);
     free(ranks);
     ctx->ranks = NULL;
+    ctx->collective = NULL;
 }
+
+static const struct pl_collective collective = {run_across, forget_kernel, leave_ranks};
 
 /* ---- The public functions ---- */
 
@@ -285,9 +289,11 @@ static plait_status set_exchange(plait_context *ctx, const plait_exchange *excha
         ranks->exchange = *exchange;
         clear(ranks);
     }
-    pl_leave_ranks(ctx);
+    if (ctx->ranks)
+        leave_ranks(ctx);
     ctx->ranks = ranks;
-    pl_review_context(ctx);
+    ctx->collective = ranks ? &collective : NULL;
+    ctx->epoch = pl_serial();
     return PLAIT_OK;
 }
 

@@ -1,3 +1,4 @@
+/* Packs the states of a call, and merges the packets of two ranks. */
 #include "ranks/packet.h"
 
 #include <plait/plait.h>
@@ -26,11 +27,11 @@ static void move(void *packed, void *own, size_t size, bool out)
 void pl_pack(struct pl_packer *packer, const struct pl_facts *facts, struct pl_state *states,
              bool out)
 {
-    size_t stride = facts->reproducible ? PL_BINNED_STATES : 1;
+    size_t stride = (size_t)pl_state_stride(facts);
     for (int r = 0; r < facts->reduction_count; r++) {
         struct pl_state *state = &states[(size_t)r * stride];
-        size_t count = facts->reductions[r] == PL_SUM ? 2 : facts->reproducible ? 1 : 3;
-        if (!pl_adds(facts->reductions[r])) {
+        size_t count = facts->reductions[r].kind == PL_SUM ? 2 : facts->reproducible ? 1 : 3;
+        if (!pl_adds(facts->reductions[r].kind)) {
             move(packer->extremes++, state, sizeof *state, out);
         } else if (facts->reproducible) {
             move(packer->bins, state, count * sizeof *packer->bins, out);
@@ -42,8 +43,9 @@ void pl_pack(struct pl_packer *packer, const struct pl_facts *facts, struct pl_s
     }
     /* A NaN wins a search if it is the first element of all. */
     for (int r = 0; r < facts->reduction_count && out; r++) {
-        const struct pl_state *nan =
-            facts->first_nan[r] ? &states[(facts->first_nan[r] - 1U) * stride] : NULL;
+        const struct pl_state *nan = facts->reductions[r].first_nan
+                                         ? &states[(facts->reductions[r].first_nan - 1U) * stride]
+                                         : NULL;
         if (nan && nan->sum[0] == 1 && nan->at == 0)
             states[(size_t)r * stride] = *nan;
     }

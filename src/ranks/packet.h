@@ -1,11 +1,11 @@
 /* The packet that ranks exchange: a segment for each call. A segment's size follows from the
  * formula and the counts of its results alone, so a rank whose vectors are wrong can still send
  * one. */
-#ifndef PLAIT_CORE_PACKET_H
-#define PLAIT_CORE_PACKET_H
+#ifndef PLAIT_RANKS_PACKET_H
+#define PLAIT_RANKS_PACKET_H
 
 #include "ir/binned.h"
-#include "ir/state.h"
+#include "ir/states.h"
 
 /* All doubles, so that a packet of plain sums can be merged by adding. After the header come that
  * many doubles, then binned sums, then states of extremes. */

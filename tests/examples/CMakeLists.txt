@@ -33,7 +33,7 @@ foreach(group cg bicgstab gmres refine device)
   add_group(${group} cuda cuda "")
 endforeach()
 
-include(../mpi/mpi.cmake)
+include(../ranks/mpi.cmake)
 foreach(device cpu opencl)
   if(TARGET plait-cg-mpi AND MPIEXEC_EXECUTABLE)
     add_suite(examples.ranks.${device} mpi "${mpi_environment};${opencl}" ${run} ranks ${device}
@@ -44,7 +44,7 @@ foreach(device cpu opencl)
 endforeach()
 
 # The tutorial's files are the blocks that follow "This is `NAME`:".
-set(page ${PROJECT_SOURCE_DIR}/docs/tutorial.md)
+set(page ${PROJECT_SOURCE_DIR}/docs/guide/tutorial.md)
 set(folder ${CMAKE_CURRENT_BINARY_DIR}/tutorial)
 set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${page})
 file(READ ${page} text)

@@ -12,10 +12,10 @@ static const char binary[] = "the compiled kernel";
 static bool loaded, loaded_other;
 
 static plait_status build(struct gpu_device *device, const char *source, const char *name,
-                          struct gpu_program **program, struct cache_slot *slot)
+                          struct gpu_program **program, struct pl_cache_entry *entry)
 {
     (void)device, (void)source, (void)name, (void)program;
-    pl_cache_store(slot, (struct gpu_binary){binary, sizeof binary});
+    pl_cache_store(entry, binary, sizeof binary);
     return PLAIT_OK;
 }
 

@@ -1,8 +1,9 @@
 /* The formula compiler, from text to results. A text is refused with its place, or else is emitted
- * in every dialect and run on the tile evaluator for several types, with operands of exactly the
+ * in every dialect and run on the interpreter for several types, with operands of exactly the
  * size that they need. The bits must not depend on the increment. */
-#include "core/context.h"
-#include "emit/emit.h"
+#include "codegen/cpu/cpu.h"
+#include "codegen/gpu/gpu.h"
+#include "core/kernel.h"
 #include "number.h"
 
 #include <assert.h>
@@ -81,12 +82,11 @@ static void emit(const plait_kernel *kernel, plait_type type, bool reproducible,
     if (pl_kernel_ir(kernel, &signature, &ir) != PLAIT_OK)
         return;
     struct pl_text text = {0};
-    struct pl_variant variant = {kernel->formula, ir, "f", .loops_only = ir->facts.vector_count};
     if (dialect < 3)
         pl_emit_gpu(&text, kernel->name, ir,
                     (struct pl_gpu_target){.is_cuda = dialect == 0, dialect == 1, true});
-    else if (!pl_cpu_obstacle(ir))
-        pl_emit_cpu(&text, &variant);
+    else
+        pl_emit_loops(&text, ir, "f", PL_COMPLETE);
 
     /* Nothing that only a comment can hold comes through. */
     assert(!text.failed && (!text.data || !strpbrk(text.data, "\r\x80\xC3\xFF")));

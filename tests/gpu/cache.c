@@ -21,13 +21,13 @@ static enum outcome outcome;
 static bool stale;
 
 static plait_status build(struct gpu_device *device, const char *source, const char *name,
-                          struct gpu_program **program, struct cache_slot *slot)
+                          struct gpu_program **program, struct pl_cache_entry *entry)
 {
     (void)device, (void)name, (void)program;
     if (strcmp(source, "malformed") == 0)
         return PLAIT_ERR_DEVICE;
-    outcome = slot ? BUILT : BUILT_UNCACHED;
-    pl_cache_store(slot, (struct gpu_binary){binary, sizeof binary});
+    outcome = entry ? BUILT : BUILT_UNCACHED;
+    pl_cache_store(entry, binary, sizeof binary);
     return PLAIT_OK;
 }
 
@@ -188,9 +188,11 @@ static void test_broken_writes(void)
 
 static bool read_only(void)
 {
-    if (geteuid() == 0 && setuid(NOBODY) != 0) /* root may write anywhere */
+    const bool is_own = geteuid() != 0; /* code is not taken from another's folder */
+    if (!is_own && setuid(NOBODY) != 0) /* root may write anywhere */
         _exit(77);
-    bool good = get("gpu", "one") == HIT && get("gpu", "two") == BUILT_UNCACHED;
+    bool good =
+        get("gpu", "one") == (is_own ? HIT : BUILT_UNCACHED) && get("gpu", "two") == BUILT_UNCACHED;
     set_folder("HOME", "frozen/plait");
     return good && get("gpu", "one") == BUILT_UNCACHED;
 }

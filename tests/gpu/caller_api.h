@@ -2,7 +2,7 @@
 #ifndef CALLER_API_H
 #define CALLER_API_H
 
-#include "gpu/cuda_api.h"
+#include "gpu/cuda/api.h"
 
 typedef struct CUgraph_st *CUgraph;
 typedef struct CUgraphExec_st *CUgraphExec;

@@ -244,7 +244,7 @@ int main(void)
     static const char *const app_names[] = {CALLER_FUNCTIONS(API_NAME) NULL};
     need_device("cuda");
     void *library = dlopen("libcuda.so.1", RTLD_NOW);
-    if (!CHECK(!pl_bind(library, names, &cu) && !pl_bind(library, app_names, &app)))
+    if (!CHECK(!pl_find_symbols(library, names, &cu) && !pl_find_symbols(library, app_names, &app)))
         return check_summary();
     NEED(plait_open("cuda:0", &ctx));
     test_no_current_context();

@@ -4,8 +4,8 @@
  * is not of a half type, also serves for each operation of the language. */
 #include "expect.h"
 
-#include "emit/emit.h"
-#include "gpu/cuda_compiler.h"
+#include "codegen/gpu/gpu.h"
+#include "gpu/cuda/compiler.h"
 
 #include <stdio.h>
 
@@ -59,7 +59,7 @@ static bool check_formula(const char *formula, const char *spelling, bool reprod
         long bytes = text.data ? spills(text.data, NULL) : -1;
         CHECKF(bytes >= 0 && bytes <= (parsed->outline.lists ? MOST_LIST_SPILLS : 0), "%s %s:\n%s",
                parsed->name, spelling, report);
-        CHECK(!pl_gpu_shape(ir, target).slots_in_scratch); /* a graph could not capture that */
+        CHECK(!pl_gpu_schedule(ir, target).slots_in_scratch); /* a graph could not capture that */
     }
     bool applies = ir != NULL;
     free(text.data);

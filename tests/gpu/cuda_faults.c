@@ -125,7 +125,7 @@ static void test_many_streams(plait_context *ctx, plait_view ones, plait_view re
     struct cuda_api cu;
     struct caller_api app;
     void *library = dlopen("libcuda.so.1", RTLD_NOW);
-    if (!CHECK(!pl_bind(library, names, &cu) && !pl_bind(library, app_names, &app)))
+    if (!CHECK(!pl_find_symbols(library, names, &cu) && !pl_find_symbols(library, app_names, &app)))
         return;
     CUcontext primary = plait_get_info(ctx)->native_context;
     CUstream streams[STREAMS];

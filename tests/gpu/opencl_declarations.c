@@ -1,7 +1,7 @@
 #include "opencl_header.h"
 
 #include "declarations.h"
-#include "gpu/opencl_api.h"
+#include "gpu/opencl/api.h"
 
 OPENCL_ERRORS(SAME_CONSTANT)
 OPENCL_CONSTANTS(SAME_CONSTANT)

@@ -3,7 +3,7 @@
 #include "opencl_header.h"
 
 #include "expect.h"
-#include "gpu/opencl.h"
+#include "gpu/opencl/platform.h"
 
 #include <stdio.h>
 #include <unistd.h>

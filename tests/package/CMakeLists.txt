@@ -1,10 +1,10 @@
-# Flat entries and BLAS on their detour. The suites that judge them run once more on it.
-add_executable(detour detour.c layout.c)
-target_link_libraries(detour PRIVATE plait plait_blas test_support Threads::Threads)
-add_suite(detour.reproducible cpu PLAIT_REPRODUCIBLE=1 detour)
-add_suite(detour.blas.reproducible cpu PLAIT_REPRODUCIBLE=1 blas_cblas)
-add_suite(detour.blas.trace cpu PLAIT_TRACE=1 blas_fortran)
-add_suite(detour.blas.process cpu "PLAIT_REPRODUCIBLE=1;PLAIT_THREADS=8" blas_process
+# Flat entries and BLAS become calls on views when traced or reproducible. Their suites run so too.
+add_executable(flat_modes flat_modes.c layout.c)
+target_link_libraries(flat_modes PRIVATE plait plait_blas test_support Threads::Threads)
+add_suite(flat_modes.reproducible cpu PLAIT_REPRODUCIBLE=1 flat_modes)
+add_suite(flat_modes.blas.reproducible cpu PLAIT_REPRODUCIBLE=1 blas_cblas)
+add_suite(flat_modes.blas.trace cpu PLAIT_TRACE=1 blas_fortran)
+add_suite(flat_modes.blas.process cpu "PLAIT_REPRODUCIBLE=1;PLAIT_THREADS=8" blas_process
           $<TARGET_FILE:plait_blas>)
 
 # plait_add_kernels, in the build tree.
@@ -14,9 +14,7 @@ plait_add_kernels(user_kernels solver.plait
                   SIGNATURES relax:f64 relax:c64 combine:f64 mix:f64 pick:f64 quotient:f64
                              deficit:f64
                   LOOP_OPTIONS ${quick_loops} -fsanitize-coverage=trace-pc)
-foreach(isa IN LISTS PLAIT_ISAS)
-  add_suite(user_kernels.${isa} cpu PLAIT_ISA=${isa} user_kernels cpu)
-endforeach()
+add_isa_suites(user_kernels user_kernels cpu)
 add_suite(user_kernels.cuda cuda "${opencl}" user_kernels cuda)
 
 add_executable(user_names names.c)
@@ -53,7 +51,7 @@ endif()
 
 if(TARGET plait_fortran)
   enable_language(Fortran)
-  add_executable(user_fortran ../support/tally.f90 ../fortran/checks.f90 kernels.f90)
+  add_executable(user_fortran ${support}/tally.f90 ../bindings/fortran/checks.f90 kernels.f90)
   target_compile_options(user_fortran PRIVATE -Wno-compare-reals)
   plait_add_kernels(user_fortran names.plait FORTRAN SIGNATURES open:f64 LOOP_OPTIONS ${quick_loops})
   plait_add_kernels(user_fortran solver.plait FORTRAN SIGNATURES relax:f64 LOOP_OPTIONS ${quick_loops})

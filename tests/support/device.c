@@ -73,7 +73,7 @@ int device_finish(void)
     return check_summary();
 }
 
-bool device_has_twin(void)
+bool device_matches_cpu(void)
 {
     return !device.is_cpu && cpu.fused;
 }

@@ -30,7 +30,7 @@ void device_open_from(int argc, char **argv);
 int device_finish(void);
 
 /* Whether the device's element-wise results can be held to the CPU's bits. */
-bool device_has_twin(void);
+bool device_matches_cpu(void);
 
 _Noreturn void give_up(const char *cause);
 void require_ok(plait_status status);

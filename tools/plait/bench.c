@@ -3,6 +3,8 @@
 #include "cli.h"
 #include "workload.h"
 
+#include "base/types.h"
+
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -161,9 +163,10 @@ static bool bench_kernel(plait_context *ctx, const struct pl_formula *formula,
 /* The type is 0 if none was asked for. */
 static bool read_request(const struct request *request, plait_type *type, int *k)
 {
-    *type = request->type ? PLAIT_C64 : 0;
-    while (*type && strcmp(plait_type_name(*type), request->type) != 0)
-        --*type;
+    *type = 0;
+    for (int t = 0; request->type && t < PL_TYPE_COUNT; t++)
+        if (pl_is_float(t) && strcmp(pl_type_name(t), request->type) == 0)
+            *type = (plait_type)t;
     char *end = "";
     long count = request->k ? strtol(request->k, &end, 10) : USUAL_K;
     *k = count < 1 || count > MAX_STREAMS || *end ? 0 : (int)count;

@@ -1,34 +1,51 @@
 /* plait explain: what becomes of a formula. */
 #include "cli.h"
 
-#include "cpu/catalog.h"
-#include "codegen/emit.h"
+#include "codegen/cpu/cpu.h"
+#include "codegen/cpu/schedule.h"
+#include "codegen/element.h"
+#include "codegen/gpu/gpu.h"
 
 #include <stdio.h>
 #include <stdlib.h>
 
+enum part { IR, SCHEDULE, ELEMENT, SOURCE, PARTS };
+
 struct request {
     const char *signature, *target;
-    bool only_source, only_element;
+    bool only[PARTS];
 };
 
-static void put_source(struct pl_text *text, const struct pl_variant *variant, const char *target)
+/* C source that is asked for alone has its prelude, so that it can be compiled. */
+static void put_part(struct pl_text *text, const struct pl_formula *formula, const struct pl_ir *ir,
+                     enum part part, const struct request *request, const char *name)
 {
-    if (strcmp(target, "c") != 0) {
-        struct pl_gpu_target gpu = {.is_cuda = strcmp(target, "cuda") == 0, .has_f64 = true};
-        pl_emit_gpu(text, variant->formula->name, variant->ir, gpu);
-    } else if (pl_cpu_obstacle(variant->ir)) {
-        pl_put(text, "/* This runs on the tile evaluator: %s. */\n", pl_cpu_obstacle(variant->ir));
+    const bool is_cpu = strcmp(request->target, "c") == 0;
+    const struct pl_gpu_target gpu = {.is_cuda = strcmp(request->target, "cuda") == 0,
+                                      .has_f64 = true};
+    if (part == IR) {
+        pl_print_ir(text, ir, formula);
+    } else if (part == ELEMENT) {
+        pl_emit_element(text, formula, ir);
+    } else if (part == SCHEDULE && is_cpu) {
+        const struct pl_schedule schedule = pl_choose_schedule(ir);
+        pl_print_schedule(text, &schedule);
+    } else if (part == SCHEDULE) {
+        const struct pl_gpu_schedule schedule = pl_gpu_schedule(ir, gpu);
+        pl_print_gpu_schedule(text, &schedule);
+    } else if (is_cpu) {
+        if (request->only[SOURCE])
+            pl_emit_prelude(text);
+        pl_emit_loops(text, ir, name, PL_COMPLETE);
     } else {
-        pl_emit_cpu(text, variant);
+        pl_emit_gpu(text, formula->name, ir, gpu);
     }
 }
 
-static void put_summary(struct pl_text *text, const struct pl_variant *variant,
-                        const char *spelling, const struct pl_signature *signature)
+static void put_summary(struct pl_text *text, const struct pl_formula *formula,
+                        const struct pl_facts *facts, const char *spelling,
+                        const struct pl_signature *signature)
 {
-    const struct pl_formula *formula = variant->formula;
-    const struct pl_facts *facts = &variant->ir->facts;
     printf("%.*s\n\n", (int)(formula->end - formula->doc), formula->doc);
     pl_put(text, "signature: %s", spelling);
     if (formula->outline.lists)
@@ -38,6 +55,12 @@ static void put_summary(struct pl_text *text, const struct pl_variant *variant,
     pl_put(text, "\nstreams: %d (%d read, %d written), %d bytes per element\n",
            facts->reads + facts->writes, facts->reads, facts->writes, facts->bytes);
     pl_put(text, "flops: %d per element\n", facts->flops);
+}
+
+static int count_parts(const struct request *request)
+{
+    return request->only[IR] + request->only[SCHEDULE] + request->only[ELEMENT] +
+           request->only[SOURCE];
 }
 
 static bool explain_formula(const struct pl_formula *formula, const struct request *request)
@@ -58,21 +81,19 @@ static bool explain_formula(const struct pl_formula *formula, const struct reque
         return false;
     }
 
-    char name[PL_MAX_NAME + 32];
-    snprintf(name, sizeof name, "%s_%s", formula->name, spelling);
-    struct pl_variant variant = {formula, ir, name, formula->outline.lists};
+    static const char *const headings[] = {"IR", "schedule (%s)", "per element, to paste",
+                                           "generated source (%s)"};
+    const struct pl_word name = pl_word("pl_%s_%.32s", formula->name, spelling);
     struct pl_text text = {0};
-    bool all = !request->only_source && !request->only_element;
-    if (all) {
-        put_summary(&text, &variant, spelling, &signature);
-        pl_put(&text, "\n---- per element, to paste ----\n\n");
-    }
-    if (!request->only_source)
-        pl_emit_element(&text, &variant);
+    const bool all = count_parts(request) == 0;
     if (all)
-        pl_put(&text, "\n---- generated source (%s) ----\n\n", request->target);
-    if (!request->only_element)
-        put_source(&text, &variant, request->target);
+        put_summary(&text, formula, &ir->facts, spelling, &signature);
+    for (enum part part = IR; part < PARTS; part++) {
+        if (all)
+            pl_put(&text, "\n---- %s ----\n\n", pl_word(headings[part], request->target).s);
+        if (all || request->only[part])
+            put_part(&text, formula, ir, part, request, name.s);
+    }
     fputs(text.failed ? "plait: out of memory\n" : text.data, text.failed ? stderr : stdout);
     free(text.data);
     free(ir);
@@ -90,11 +111,13 @@ int explain_command(char **args)
     const char *name;
     const struct option options[] = {{"--signature", &request.signature, NULL},
                                      {"--target", &request.target, NULL},
-                                     {"--source", NULL, &request.only_source},
-                                     {"--element", NULL, &request.only_element},
+                                     {"--ir", NULL, &request.only[IR]},
+                                     {"--schedule", NULL, &request.only[SCHEDULE]},
+                                     {"--source", NULL, &request.only[SOURCE]},
+                                     {"--element", NULL, &request.only[ELEMENT]},
                                      {0}};
     if (!read_options(args, options, &name) || !is_target(request.target) ||
-        (request.only_source && request.only_element))
+        count_parts(&request) > 1)
         return BAD_USAGE;
     struct subject subject;
     bool ok = open_subject(name, &subject);

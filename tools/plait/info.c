@@ -1,5 +1,8 @@
-/* plait info: the devices. */
+/* plait info: the devices, and whether the run-time compiler works. */
 #include "cli.h"
+
+#include "core/kernel.h"
+#include "cpu/jit/jit.h"
 
 #include <stdio.h>
 #include <string.h>
@@ -16,6 +19,20 @@ static void print_device(const char *name, const plait_info *info)
     if (!cpu)
         printf("  f64: %s; pointer-array batches: %s\n", info->has_f64 ? "yes" : "no",
                info->has_pointers ? "yes" : "no");
+}
+
+/* Only trying can tell. */
+static void print_compiler(plait_context *ctx)
+{
+    const plait_kernel *kernel;
+    struct pl_ir *ir;
+    if (!reported(plait_compile(ctx, "kernel probe(scalar a) -> (b) { b = a }", NULL, &kernel)))
+        return;
+    const struct pl_signature signature = pl_uniform_signature(kernel->formula, PLAIT_F64);
+    if (!reported(pl_kernel_ir(kernel, &signature, &ir)))
+        return;
+    printf("  a new formula: %s\n", pl_jit_try(ir).s);
+    free(ir);
 }
 
 int info_command(char **args)
@@ -37,13 +54,15 @@ int info_command(char **args)
                 print_device(name, plait_get_info(ctx));
             else
                 fprintf(stderr, "%s: %s\n", name, plait_last_error());
+            if (ctx && b == 0)
+                print_compiler(ctx);
             result |= !ctx;
             plait_close(ctx);
         }
     }
     printf("\nWhere this release has been tested:\n"
-           "  AVX2, baseline   on a real x86-64 CPU\n"
-           "  AVX-512, NEON    in emulation only\n"
+           "  x86-64           AVX-512, AVX2 and the baseline, on real CPUs\n"
+           "  NEON             in emulation only\n"
            "  OpenCL           on PoCL and Oclgrind only; on no real GPU\n"
            "  CUDA             compiled by NVRTC, and run by a test driver; on no real GPU\n");
     return result;

@@ -1,7 +1,8 @@
-/* The command line: its usage, its options and its subjects. docs/cli.md is the manual. */
+/* The command line: its usage, its options and its subjects. docs/reference/cli.md is the manual.
+ */
 #include "cli.h"
 
-#include "cpu/catalog.h"
+#include "core/context.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -13,11 +14,13 @@ static int usage(FILE *stream)
             "usage: plait info\n"
             "       plait check FILE...\n"
             "       plait explain NAME|FILE [--signature S] [--target c|opencl|cuda]\n"
-            "                               [--source | --element]\n"
+            "                               [--ir | --schedule | --element | --source]\n"
             "       plait bench NAME|FILE [--type T] [--device D] [--size N,...] [--k K]\n\n"
             "  --signature  f64 (the default), f32, bf16, c64, c64_r (real scalars), f32_f64\n"
             "               (results in f64), f64_with_f32 (`any` vectors in f32),\n"
             "               f64_k3 or f64_k2_j4 (the members of the lists in a pass), ...\n"
+            "  --ir         print only the IR\n"
+            "  --schedule   print only the tuning choices for the target\n"
             "  --source     print only the generated source\n"
             "  --element    print only the per-element functions\n"
             "  --type       f64 (the default), f32, f16, bf16, c64, c32, c16 or cbf16\n"

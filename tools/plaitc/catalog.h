@@ -2,17 +2,19 @@
 #ifndef PLAIT_TOOLS_CATALOG_H
 #define PLAIT_TOOLS_CATALOG_H
 
-#include "codegen/scalar.h"
+#include "ir/ir.h"
 
 enum { MOST_BUILDS = 16384 };
 
 /* One kernel for one signature. */
 struct build {
-    struct pl_variant variant;
+    const struct pl_formula *formula;
+    const struct pl_ir *ir;
     struct pl_signature signature;
-    bool is_flat;         /* it has a flat entry */
-    const char *obstacle; /* why it has no compiled loops, or NULL */
-    char spelling[48], name[PL_MAX_NAME + 64];
+    bool is_flat;     /* it has a flat entry */
+    bool is_complete; /* it has loops for any increment, and for short members */
+    char spelling[48], public_name[PL_MAX_NAME + 64]; /* "f32", and "axpy_f32" */
+    char name[PL_MAX_NAME + 68];                      /* that starts its identifiers in C */
 };
 
 struct catalog {
@@ -27,7 +29,7 @@ struct catalog {
 
 static inline bool is_flat(const struct build *build, const struct pl_formula *kernel)
 {
-    return build->variant.formula == kernel && build->is_flat;
+    return build->formula == kernel && build->is_flat;
 }
 
 /* ---- read.c. A function that fails has said why on stderr. ---- */
@@ -48,26 +50,33 @@ void write_user_header(struct pl_text *text, const struct catalog *catalog);
 /* Each parameter's name after `before`. */
 void put_names(struct pl_text *text, const struct pl_formula *kernel, const char *before);
 
-/* Declares a flat entry's arguments as the array `operands`. */
+/* ---- flat.c: flat entries ---- */
+
+/* What stands in an entry's parentheses. The last is for vectors at increment -1, turned round. */
+enum list { PARAMETERS, ARGUMENTS, TURNED_ARGUMENTS };
+void put_flat_list(struct pl_text *text, const struct build *build, enum list form);
+
+/* Declares its arguments as the array `operands`. */
 void put_flat_operands(struct pl_text *text, const struct build *build);
+
+/* A built-in's entry for one ISA. It follows the build's loops. */
+void put_flat_code(struct pl_text *text, const struct build *build);
 
 /* ---- tables.c: what the library is told of a kernel ---- */
 
-/* The facts of a build, and the declarations of its programs. */
-void put_facts(struct pl_text *text, const struct build *build);
+/* Declares the loops of all builds. */
+void put_declarations(struct pl_text *text, const struct catalog *catalog);
+
+/* A pointer to those of the facts that the driver needs for a flat entry, and a comma. */
+void put_facts(struct pl_text *text, const struct pl_facts *facts);
 
 /* The array pl_builtins; and a user's array of plait_generated, with all that it needs. */
 void put_builtins(struct pl_text *text, const struct catalog *catalog);
 void write_user_tables(struct pl_text *text, const struct catalog *catalog);
 
-/* ---- entries.c: the built-ins' exported functions, which choose a path and an ISA ---- */
+/* ---- entries.c: the built-ins' exported functions ---- */
 
 void write_entries(struct pl_text *text, const struct catalog *catalog);
-
-/* ---- shortcuts.c: a built-in's function on views ---- */
-
-/* plait_call_KERNEL, and KERNEL_choose, which is the same for views that are known to be there. */
-void put_call_function(struct pl_text *text, const struct catalog *catalog, int index);
 
 /* ---- fortran.c: interfaces, and the C functions behind them ---- */
 

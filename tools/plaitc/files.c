@@ -1,4 +1,6 @@
+/* Reads formula files, for plaitc and the command line. */
 #include "files.h"
+#include "ir/ir.h"
 
 #include <errno.h>
 #include <stdio.h>

@@ -8,19 +8,6 @@ void put_names(struct pl_text *text, const struct pl_formula *kernel, const char
         pl_put(text, "%s%s%s", i > 0 ? ", " : "", before, kernel->params[i].name);
 }
 
-void put_flat_operands(struct pl_text *text, const struct build *build)
-{
-    const struct pl_formula *kernel = build->variant.formula;
-    pl_put(text, "const plait_flat_operand operands[] = {\n");
-    for (int i = 0; i < kernel->param_count; i++) {
-        const struct pl_param *p = &kernel->params[i];
-        pl_put(text, "{%sp_%s, %s, (plait_type)%d},\n", pl_by_pointer(p) ? "" : "&", p->name,
-               p->is_vector ? pl_word("inc_%s", p->name).s : "0",
-               pl_param_type(&build->variant, i));
-    }
-    pl_put(text, "};\n");
-}
-
 /* The kernel's text as line comments in ASCII. No character of it can end one or join two. */
 static void put_comment(struct pl_text *text, const struct pl_formula *kernel)
 {
@@ -62,28 +49,23 @@ void write_builtin_header(struct pl_text *text, const struct catalog *catalog)
         pl_put(text, ");\n}\n");
         for (int i = 0; i < catalog->build_count; i++) {
             if (is_flat(&catalog->builds[i], kernel)) {
-                pl_put(text, "PLAIT_API plait_status plait_%s", catalog->builds[i].name);
-                pl_emit_flat_parameters(text, &catalog->builds[i].variant, true);
-                pl_put(text, ";\n");
+                pl_put(text, "PLAIT_API plait_status plait_%s(", catalog->builds[i].public_name);
+                put_flat_list(text, &catalog->builds[i], PARAMETERS);
+                pl_put(text, ");\n");
             }
         }
     }
     close_header(text);
 }
 
-static void put_user_build(struct pl_text *text, const struct build *build, const char *generated)
+static void put_user_entry(struct pl_text *text, const struct build *build, const char *generated)
 {
-    const struct pl_variant *v = &build->variant;
-    if (build->obstacle && !build->signature.omit)
-        pl_put(text, "// %s runs on the tile evaluator: %s.\n", build->spelling, build->obstacle);
-    if (!build->is_flat)
-        return;
-    pl_put(text, "static inline plait_status plait_user_%s_%s", v->formula->name, build->spelling);
-    pl_emit_flat_parameters(text, v, true);
-    pl_put(text, "\n{\n");
+    pl_put(text, "static inline plait_status plait_user_%s(", build->public_name);
+    put_flat_list(text, build, PARAMETERS);
+    pl_put(text, ")\n{\n");
     put_flat_operands(text, build);
     pl_put(text, "return plait_generated_flat(%s, %s, operands);\n}\n", generated,
-           v->ir->facts.vector_count > 0 ? "n" : "0");
+           build->ir->facts.vector_count > 0 ? "n" : "0");
 }
 
 /* All functions are static, so that two libraries may each have a kernel of one name. */
@@ -115,8 +97,8 @@ void write_user_header(struct pl_text *text, const struct catalog *catalog)
                "return status == PLAIT_OK ? plait_run(ctx, kernel, args, %d) : status;\n}\n",
                kernel->name, kernel->param_count);
         for (int i = 0; i < catalog->build_count; i++)
-            if (catalog->builds[i].variant.formula == kernel)
-                put_user_build(text, &catalog->builds[i], generated.s);
+            if (is_flat(&catalog->builds[i], kernel))
+                put_user_entry(text, &catalog->builds[i], generated.s);
     }
     close_header(text);
 }

@@ -21,7 +21,7 @@ static void put_row(struct pl_text *text, const struct catalog *catalog,
     for (int flat = 1; flat >= 0; flat--) {
         for (const struct build *b = catalog->builds; b < catalog->builds + catalog->build_count;
              b++)
-            if (b->variant.formula == kernel && b->is_flat == flat && !b->signature.omit)
+            if (b->formula == kernel && b->is_flat == flat && !b->signature.omit)
                 pl_put(text, " `%s`", b->spelling);
         pl_put(text, " |");
     }
@@ -58,7 +58,7 @@ void write_page(struct pl_text *text, const struct catalog *catalog)
         "`plaitc` writes this page from the formulas in `kernels/`.\n\n"
         "Reads, writes and flops are for each real element, with one member in each list. A flat\n"
         "entry is `plait_NAME_SIGNATURE(n, ...)`. On the CPU, a signature that is in neither of\n"
-        "the last two columns runs on the tile evaluator.\n",
+        "the last two columns is compiled at run time.\n",
         catalog->kernel_count);
     for (int k = 0; k < catalog->kernel_count; k++)
         if (k == 0 || !catalog->kernels[k - 1]->next)

@@ -62,7 +62,7 @@ static const char *add_build(struct catalog *catalog, const struct pl_formula *f
     if (catalog->build_count == MOST_BUILDS)
         return too_many;
     for (const struct build *other = catalog->builds; other < build; other++)
-        if (other->variant.formula == formula &&
+        if (other->formula == formula &&
             memcmp(&other->signature, &signature, sizeof signature) == 0)
             return listed_twice;
     struct pl_ir *ir = pl_lower(formula, &signature, &error);
@@ -72,15 +72,16 @@ static const char *add_build(struct catalog *catalog, const struct pl_formula *f
         free(ir);
         return "_f64 needs a result to be in double precision";
     }
-    *build = (struct build){.variant = {formula, ir, build->name, !flat || catalog->name},
-                            .signature = signature,
-                            .is_flat = flat,
-                            .obstacle = pl_cpu_obstacle(ir)};
+    *build = (struct build){formula, ir, signature, .is_flat = flat, .is_complete = flat};
     snprintf(build->spelling, sizeof build->spelling, "%s", spelling);
-    snprintf(build->name, sizeof build->name, signature.omit ? "%s_%s_pass%d" : "%s_%s",
-             formula->name, spelling, signature.omit);
+    snprintf(build->public_name, sizeof build->public_name,
+             signature.omit ? "%s_%s_pass%d" : "%s_%s", formula->name, spelling, signature.omit);
+    if (catalog->name)
+        snprintf(build->name, sizeof build->name, "u%s_%d", catalog->id, catalog->build_count);
+    else
+        stpcpy(stpcpy(build->name, "pl_"), build->public_name);
     catalog->build_count++;
-    return catalog->name ? NULL : build->obstacle;
+    return NULL;
 }
 
 /* Whether some pass over lists leaves out just these statements. Only the last pass of a loop can
@@ -92,10 +93,8 @@ static bool is_needed(const struct pl_outline *outline, struct pl_signature sign
         if ((place & MORE_K && signature.width < outline->width[0]) ||
             (place & MORE_J && signature.rows < outline->rows[0]))
             continue;
-        int omit = (place & (LATER_K | LATER_J) ? PL_BEFORE_K : 0) |
-                   (place & (MORE_K | MORE_J) ? PL_AFTER_K : 0) |
-                   (place & LATER_J ? PL_BEFORE_J : 0) | (place & MORE_J ? PL_AFTER_J : 0);
-        if ((omit & outline->around) == signature.omit)
+        if (pl_omitted(outline, place & LATER_K, place & MORE_K, place & LATER_J, place & MORE_J) ==
+            signature.omit)
             return true;
     }
     return false;
@@ -186,30 +185,22 @@ static const char *add_user_signature(struct catalog *catalog, char *word)
     return fits && why != too_many ? NULL : why;
 }
 
-/* FNV-1a. */
-static uint64_t mix(uint64_t hash, const void *bytes, size_t size)
-{
-    for (size_t i = 0; i < size; i++)
-        hash = (hash ^ ((const unsigned char *)bytes)[i]) * 0x100000001B3U;
-    return hash;
-}
-
 /* Whether a kernel or an earlier flat entry has this build's name, as kernel a_f64 has a's. */
 static bool is_taken(const struct catalog *catalog, const struct build *build)
 {
     for (const struct build *other = catalog->builds; other < build; other++)
-        if (other->is_flat && strcmp(other->name, build->name) == 0)
+        if (other->is_flat && strcmp(other->public_name, build->public_name) == 0)
             return true;
-    return find_kernel(catalog, build->name);
+    return find_kernel(catalog, build->public_name);
 }
 
 bool read_signatures(struct catalog *catalog, char *list)
 {
-    uint64_t hash = mix(0xCBF29CE484222325U, catalog->name, strlen(catalog->name) + 1);
-    hash = mix(hash, list, strlen(list) + 1);
+    uint64_t hash = pl_hash(PL_HASH_START, catalog->name, strlen(catalog->name) + 1);
+    hash = pl_hash(hash, list, strlen(list) + 1);
     for (int k = 0; k < catalog->kernel_count; k++) {
         const struct pl_formula *kernel = catalog->kernels[k];
-        hash = mix(hash, kernel->doc, (size_t)(kernel->end - kernel->doc));
+        hash = pl_hash(hash, kernel->doc, (size_t)(kernel->end - kernel->doc));
     }
     snprintf(catalog->id, sizeof catalog->id, "%016" PRIx64, hash);
 
@@ -222,7 +213,5 @@ bool read_signatures(struct catalog *catalog, char *list)
     }
     for (int i = 0; i < catalog->build_count; i++)
         catalog->builds[i].is_flat &= !is_taken(catalog, &catalog->builds[i]);
-    for (int i = 0; i < catalog->build_count; i++)
-        snprintf(catalog->builds[i].name, sizeof catalog->builds[i].name, "u%s_%d", catalog->id, i);
     return true;
 }

@@ -1,5 +1,5 @@
 /* The memory and stream calls of HIP that a Level-1 program needs, on the device that $PLAIT_DEVICE
- * names. Link -lplait_hip. docs/rocblas.md lists the differences. */
+ * names. Link -lplait_hip. docs/compat/rocblas.md lists the differences. */
 #ifndef HIP_RUNTIME_API_H
 #define HIP_RUNTIME_API_H
 

@@ -1,12 +1,12 @@
 /* The arguments of a generated GPU kernel, as the launch planner packs them, and the state of its
- * reductions. gpu_prelude.cl and gpu_state.cl declare the same structs for the device.
+ * reductions. text/prelude.cl and text/state.cl declare the same structs for the device.
  *
  * First come two pointers for each vector slot and then each scalar parameter: its memory, and its
  * table of offsets. Then the scratch memory, and the memory of unfinished states. Last, by value:
  * the header, a pl_gpu_vector for each vector slot and a pl_gpu_scalar for each scalar slot. Where
  * a device takes too few bytes of arguments, all but the header lie in the scratch memory. */
-#ifndef PLAIT_EMIT_ABI_H
-#define PLAIT_EMIT_ABI_H
+#ifndef PLAIT_CODEGEN_GPU_ABI_H
+#define PLAIT_CODEGEN_GPU_ABI_H
 
 #include "ir/ir.h"
 

@@ -5,7 +5,7 @@
 
 static int lanes_of(const struct pl_gpu_emitter *e, const struct pl_slot *slot)
 {
-    return e->shape.width * (1 + pl_is_complex(slot->type));
+    return e->schedule.width * (1 + pl_is_complex(slot->type));
 }
 
 /* Copies the elements of a step between a vector and its private array. */
@@ -39,9 +39,9 @@ static void emit_move(const struct pl_gpu_emitter *e, int x, const char *space, 
                "const uint%d b = as_uint%d(p%d);\nvstore%d(convert_ushort%d((p%d != p%d ? "
                "b | 0x400000U : b + 0x7FFFU + (b >> 16 & 1U)) >> 16), 0, %s);\n",
                n, n, x, n, n, x, x, pointer);
-    else if (part >= PLAIT_I32 && load)
+    else if (pl_is_integer(part) && load)
         pl_put(e->text, "p%d = convert_double%d(vload%d(0, %s));\n", x, n, n, pointer);
-    else if (part >= PLAIT_I32)
+    else if (pl_is_integer(part))
         pl_put(e->text, "vstore%d(convert_%s%d(p%d), 0, %s);\n", n,
                part == PLAIT_I32 ? "int" : "long", n, x, pointer);
     else if (load)
@@ -95,10 +95,10 @@ static void emit_step(const struct pl_gpu_emitter *e, struct pl_printer printer,
             continue;
         emit_access(e, x, true, whole);
         if (pl_is_complex(slot->type))
-            pl_put(text, "const %s%d x%dr = p%d%s, x%di = p%d%s;\n", type, e->shape.width, x, x,
+            pl_put(text, "const %s%d x%dr = p%d%s, x%di = p%d%s;\n", type, e->schedule.width, x, x,
                    swizzle(facts, 0), x, x, swizzle(facts, 1));
         else
-            pl_put(text, "const %s%d x%dr = p%d;\n", type, e->shape.width, x, x);
+            pl_put(text, "const %s%d x%dr = p%d;\n", type, e->schedule.width, x, x);
     }
     pl_emit_terms(e, &printer,
                   (struct pl_gpu_place){"lane + (mask_t)(i != 0) == 0", "(mask_t)(i - start)",
@@ -118,7 +118,7 @@ void pl_emit_chunk_pass(const struct pl_gpu_emitter *e)
 {
     const struct pl_facts *facts = &e->ir->facts;
     struct pl_text *text = e->text;
-    int width = e->shape.width;
+    int width = e->schedule.width;
     bool short_runs = (pl_has_reduction(facts, PL_SUM) || pl_has_reduction(facts, PL_NORM)) &&
                       (facts->wide == PLAIT_F32 || facts->reproducible);
     struct pl_printer printer = pl_gpu_printer(e);

@@ -10,7 +10,7 @@ static int parts_of(const struct pl_slot *slot)
 
 static int step_bytes(const struct pl_gpu_emitter *e, int x)
 {
-    return e->shape.width * (int)plait_type_size(e->ir->facts.vectors[x].type);
+    return e->schedule.width * pl_size(e->ir->facts.vectors[x].type);
 }
 
 /* Whether a vector's steps are loaded whole, where they can be. */
@@ -93,7 +93,7 @@ static void emit_wide_loop(const struct pl_gpu_emitter *e, const struct pl_print
         if (facts->vectors[x].writes && !facts->vectors[x].via)
             pl_put(text, "((GLOBAL pack%d_t *)x%d)[s] = p%d[u];\n", x, x, x);
     pl_put(text, "s += workers;\n%s}\n}\n}\n",
-           e->shape.state.positions ? "count += PL_WIDTH;\n" : "");
+           e->schedule.state.positions ? "count += PL_WIDTH;\n" : "");
 }
 
 void pl_emit_gpu_pass(const struct pl_gpu_emitter *e)
@@ -107,7 +107,7 @@ void pl_emit_gpu_pass(const struct pl_gpu_emitter *e)
     for (int x = 0; x < facts->vector_count; x++)
         pl_put(text, "typedef struct ALIGNED(%d) { %s e[%d]; } pack%d_t;\n", step_bytes(e, x),
                pl_storage_type(facts->vectors[x].type),
-               e->shape.width * parts_of(&facts->vectors[x]), x);
+               e->schedule.width * parts_of(&facts->vectors[x]), x);
     pl_put(text, "const int64_t n = member->n;\nconst bool wide = true");
     for (int x = 0; x < facts->vector_count; x++)
         if (!facts->vectors[x].via)
@@ -126,7 +126,7 @@ void pl_emit_gpu_pass(const struct pl_gpu_emitter *e)
         return;
     }
 
-    bool counts = e->shape.state.positions > 0;
+    bool counts = e->schedule.state.positions > 0;
     pl_put(text, "#define POSITION(count) ((start + count / PL_WIDTH * workers) * PL_WIDTH + "
                  "count %% PL_WIDTH)\n");
     pl_emit_pass_start(e);

@@ -1,14 +1,15 @@
 /* The parts of the GPU emitter. In the generated text, vector slot 3 is `x3`. */
-#ifndef PLAIT_EMIT_GPU_H
-#define PLAIT_EMIT_GPU_H
+#ifndef PLAIT_CODEGEN_GPU_PRINTER_H
+#define PLAIT_CODEGEN_GPU_PRINTER_H
 
+#include "codegen/gpu/gpu.h"
 #include "codegen/scalar.h"
 
 struct pl_gpu_emitter {
     struct pl_text *text;
     const struct pl_ir *ir;
     struct pl_gpu_target target;
-    struct pl_gpu_shape shape;
+    struct pl_gpu_schedule schedule;
     bool loads[PL_MAX_SLOTS];   /* the pass computes with the vector's elements */
     bool indexes[PL_MAX_SLOTS]; /* another vector is reached through this one */
 };
@@ -23,18 +24,16 @@ void pl_emit_chunk_pass(const struct pl_gpu_emitter *e);
 /* The type in which a part of a vector's element is stored. */
 static inline const char *pl_storage_type(int type)
 {
-    if (type >= PLAIT_I32)
+    if (pl_is_integer(type))
         return type == PLAIT_I32 ? "int" : "int64_t";
-    return pl_part_type(type) < PLAIT_F32 ? "ushort" : pl_c_type(pl_part_type(type));
+    return pl_is_half(type) ? "ushort" : pl_c_type(pl_part_type(type));
 }
 
 /* Declares a typed pointer `x3` and an increment `x3_inc`, in parts, for each vector. */
 void pl_emit_vector_pointers(const struct pl_gpu_emitter *e);
 
-/* ---- gpu_reduce.c. A pass works in runs, with accumulators `sum0`, ... and `at0`, ... of the
+/* ---- reduce.c. A pass works in runs, with accumulators `sum0`, ... and `at0`, ... of the
  * types lanes_t and mask_t, which are scalars in the GPU shape. ---- */
-
-struct pl_gpu_state pl_gpu_state(const struct pl_ir *ir, struct pl_gpu_target target);
 
 /* The functions `init` and `merge`. */
 void pl_emit_state_functions(const struct pl_gpu_emitter *e);

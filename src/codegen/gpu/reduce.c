@@ -1,37 +1,13 @@
-/* The reductions of a GPU kernel, in either shape: their state, and a run's accumulators. */
+/* The reductions of a GPU kernel, in either shape: how states start and merge, and a run's
+ * accumulators. */
 #include "codegen/gpu/printer.h"
-
-struct pl_gpu_state pl_gpu_state(const struct pl_ir *ir, struct pl_gpu_target target)
-{
-    struct pl_gpu_state state = {0};
-    for (int r = 0; r < ir->facts.reduction_count; r++) {
-        int kind = ir->facts.reductions[r], lanes = pl_term_lanes(ir, r), bins = 0, values = 0;
-        if (!pl_adds(kind))
-            values = 1 + (ir->terms[r][1] != PL_NONE);
-        else if (ir->facts.reproducible)
-            bins = kind == PL_NORM ? 1 : lanes;
-        else
-            values = kind == PL_NORM ? 3 : lanes;
-        state.shares[r] =
-            (struct pl_gpu_share){(uint8_t)state.bins, (uint8_t)bins, (uint8_t)state.positions,
-                                  (uint8_t)state.values, (uint8_t)values};
-        state.bins += bins;
-        state.positions += kind == PL_ARGMAX;
-        state.values += values;
-    }
-    int bytes = state.bins * PL_GPU_BINS_BYTES + 8 * state.positions +
-                (target.has_f64 ? 8 : 4) * state.values;
-    /* C has no empty struct, and pads one to the size of its integers. */
-    state.bytes = bytes == 0 ? 8 : state.positions ? (bytes + 7) / 8 * 8 : bytes;
-    return state;
-}
 
 /* Merges one accumulator of reduction r into `state`. */
 static void emit_merge(const struct pl_gpu_emitter *e, int r, const struct pl_word values[3],
                        struct pl_word position)
 {
-    const struct pl_gpu_share *share = &e->shape.state.shares[r];
-    int kind = e->ir->facts.reductions[r], v = share->first_value;
+    const struct pl_gpu_share *share = &e->schedule.state.shares[r];
+    int kind = e->ir->facts.reductions[r].kind, v = share->first_value;
     if (kind == PL_LARGEST) {
         pl_put(e->text, "state->value[%d] = LARGER(state->value[%d], %s);\n", v, v, values[0].s);
     } else if (kind == PL_ARGMAX) {
@@ -47,12 +23,12 @@ static void emit_merge(const struct pl_gpu_emitter *e, int r, const struct pl_wo
 
 static const char *first_value(const struct pl_gpu_emitter *e, int r, int i)
 {
-    return i == 0 && !pl_adds(e->ir->facts.reductions[r]) ? "-INFINITY" : "0";
+    return i == 0 && !pl_adds(e->ir->facts.reductions[r].kind) ? "-INFINITY" : "0";
 }
 
 void pl_emit_state_functions(const struct pl_gpu_emitter *e)
 {
-    const struct pl_gpu_state *state = &e->shape.state;
+    const struct pl_gpu_state *state = &e->schedule.state;
     int count = e->ir->facts.reduction_count;
     pl_put(e->text, "FUNCTION void init(state_t *state)\n{\nEACH_BIN_WORD(WORD(state) = 0);\n"
                     "EACH_POSITION(state->at[w] = NOWHERE);\n");
@@ -73,13 +49,13 @@ void pl_emit_state_functions(const struct pl_gpu_emitter *e)
 
 void pl_emit_pass_start(const struct pl_gpu_emitter *e)
 {
-    for (int b = 0; b < e->shape.state.bins; b++)
+    for (int b = 0; b < e->schedule.state.bins; b++)
         pl_put(e->text, "running_t run%d;\nstart_run(&run%d, INFINITY);\n", b, b);
 }
 
 void pl_emit_run_start(const struct pl_gpu_emitter *e)
 {
-    const struct pl_gpu_state *state = &e->shape.state;
+    const struct pl_gpu_state *state = &e->schedule.state;
     for (int r = 0; r < e->ir->facts.reduction_count; r++)
         for (int i = 0; i < state->shares[r].values; i++)
             pl_put(e->text, "lanes_t sum%d = %s;\n", state->shares[r].first_value + i,
@@ -97,8 +73,9 @@ static struct pl_word masked(struct pl_gpu_place place, struct pl_word value, co
 static void emit_deposit(const struct pl_gpu_emitter *e, struct pl_printer *printer, int r,
                          int lane, struct pl_gpu_place place)
 {
-    bool squares = e->ir->facts.reductions[r] == PL_NORM;
-    int bins = e->shape.state.shares[r].first_bins + (squares ? 0 : lane), b = e->ir->terms[r][1];
+    bool squares = e->ir->facts.reductions[r].kind == PL_NORM;
+    int bins = e->schedule.state.shares[r].first_bins + (squares ? 0 : lane),
+        b = e->ir->terms[r][1];
     struct pl_word term = pl_value(printer, e->ir->terms[r][0], lane);
     if (b != PL_NONE)
         term = pl_word("%s * %s", term.s, pl_value(printer, b, lane).s);
@@ -109,9 +86,9 @@ static void emit_deposit(const struct pl_gpu_emitter *e, struct pl_printer *prin
 static void emit_sum(const struct pl_gpu_emitter *e, struct pl_printer *printer, int r, int lane,
                      struct pl_gpu_place place)
 {
-    int v = e->shape.state.shares[r].first_value, b = e->ir->terms[r][1];
+    int v = e->schedule.state.shares[r].first_value, b = e->ir->terms[r][1];
     struct pl_word x = pl_value(printer, e->ir->terms[r][0], lane);
-    if (e->ir->facts.reductions[r] == PL_NORM) {
+    if (e->ir->facts.reductions[r].kind == PL_NORM) {
         pl_put(e->text, "ADD_SQUARE(lanes_t, %s, sum%d, sum%d, sum%d);\n",
                masked(place, x, "(lanes_t)0").s, v, v + 1, v + 2);
         return;
@@ -127,7 +104,7 @@ static void emit_sum(const struct pl_gpu_emitter *e, struct pl_printer *printer,
 static void emit_bid(const struct pl_gpu_emitter *e, struct pl_printer *printer, int r,
                      struct pl_gpu_place place)
 {
-    const struct pl_gpu_share *share = &e->shape.state.shares[r];
+    const struct pl_gpu_share *share = &e->schedule.state.shares[r];
     int v = share->first_value, p = share->position, b = e->ir->terms[r][1];
     struct pl_word x = pl_value(printer, e->ir->terms[r][0], 0);
     struct pl_word wins = b == PL_NONE ? pl_word("bid%d > sum%d", p, v)
@@ -146,14 +123,14 @@ void pl_emit_terms(const struct pl_gpu_emitter *e, struct pl_printer *printer,
                    struct pl_gpu_place place)
 {
     for (int r = 0; r < e->ir->facts.reduction_count; r++) {
-        int kind = e->ir->facts.reductions[r];
+        int kind = e->ir->facts.reductions[r].kind;
         for (int lane = 0; pl_adds(kind) && lane < pl_term_lanes(e->ir, r); lane++)
             (e->ir->facts.reproducible ? emit_deposit : emit_sum)(e, printer, r, lane, place);
         if (kind == PL_ARGMAX)
             emit_bid(e, printer, r, place);
         if (kind != PL_LARGEST)
             continue;
-        struct pl_word old = pl_word("sum%d", e->shape.state.shares[r].first_value);
+        struct pl_word old = pl_word("sum%d", e->schedule.state.shares[r].first_value);
         struct pl_word larger =
             pl_word("LARGER(%s, %s)", old.s, pl_value(printer, e->ir->terms[r][0], 0).s);
         pl_put(e->text, "%s = %s;\n", old.s, masked(place, larger, old.s).s);
@@ -166,7 +143,7 @@ static struct pl_word lane_of(const struct pl_gpu_emitter *e, const char *type, 
     if (!e->target.cpu_shape)
         return name;
     pl_put(e->text, "%s %s_lanes[PL_WIDTH];\nvstore%d(%s, 0, %s_lanes);\n", type, name.s,
-           e->shape.width, name.s, name.s);
+           e->schedule.width, name.s, name.s);
     return pl_word("%s_lanes[j]", name.s);
 }
 
@@ -174,16 +151,16 @@ void pl_emit_run_end(const struct pl_gpu_emitter *e)
 {
     const struct pl_facts *facts = &e->ir->facts;
     for (int r = 0; r < facts->reduction_count; r++) {
-        const struct pl_gpu_share *share = &e->shape.state.shares[r];
+        const struct pl_gpu_share *share = &e->schedule.state.shares[r];
         struct pl_word values[3] = {0}, count = {""};
         for (int b = share->first_bins; b < share->first_bins + share->bins; b++)
             pl_put(e->text, "end_run(&run%d, &state->bins[%d], (lanes_t)0, %d);\n", b, b,
-                   facts->reductions[r] == PL_NORM);
+                   facts->reductions[r].kind == PL_NORM);
         if (share->values == 0)
             continue;
         for (int i = 0; i < share->values; i++)
             values[i] = lane_of(e, "wide_t", pl_word("sum%d", share->first_value + i));
-        if (facts->reductions[r] == PL_ARGMAX)
+        if (facts->reductions[r].kind == PL_ARGMAX)
             count = lane_of(e, pl_mask_type(facts->wide), pl_word("at%d", share->position));
         if (e->target.cpu_shape)
             pl_put(e->text, "ROLLED for (int j = 0; j < PL_WIDTH; j++) {\n");

@@ -15,7 +15,7 @@
 
 #include <stdlib.h>
 
-enum pl_terms { PL_VALUES, PL_SQUARES, PL_PRODUCTS, PL_CROSS_PRODUCTS /* a * swap(b) */ };
+enum pl_term_kind { PL_VALUES, PL_SQUARES, PL_PRODUCTS, PL_CROSS_PRODUCTS /* a * swap(b) */ };
 
 /* A lane's total of this many slices, and in f64 that of a whole register, cannot overflow. */
 enum { PL_RUN_REGISTERS = 512 };

@@ -1,4 +1,4 @@
-/* The functions of simd_bins.h in one precision; it includes this once for each.
+/* The functions of bins.h in one precision; it includes this once for each.
  *
  * Adding a term to an anchor, a number whose last place is a bin's unit, rounds it to that unit,
  * and leaves the slice in the low bits of the sum. Those are added up as integers. A run is first
@@ -22,7 +22,7 @@ PL_INLINE bool TYPED(pl_is_ordinary)(const struct pl_bins *bins)
 }
 
 /* The exponent of the factor that makes them so. */
-PL_INLINE int TYPED(pl_shift)(const struct pl_bins *bins, enum pl_terms terms)
+PL_INLINE int TYPED(pl_shift)(const struct pl_bins *bins, enum pl_term_kind terms)
 {
     if (TYPED(pl_is_ordinary)(bins))
         return 0;
@@ -31,8 +31,8 @@ PL_INLINE int TYPED(pl_shift)(const struct pl_bins *bins, enum pl_terms terms)
 }
 
 /* A register of terms; or of the values to be squared. */
-PL_INLINE VECTOR TYPED(pl_operands)(enum pl_terms terms, const char *a, const char *b, size_t at,
-                                    int bytes)
+PL_INLINE VECTOR TYPED(pl_operands)(enum pl_term_kind terms, const char *a, const char *b,
+                                    size_t at, int bytes)
 {
     VECTOR x = (VECTOR)pl_load(a + at, bytes);
     if (terms < PL_PRODUCTS)
@@ -41,12 +41,13 @@ PL_INLINE VECTOR TYPED(pl_operands)(enum pl_terms terms, const char *a, const ch
     return x * (terms == PL_PRODUCTS ? y : TYPED(pl_swap)(y));
 }
 
-PL_INLINE struct pl_term TYPED(pl_term)(enum pl_terms terms, REAL operand)
+PL_INLINE struct pl_term TYPED(pl_term)(enum pl_term_kind terms, REAL operand)
 {
     return terms == PL_SQUARES ? TYPED(pl_bins_square)(operand) : TYPED(pl_bins_term)(operand);
 }
 
-PL_INLINE struct pl_term TYPED(pl_term_at)(enum pl_terms terms, const char *a, const char *b, int i)
+PL_INLINE struct pl_term TYPED(pl_term_at)(enum pl_term_kind terms, const char *a, const char *b,
+                                           int i)
 {
     REAL x, y;
     memcpy(&x, a + (size_t)i * sizeof x, sizeof x);
@@ -56,7 +57,7 @@ PL_INLINE struct pl_term TYPED(pl_term_at)(enum pl_terms terms, const char *a, c
 
 /* One sum on its way through a run. Its even and its odd lanes may have the same bins. */
 typedef struct {
-    enum pl_terms terms;
+    enum pl_term_kind terms;
     struct pl_bins *even, *odd;
     VECTOR scale, unit, anchors[3];
     VECTOR largest; /* of the terms with their fractions cleared, which makes a NaN infinite */
@@ -64,8 +65,8 @@ typedef struct {
 } TYPED(pl_slicer);
 
 /* The bins must be ordinary, unless `scaled`. */
-PL_INLINE TYPED(pl_slicer)
-    TYPED(pl_begin_run)(struct pl_bins *even, struct pl_bins *odd, enum pl_terms terms, bool scaled)
+PL_INLINE TYPED(pl_slicer) TYPED(pl_begin_run)(struct pl_bins *even, struct pl_bins *odd,
+                                               enum pl_term_kind terms, bool scaled)
 {
     const int shifts[2] = {scaled ? TYPED(pl_shift)(even, terms) : 0,
                            scaled ? TYPED(pl_shift)(odd, terms) : 0};
@@ -105,9 +106,9 @@ PL_INLINE void TYPED(pl_slice_run)(TYPED(pl_slicer) * s, TYPED(pl_slicer) * othe
     if (bytes >= step + PL_BYTES) {
         VECTOR next = TYPED(pl_operands)(s->terms, a, b, 0, PL_BYTES);
         for (; at + step + PL_BYTES <= bytes; at += step) {
-            pl_prefetch(a + at, (int)step);
+            pl_prefetch(a + at, (int)step, 512);
             if (s->terms >= PL_PRODUCTS)
-                pl_prefetch(b + at, (int)step);
+                pl_prefetch(b + at, (int)step, 512);
             VECTOR between = other ? TYPED(pl_operands)(other->terms, a, b, at, PL_BYTES)
                                    : TYPED(pl_operands)(s->terms, a, b, at + PL_BYTES, PL_BYTES);
             TYPED(pl_slice)(s, next);
@@ -137,15 +138,16 @@ PL_INLINE bool TYPED(pl_end_run)(const TYPED(pl_slicer) * s, size_t bytes)
 #pragma GCC unroll 16
         for (int i = 0; i < LANES; i++)
             totals[i % 2] += slices[i];
-        pl_bins_credit(s->even, k, (pl_word)totals[0], pl_bins_sign((pl_word)totals[0]));
-        pl_bins_credit(s->odd, k, (pl_word)totals[1], pl_bins_sign((pl_word)totals[1]));
+        pl_bins_credit(s->even, k, (pl_u64)totals[0], pl_bins_sign((pl_u64)totals[0]));
+        pl_bins_credit(s->odd, k, (pl_u64)totals[1], pl_bins_sign((pl_u64)totals[1]));
     }
     return true;
 }
 
 /* Looks for a run's largest terms first. Special values and directed rounding go one by one. */
 PL_APART void TYPED(pl_deposit_slowly)(struct pl_bins *even, struct pl_bins *odd,
-                                       enum pl_terms terms, const char *a, const char *b, int lanes)
+                                       enum pl_term_kind terms, const char *a, const char *b,
+                                       int lanes)
 {
     if (even->special & odd->special & PL_BINS_NAN)
         return;
@@ -176,7 +178,7 @@ PL_APART void TYPED(pl_deposit_slowly)(struct pl_bins *even, struct pl_bins *odd
 }
 
 /* Whether a run can be tried with these bins. Empty ones take their top from its first terms. */
-PL_INLINE bool TYPED(pl_can_try)(struct pl_bins *even, struct pl_bins *odd, enum pl_terms terms,
+PL_INLINE bool TYPED(pl_can_try)(struct pl_bins *even, struct pl_bins *odd, enum pl_term_kind terms,
                                  const char *a, const char *b)
 {
     if (!even->top) { // NOLINT(clang-analyzer-core.NullDereference): only `cross` may be null
@@ -189,7 +191,7 @@ PL_INLINE bool TYPED(pl_can_try)(struct pl_bins *even, struct pl_bins *odd, enum
 
 /* `cross` is NULL, or the two bins for the cross products. */
 PL_INLINE void TYPED(pl_deposit_runs)(struct pl_bins *even, struct pl_bins *odd,
-                                      struct pl_bins *cross, enum pl_terms terms, const char *a,
+                                      struct pl_bins *cross, enum pl_term_kind terms, const char *a,
                                       const char *b, int lanes)
 {
     while (lanes > 0) {

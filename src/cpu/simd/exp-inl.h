@@ -1,4 +1,4 @@
-/* floor, exp and log of one precision, for simd_math.h, and what simd_trig.h shares with them. exp
+/* floor, exp and log of one precision, for math-inl.h, and what trig-inl.h shares with them. exp
  * and log are within 2 ulp, with or without a fused multiply-add.
  *
  * A register with a rare argument takes extra steps, which change no bit of its other lanes. Lanes

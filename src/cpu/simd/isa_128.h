@@ -67,7 +67,7 @@ PL_INLINE pl_vf64 pl_from_i32(pl_bits v)
 
 #else
 
-#define PL_FMA_LANE(i, fma) fma(a[i], b[i], c[i])
+#define PL_FMA_LANE(i, fma) fma(a[i], b[i], c[i], true)
 #define PL_APPLY(i, function) function(v[i])
 #define PL_APPLY_16(i, function) function(((pl_u16x8)v)[i])
 

@@ -50,19 +50,19 @@ PL_INLINE pl_bits pl_load_masked(const char *p, pl_mf32 mask)
     return (pl_bits)_mm512_maskz_loadu_epi32(_mm512_movepi32_mask((__m512i)mask), p);
 }
 
-/* A register of elements that lie `step` bytes apart, or as many times that as `indices` say. A
- * broadcast from memory needs no shuffle. */
-PL_INLINE pl_bits pl_load_spaced(const char *p, int64_t step, const int32_t *indices, int size)
+/* A whole register; or with a constant step of 0, one element in all lanes. A broadcast from memory
+ * needs no shuffle, and the gather instructions are slow on AMD. */
+PL_INLINE pl_bits pl_load_spaced(struct pl_places p, int size)
 {
     __m512 v = _mm512_setzero_ps();
 #pragma GCC unroll 16
     for (int i = 0; i < 64 / size; i++) {
         __m128 low = _mm_setzero_ps();
-        memcpy(&low, p + (indices ? indices[i] : i) * step, (size_t)size);
+        memcpy(&low, pl_element(p, i), (size_t)size);
         __m512 all = size == 4   ? _mm512_broadcastss_ps(low)
                      : size == 8 ? _mm512_broadcast_f32x2(low)
                                  : _mm512_broadcast_f32x4(low);
-        if (__builtin_constant_p(step) && step == 0)
+        if (__builtin_constant_p(p.step) && p.step == 0)
             return (pl_bits)all;
         v = _mm512_mask_mov_ps(v, (__mmask16)(((1U << size / 4) - 1) << i * size / 4), all);
     }
@@ -135,13 +135,13 @@ PL_INLINE __m256 pl_broadcast(const char *p, int size)
     return _mm256_broadcast_ps((const __m128 *)p);
 }
 
-/* A register of elements that lie `step` bytes apart, or as many times that as `indices` say. A
- * broadcast from memory needs no shuffle. */
-PL_INLINE pl_bits pl_load_spaced(const char *p, int64_t step, const int32_t *indices, int size)
+/* A whole register; or with a constant step of 0, one element in all lanes. A broadcast from memory
+ * needs no shuffle, and the gather instructions are slow on AMD. */
+PL_INLINE pl_bits pl_load_spaced(struct pl_places p, int size)
 {
-    if (__builtin_constant_p(step) && step == 0)
-        return (pl_bits)pl_broadcast(p, size);
-#define PL_ELEMENT(i) pl_broadcast(p + (indices ? indices[i] : (i)) * step, size)
+    if (__builtin_constant_p(p.step) && p.step == 0)
+        return (pl_bits)pl_broadcast(p.start, size);
+#define PL_ELEMENT(i) pl_broadcast(pl_element(p, i), size)
     __m256 halves[2];
 #pragma GCC unroll 2
     for (int i = 0; i < 2; i++) {
@@ -151,10 +151,7 @@ PL_INLINE pl_bits pl_load_spaced(const char *p, int64_t step, const int32_t *ind
         if (size == 4)
             halves[i] = _mm256_blend_ps(_mm256_blend_ps(halves[i], PL_ELEMENT(1), 0x22),
                                         _mm256_blend_ps(PL_ELEMENT(2), PL_ELEMENT(3), 0x88), 0xCC);
-        if (indices)
-            indices += 16 / size;
-        else
-            p += 16 / size * step;
+        p = pl_advance(p, 16 / size);
     }
 #undef PL_ELEMENT
     return (pl_bits)_mm256_blend_ps(halves[0], halves[1], 0xF0);
@@ -210,11 +207,11 @@ PL_INLINE pl_vf64 pl_from_i32(pl_bits v)
     return AVX(cvtepi32_pd)(PL_LOW(v));
 }
 
-#define pl_fma_f32 AVX(fmadd_ps)
-#define pl_fma_f64 AVX(fmadd_pd)
-#define pl_sqrt_f32 AVX(sqrt_ps)
-#define pl_sqrt_f64 AVX(sqrt_pd)
-#define pl_max_f32 AVX(max_ps)
-#define pl_max_f64 AVX(max_pd)
+#define pl_fma_f32(...) ((pl_vf32)AVX(fmadd_ps)(__VA_ARGS__))
+#define pl_fma_f64(...) ((pl_vf64)AVX(fmadd_pd)(__VA_ARGS__))
+#define pl_sqrt_f32(...) ((pl_vf32)AVX(sqrt_ps)(__VA_ARGS__))
+#define pl_sqrt_f64(...) ((pl_vf64)AVX(sqrt_pd)(__VA_ARGS__))
+#define pl_max_f32(...) ((pl_vf32)AVX(max_ps)(__VA_ARGS__))
+#define pl_max_f64(...) ((pl_vf64)AVX(max_pd)(__VA_ARGS__))
 
 #endif

@@ -126,7 +126,29 @@ PL_INLINE VECTOR TYPED(pl_math)(int function, VECTOR a, VECTOR b)
     }
 }
 
+/* The same as a call, for a long formula. */
+__attribute__((unused)) PL_APART VECTOR TYPED(pl_math_apart)(int function, VECTOR a, VECTOR b)
+{
+    return TYPED(pl_math)(function, a, b);
+}
+
+/* A multiply-add that rounds once on every ISA. */
+PL_INLINE VECTOR TYPED(pl_exact_fma)(VECTOR a, VECTOR b, VECTOR c)
+{
+    if (PL_HAS_FMA)
+        return TYPED(pl_fma)(a, b, c);
+    for (int i = 0; i < LANES; i++)
+        a[i] = sizeof(REAL) == 8 ? (REAL)pl_fma(a[i], b[i], c[i], true)
+                                 : pl_fmaf((float)a[i], (float)b[i], (float)c[i], true);
+    return a;
+}
+
 /* ---- Sums ---- */
+
+PL_INLINE VECTOR TYPED(pl_add)(VECTOR a, VECTOR b)
+{
+    return a + b;
+}
 
 /* The first `count` lanes of a, and the rest of b. */
 PL_INLINE VECTOR TYPED(pl_first_lanes)(int count, VECTOR a, VECTOR b)
@@ -165,7 +187,7 @@ PL_INLINE struct pl_state TYPED(pl_fold_sum)(VECTOR v, int lanes)
 PL_INLINE VECTOR TYPED(pl_add_square)(VECTOR sum, VECTOR v, int bin)
 {
     if (!__builtin_constant_p(bin) || bin != PL_NORM_MIDDLE)
-        v *= (REAL)pl_norm_scale(PRECISION, bin);
+        v *= (REAL)pl_norm_scale(sizeof(REAL) == 8, bin);
     return TYPED(pl_fma)(v, v, sum);
 }
 
@@ -175,6 +197,32 @@ PL_INLINE struct pl_state TYPED(pl_fold_norm)(VECTOR v, int copies, int bin)
     struct pl_state state = {{0, 0, 0}, 0};
     state.sum[bin] = TYPED(pl_fold_sum)(v, copies).sum[0];
     return state;
+}
+
+/* Adds the squares of `count` lanes to a segment's sum. If the step is `cut`, its last `head` lanes
+ * start the `next` one. */
+PL_INLINE void TYPED(pl_add_square_to_segments)(VECTOR *sum, VECTOR *next, VECTOR v, int count,
+                                                bool cut, int head)
+{
+    const VECTOR zero = {0};
+    if (cut) {
+        *next = TYPED(pl_first_lanes)(count, TYPED(pl_fma)(v, v, zero), zero);
+        count = LANES - head;
+        *next = TYPED(pl_first_lanes)(count, zero, *next);
+    }
+    *sum = TYPED(pl_first_lanes)(count, TYPED(pl_fma)(v, v, *sum), *sum);
+}
+
+/* Adds a segment's sum of squares to a state; or if it left its range, its terms, scaled. */
+PL_INLINE void TYPED(pl_settle_norm)(const struct pl_runtime *runtime, VECTOR squares,
+                                     struct pl_terms terms, struct pl_state *state)
+{
+    const double sum = TYPED(pl_fold_sum)(squares, terms.element_lanes).sum[0];
+    const int bin = pl_norm_bin(sizeof(REAL) == 8, sum);
+    if (PL_LIKELY(bin == PL_NORM_MIDDLE))
+        state->sum[PL_NORM_MIDDLE] += sum;
+    else
+        runtime->settle(bin == PL_NORM_BIG ? PL_BIG_SQUARES : PL_SMALL_SQUARES, &terms, state);
 }
 
 /* ---- Positions ---- */
@@ -270,15 +318,20 @@ PL_INLINE VECTOR TYPED(pl_largest_step)(VECTOR largest, VECTOR v, int count)
                     (MASK)(v != v)); // NOLINT(misc-redundant-expression)
 }
 
+PL_INLINE VECTOR TYPED(pl_larger)(VECTOR a, VECTOR b)
+{
+    return TYPED(pl_largest_step)(a, b, LANES);
+}
+
 PL_INLINE struct pl_state TYPED(pl_fold_largest)(VECTOR v)
 {
     if (LANES > 8)
-        v = TYPED(pl_largest_step)(v, SHUFFLE(v, v, FLIP, 8), LANES);
+        v = TYPED(pl_larger)(v, SHUFFLE(v, v, FLIP, 8));
     if (LANES > 4)
-        v = TYPED(pl_largest_step)(v, SHUFFLE(v, v, FLIP, 4), LANES);
+        v = TYPED(pl_larger)(v, SHUFFLE(v, v, FLIP, 4));
     if (LANES > 2)
-        v = TYPED(pl_largest_step)(v, SHUFFLE(v, v, FLIP, 2), LANES);
-    v = TYPED(pl_largest_step)(v, SHUFFLE(v, v, FLIP, 1), LANES);
+        v = TYPED(pl_larger)(v, SHUFFLE(v, v, FLIP, 2));
+    v = TYPED(pl_larger)(v, SHUFFLE(v, v, FLIP, 1));
     return (struct pl_state){{v[0], 0, 0}, 0};
 }
 
@@ -296,6 +349,5 @@ PL_INLINE struct pl_state TYPED(pl_fold_largest)(VECTOR v)
 #undef REAL
 #undef VECTOR
 #undef MASK
-#undef PRECISION
 #undef EACH
 #undef TYPED

@@ -21,16 +21,11 @@ PL_INLINE int64_t pl_runs_end(int64_t i, int64_t n, int run)
 
 /* Asks for the lines that lie `ahead` of these bytes. Past a vector's end that neither faults nor
  * reads. */
-PL_INLINE void pl_prefetch_by(const char *p, int bytes, unsigned ahead)
+PL_INLINE void pl_prefetch(const char *p, int bytes, unsigned ahead)
 {
 #pragma GCC unroll 8
     for (int line = 0; line < bytes; line += PL_LINE)
         __builtin_prefetch((const void *)((uintptr_t)p + ahead + (unsigned)line));
-}
-
-PL_INLINE void pl_prefetch(const char *p, int bytes)
-{
-    pl_prefetch_by(p, bytes, 512);
 }
 
 /* The elements of `size` bytes before the next multiple of a step's bytes. */
@@ -42,6 +37,12 @@ PL_INLINE int64_t pl_to_aligned(const char *p, int size, int step)
 PL_INLINE bool pl_is_aligned(const char *p, int bytes)
 {
     return (uintptr_t)p % (size_t)bytes == 0;
+}
+
+/* Whether a run of this many bytes from p can be streamed in registers. */
+PL_INLINE bool pl_can_stream(const char *p, int bytes)
+{
+    return pl_is_aligned(p, bytes < PL_BYTES ? bytes : PL_BYTES);
 }
 
 PL_INLINE pl_bits pl_load(const char *p, int bytes)
@@ -85,22 +86,6 @@ PL_INLINE uint64_t pl_load_lane(const char *p, int size)
     return lane;
 }
 
-/* The part of a step at the end of a strided vector goes through memory. */
-__attribute__((unused)) PL_APART void pl_copy_elements(char *to, int64_t to_inc, const char *from,
-                                                       int64_t from_inc, int count, int size)
-{
-#define PL_COPY(bytes)                  \
-    for (int64_t i = 0; i < count; i++) \
-    memcpy(to + i * to_inc * (bytes), from + i * from_inc * (bytes), bytes)
-    switch (size) {
-    case 2: PL_COPY(2); break;
-    case 4: PL_COPY(4); break;
-    case 8: PL_COPY(8); break;
-    default: PL_COPY(16);
-    }
-#undef PL_COPY
-}
-
 /* Elements of a vector that the kernel does not write: no recent store has to be forwarded. */
 PL_INLINE pl_bits pl_load_input(const char *p, int count, int size)
 {
@@ -113,8 +98,6 @@ PL_INLINE pl_bits pl_load_input(const char *p, int count, int size)
 
 #include "cpu/simd/strided.h"
 
-#include "cpu/simd/indexed.h"
-
 /* Storage types to and from the types that they compute in. */
 
 #define pl_from_f32(v) ((pl_vf32)(v))
@@ -122,7 +105,11 @@ PL_INLINE pl_bits pl_load_input(const char *p, int count, int size)
 #define pl_to_f32(v) ((pl_bits)(v))
 #define pl_to_f64(v) ((pl_bits)(v))
 
+#define pl_from_i64(v) __builtin_convertvector((pl_mf64)(v), pl_vf64)
+
 /* The values are in range, and are truncated. */
+#define pl_to_i64(v) ((pl_bits) __builtin_convertvector(v, pl_mf64))
+
 PL_INLINE pl_bits pl_to_i32(pl_vf64 v)
 {
     typedef int32_t narrow __attribute__((vector_size(PL_BYTES / 2)));
@@ -150,7 +137,7 @@ PL_INLINE pl_vf32 pl_split_bf16(pl_bits v, bool odd)
 }
 
 /* A NaN must have no low bits that round into its exponent; one made from bf16 values, and from
- * scalars that have been through pl_plain_nan, has none. */
+ * scalars that have been through pl_quiet_nan, has none. */
 PL_INLINE pl_bits pl_join_bf16(pl_vf32 even, pl_vf32 odd)
 {
     pl_bits low = (pl_bits)even, high = (pl_bits)odd;
@@ -159,7 +146,7 @@ PL_INLINE pl_bits pl_join_bf16(pl_vf32 even, pl_vf32 odd)
     return low >> 16 | (high & 0xFFFF0000);
 }
 
-PL_INLINE float pl_plain_nan(float x)
+PL_INLINE float pl_quiet_nan(float x)
 {
     return isnan(x) ? NAN : x;
 }

@@ -1,11 +1,13 @@
-/* The SIMD primitives under generated loops and the tile evaluator. A file that includes this is
- * compiled once for each ISA, with PL_ISA_AVX512, PL_ISA_AVX2, PL_ISA_NEON or none defined. */
+/* The SIMD primitives under generated loops and the interpreter, which so give the same bits. A
+ * file that includes this is compiled once for each ISA, with PL_ISA_AVX512, PL_ISA_AVX2,
+ * PL_ISA_NEON or none defined. A file named -inl.h is included once for each precision. */
 #ifndef PLAIT_CPU_SIMD_H
 #define PLAIT_CPU_SIMD_H
 
+#include "base/half.h"
 #include "base/inline.h"
-#include "base/number.h"
-#include "ir/state.h"
+#include "codegen/cpu/interface.h"
+#include "ir/functions.h"
 
 #include <string.h>
 
@@ -44,10 +46,11 @@ typedef int32_t pl_mf32 __attribute__((vector_size(PL_BYTES)));
 typedef int64_t pl_mf64 __attribute__((vector_size(PL_BYTES)));
 typedef uint32_t pl_bits __attribute__((vector_size(PL_BYTES)));
 
+/* Whether the ISA has a multiply-add that rounds once. */
 #if defined(__x86_64__) && PL_BYTES == 16
-#define PL_FUSED(function, a, b, c) ((a) * (b) + (c))
+#define PL_HAS_FMA 0
 #else
-#define PL_FUSED(function, a, b, c) function(a, b, c)
+#define PL_HAS_FMA 1
 #endif
 
 /* Starts a function in which the compiler may not turn x / (d == 0 ? 1 : d) into a choice of two
@@ -68,18 +71,55 @@ typedef uint32_t pl_bits __attribute__((vector_size(PL_BYTES)));
 #define PL_HIDE(value) __asm__("" : "+m"(value))
 #endif
 
-PL_INLINE float pl_fmaf(float a, float b, float c)
+/* In reproducible mode a multiply-add is `exact` on every ISA. */
+PL_INLINE float pl_fmaf(float a, float b, float c, bool exact)
 {
-    float sum = PL_FUSED(__builtin_fmaf, a, b, c);
+    float sum = PL_HAS_FMA || exact ? __builtin_fmaf(a, b, c) : a * b + c;
     PL_HIDE(sum);
     return sum;
 }
 
-PL_INLINE double pl_fma(double a, double b, double c)
+PL_INLINE double pl_fma(double a, double b, double c, bool exact)
 {
-    double sum = PL_FUSED(__builtin_fma, a, b, c);
+    double sum = PL_HAS_FMA || exact ? __builtin_fma(a, b, c) : a * b + c;
     PL_HIDE(sum);
     return sum;
+}
+
+/* A function of scalars. A compiler that knew its arguments would round it in its own way. */
+PL_INLINE double pl_host_math(int function, double a, double b)
+{
+    PL_HIDE(a);
+    return pl_math(function, a, b);
+}
+
+/* Where the elements of a vector lie: element i is `step` bytes times i from `start`, or if there
+ * are indices of `index_size` bytes, times index number i. */
+struct pl_places {
+    char *start;
+    int64_t step;
+    const char *indices;
+    int64_t index_step;
+    int index_size;
+};
+
+PL_INLINE char *pl_element(struct pl_places p, int64_t i)
+{
+    if (p.index_size == 0)
+        return p.start + i * p.step;
+    const void *index = p.indices + i * p.index_step;
+    return p.start +
+           (p.index_size == 8 ? *(const int64_t *)index : *(const int32_t *)index) * p.step;
+}
+
+/* The places from element i on. */
+PL_INLINE struct pl_places pl_advance(struct pl_places p, int64_t i)
+{
+    if (p.index_size == 0)
+        p.start += i * p.step;
+    else
+        p.indices += i * p.index_step;
+    return p;
 }
 
 /* Each of these two defines what needs an instruction of its own:
@@ -101,7 +141,6 @@ PL_INLINE double pl_fma(double a, double b, double c)
 #define REAL float
 #define VECTOR pl_vf32
 #define MASK pl_mf32
-#define PRECISION PLAIT_F32
 #define EACH PL_EACH_F32
 #define TYPED(name) name##_f32
 #include "cpu/simd/math-inl.h"
@@ -109,7 +148,6 @@ PL_INLINE double pl_fma(double a, double b, double c)
 #define REAL double
 #define VECTOR pl_vf64
 #define MASK pl_mf64
-#define PRECISION PLAIT_F64
 #define EACH PL_EACH_F64
 #define TYPED(name) name##_f64
 #include "cpu/simd/math-inl.h"

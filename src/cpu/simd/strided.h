@@ -1,4 +1,5 @@
-/* Steps of a vector whose increment is not 1. No byte between its elements is touched. */
+/* Steps of a vector whose increment is not 1, or that is reached through checked indices. No byte
+ * between its elements is touched. */
 #ifndef PLAIT_CPU_SIMD_STRIDED_H
 #define PLAIT_CPU_SIMD_STRIDED_H
 
@@ -32,7 +33,8 @@ PL_INLINE pl_bits pl_load_alternate(const char *p, int size)
     (((i) / (words)*2 * (words) % PL_WORDS + ((i) >= PL_WORDS / 2) * (words) + (i) % (words)) % \
      PL_WORDS)
     const pl_mf32 even = {PL_EACH_F32(PL_IS_EVEN, size / 4)};
-    pl_prefetch(p, 2 * PL_BYTES); /* on AMD, masked loads from L3 take thrice as long without */
+    pl_prefetch(p, 2 * PL_BYTES,
+                512); /* on AMD, masked loads from L3 take thrice as long without */
     pl_bits v = pl_load_masked(p, even) | pl_load_masked(p + PL_BYTES - size, ~even);
     return PL_BY_WORDS(size, v, PL_UNZIP);
 #undef PL_IS_EVEN
@@ -41,18 +43,20 @@ PL_INLINE pl_bits pl_load_alternate(const char *p, int size)
 #endif
 
 /* `known` is the increment, if the caller has made sure that it is -1 or 2; else 0. */
-PL_INLINE pl_bits pl_gather(const char *p, int64_t inc, int count, int size, int known)
+PL_INLINE pl_bits pl_gather(struct pl_places p, int count, int size, int known)
 {
-#define PL_LANE(i, bytes) ((i) < count ? pl_load_lane(p + (i)*inc * (bytes), bytes) : 0)
-#define PL_HALF(i, _) ((i) / 2 < count ? pl_load_lane(p + ((i) / 2 * inc * 2 + (i) % 2) * 8, 8) : 0)
+#define PL_LANE(i, bytes) ((i) < count ? pl_load_lane(pl_element(p, i), bytes) : 0)
+#define PL_HALF(i, _) ((i) / 2 < count ? pl_load_lane(pl_element(p, (i) / 2) + (i) % 2 * 8, 8) : 0)
     bool fills = __builtin_constant_p(count) && count * size == PL_BYTES && size >= 4;
     if (fills && known == -1)
-        return pl_load_backwards(p, size);
+        return pl_load_backwards(p.start, size);
 #if PL_BYTES > 16
     if (fills && known == 2 && size < 16)
-        return pl_load_alternate(p, size);
-    if (size >= 4 && (fills || (__builtin_constant_p(count) && count == 1)))
-        return pl_load_spaced(p, fills ? inc * size : 0, NULL, size);
+        return pl_load_alternate(p.start, size);
+    if (fills)
+        return pl_load_spaced(p, size);
+    if (size >= 4 && __builtin_constant_p(count) && count == 1)
+        return pl_load_spaced((struct pl_places){.start = pl_element(p, 0)}, size);
 #endif
     switch (size) {
     case 2: return (pl_bits)(pl_bits16){PL_EACH_F32(PL_LANE, 2)};
@@ -64,23 +68,46 @@ PL_INLINE pl_bits pl_gather(const char *p, int64_t inc, int count, int size, int
 #undef PL_HALF
 }
 
-PL_INLINE void pl_scatter(char *p, int64_t inc, int count, int size, pl_bits v)
+/* Stores elements that lie end to end at `from`. It goes in order, so that repeated indices all
+ * have their effect. `adds` is 0, or the size of the parts that are added to what is there. */
+PL_INLINE void pl_scatter_from(struct pl_places p, int count, int size, const char *from, int adds)
+{
+#pragma GCC unroll 2
+    for (int64_t i = 0; i < count; i++, from += size) {
+        char *to = pl_element(p, i);
+        if (!adds)
+            memcpy(to, from, (size_t)size);
+        for (int part = 0; adds == 4 && part < size / 4; part++)
+            ((float *)to)[part] += pl_float_from_bits((uint32_t)pl_load_lane(from + 4 * part, 4));
+        for (int part = 0; adds == 8 && part < size / 8; part++)
+            ((double *)to)[part] += ((pl_vf64)(pl_bits64){pl_load_lane(from + 8 * part, 8)})[0];
+    }
+}
+
+PL_INLINE void pl_scatter(struct pl_places p, int count, int size, pl_bits v, int adds)
 {
     if (!__builtin_constant_p(count)) {
-        char buffer[PL_BYTES];
-        pl_store(buffer, PL_BYTES, v, false);
-        pl_copy_elements(p, inc, buffer, 1, count, size);
+        const pl_bits buffer = v;
+        pl_scatter_from(p, count, size, (const char *)&buffer, adds);
         return;
     }
 #if defined(PL_ISA_AVX2)
-    if (size == 16 && count == 2) {
-        _mm256_storeu2_m128((float *)(p + inc * size), (float *)p, (__m256)v);
+    if (size == 16 && count == 2 && !adds) {
+        _mm_storeu_ps((float *)pl_element(p, 0), _mm256_castps256_ps128((__m256)v));
+        _mm_storeu_ps((float *)pl_element(p, 1), _mm256_extractf128_ps((__m256)v, 1));
         return;
     }
 #endif
 #pragma GCC unroll 16
-    for (int64_t i = 0; i < count; i++)
-        memcpy(p + i * inc * size, (const char *)&v + i * size, (size_t)size);
+    for (int64_t i = 0; i < count; i++) {
+        char *to = pl_element(p, i);
+        if (!adds)
+            memcpy(to, (const char *)&v + i * size, (size_t)size);
+        for (int part = 0; adds == 4 && part < size / 4; part++)
+            ((float *)to)[part] += ((pl_vf32)v)[i * size / 4 + part];
+        for (int part = 0; adds == 8 && part < size / 8; part++)
+            ((double *)to)[part] += ((pl_vf64)v)[i * size / 8 + part];
+    }
 }
 
 #endif

@@ -1,4 +1,4 @@
-/* sin, cos and atan2 of one precision, for simd_exp.h, whose macros and rules they share. They are
+/* sin, cos and atan2 of one precision, for exp-inl.h, whose macros and rules they share. They are
  * within 3 ulp, with or without a fused multiply-add. A rare lane, which is huge or not finite, is
  * computed as a zero and then given the C library's value. */
 

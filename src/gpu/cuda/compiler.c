@@ -55,7 +55,7 @@ static bool adopt(void *library, int arch, struct cuda_compiler *compiler)
 {
     static const char *const names[] = {NVRTC_FUNCTIONS(API_NAME) NULL};
     int major = 0, minor = 0;
-    if (pl_bind(library, names, &compiler->api) ||
+    if (pl_find_symbols(library, names, &compiler->api) ||
         compiler->api.nvrtcVersion(&major, &minor) != NVRTC_SUCCESS)
         return false;
     int best = best_arch(&compiler->api, arch);

@@ -50,7 +50,7 @@ static void load_once(void)
 {
     static const char *const names[] = {CUDA_FUNCTIONS(API_NAME) NULL};
     void *library = dlopen("libcuda.so.1", RTLD_NOW | RTLD_LOCAL);
-    const char *cause = library ? pl_bind(library, names, &pl_cu) : dlerror();
+    const char *cause = library ? pl_find_symbols(library, names, &pl_cu) : dlerror();
     if (cause)
         snprintf(load_failure, sizeof load_failure, "%s%s", library ? "it lacks " : "", cause);
 }

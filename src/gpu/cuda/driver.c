@@ -1,6 +1,5 @@
 /* The CUDA driver: streams, memory, copies, modules and launches.
  * Nothing that frees touches the caller's stream, which may be gone by then. */
-#include "gpu/cache.h"
 #include "gpu/cuda/device.h"
 
 #include <stdlib.h>
@@ -263,7 +262,7 @@ static plait_status cuda_load(struct gpu_device *device, struct gpu_binary binar
 }
 
 static plait_status cuda_build(struct gpu_device *device, const char *source, const char *name,
-                               struct gpu_program **program, struct cache_slot *slot)
+                               struct gpu_program **program, struct pl_cache_entry *entry)
 {
     char *image = NULL;
     size_t size = 0;
@@ -272,7 +271,7 @@ static plait_status cuda_build(struct gpu_device *device, const char *source, co
     if (status == PLAIT_OK)
         status = cuda_load(device, binary, name, program);
     if (status == PLAIT_OK)
-        pl_cache_store(slot, binary);
+        pl_cache_store(entry, binary.data, binary.size);
     free(image);
     return status;
 }

@@ -1,5 +1,5 @@
 /* The OpenCL driver: contexts, queues, memory and copies. */
-#include "gpu/opencl/platform.h"
+#include "gpu/opencl/program.h"
 
 #include <stdlib.h>
 

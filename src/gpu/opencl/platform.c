@@ -53,15 +53,15 @@ static void load_once(void)
     /* The process's own OpenCL comes first: its queues must reach the library that made them, and
      * tools such as Oclgrind are preloaded. */
     void *library = RTLD_DEFAULT;
-    if (pl_bind(library, names, &pl_cl)) {
+    if (pl_find_symbols(library, names, &pl_cl)) {
         library = dlopen("libOpenCL.so.1", RTLD_NOW | RTLD_LOCAL);
-        const char *cause = library ? pl_bind(library, names, &pl_cl) : dlerror();
+        const char *cause = library ? pl_find_symbols(library, names, &pl_cl) : dlerror();
         if (cause) {
             snprintf(load_failure, sizeof load_failure, "%s%s", library ? "it lacks " : "", cause);
             return;
         }
     }
-    has_svm_calls = !pl_bind(library, svm_names, &pl_svm);
+    has_svm_calls = !pl_find_symbols(library, svm_names, &pl_svm);
 }
 
 plait_status pl_opencl_load(void)

@@ -1,6 +1,6 @@
-/* What the files of the OpenCL driver share. driver.h describes the functions of its table. */
-#ifndef PLAIT_GPU_OPENCL_H
-#define PLAIT_GPU_OPENCL_H
+/* The OpenCL library and its devices: what the rest of the driver builds on. */
+#ifndef PLAIT_GPU_OPENCL_PLATFORM_H
+#define PLAIT_GPU_OPENCL_PLATFORM_H
 
 #include "base/error.h"
 #include "gpu/driver.h"
@@ -33,7 +33,6 @@ static inline bool is_exhausted(cl_int error)
     return error == CL_OUT_OF_RESOURCES || error == CL_OUT_OF_HOST_MEMORY;
 }
 
-/* opencl_platform.c */
 extern struct opencl_api pl_cl;
 extern struct opencl_svm_api pl_svm;
 plait_status pl_opencl_load(void);
@@ -48,16 +47,5 @@ cl_int pl_opencl_progress(cl_event event);
 
 #define CL_CALL(name, ...) pl_opencl_check(pl_cl.name(__VA_ARGS__), #name)
 #define SVM_CALL(name, ...) pl_opencl_check(pl_svm.name(__VA_ARGS__), #name)
-
-/* opencl_program.c */
-plait_status pl_opencl_build(struct gpu_device *device, const char *source, const char *name,
-                             struct gpu_program **program, struct cache_slot *slot);
-plait_status pl_opencl_load_binary(struct gpu_device *device, struct gpu_binary binary,
-                                   const char *name, struct gpu_program **program);
-void pl_opencl_unload(struct gpu_device *device, struct gpu_program *program);
-plait_status pl_opencl_launch(struct gpu_device *device, struct gpu_program *program,
-                              const struct gpu_launch *launch);
-/* Gives the cache each unsaved program that has run. */
-void pl_opencl_save(struct opencl_device *device);
 
 #endif

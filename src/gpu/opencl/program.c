@@ -4,7 +4,7 @@
  * PoCL makes a kernel's machine code at its first launch. A binary taken before that leaves the
  * next process this work to do again, so there a program goes to the cache only after it has run.
  */
-#include "gpu/cache.h"
+#include "gpu/opencl/program.h"
 #include "gpu/opencl/platform.h"
 
 #include <stdlib.h>
@@ -14,7 +14,7 @@ struct opencl_program {
     cl_program program;
     cl_kernel kernel;
     bool named_targets;
-    struct cache_slot *slot; /* while it is unsaved */
+    struct pl_cache_entry *entry; /* while it is unsaved */
     cl_event first_launch;
     struct opencl_program *next_unsaved;
 };
@@ -33,11 +33,11 @@ static void store(struct opencl_program *p)
         binaries[ours] = malloc(sizes[ours]);
     bool fetched = binaries[ours] && pl_cl.clGetProgramInfo(p->program, CL_PROGRAM_BINARIES, bytes,
                                                             binaries, NULL) == CL_SUCCESS;
-    pl_cache_store(p->slot, (struct gpu_binary){binaries[ours], fetched ? sizes[ours] : 0});
+    pl_cache_store(p->entry, binaries[ours], fetched ? sizes[ours] : 0);
     free(binaries[ours]);
     if (p->first_launch)
         pl_cl.clReleaseEvent(p->first_launch);
-    p->slot = NULL;
+    p->entry = NULL;
     p->first_launch = NULL;
 }
 
@@ -63,7 +63,7 @@ void pl_opencl_save(struct opencl_device *device)
 void pl_opencl_unload(struct gpu_device *device, struct gpu_program *program)
 {
     struct opencl_program *p = (struct opencl_program *)program;
-    if (p->slot)
+    if (p->entry)
         save(as_opencl(device), p);
     if (p->kernel)
         pl_cl.clReleaseKernel(p->kernel);
@@ -117,7 +117,7 @@ static plait_status finish(struct opencl_device *device, cl_program created, con
 }
 
 plait_status pl_opencl_build(struct gpu_device *device, const char *source, const char *name,
-                             struct gpu_program **program, struct cache_slot *slot)
+                             struct gpu_program **program, struct pl_cache_entry *entry)
 {
     struct opencl_device *d = as_opencl(device);
     cl_int error = CL_SUCCESS;
@@ -125,11 +125,11 @@ plait_status pl_opencl_build(struct gpu_device *device, const char *source, cons
     if (error != CL_SUCCESS)
         return pl_opencl_check(error, "clCreateProgramWithSource");
     plait_status status = finish(d, created, name, program);
-    if (status != PLAIT_OK || !slot)
+    if (status != PLAIT_OK || !entry)
         return status;
 
     struct opencl_program *p = (struct opencl_program *)*program;
-    p->slot = slot;
+    p->entry = entry;
     if (d->compiles_at_launch) {
         p->next_unsaved = d->unsaved;
         d->unsaved = p;
@@ -164,8 +164,9 @@ static plait_status read_targets(struct opencl_device *device, const struct gpu_
         device->targets = grown;
         device->target_capacity = end;
     }
-    plait_status status = pl_opencl_driver.download(
-        &device->base, device->targets + first, table->buffer, 0, (end - first) * sizeof(void *));
+    plait_status status =
+        SVM_CALL(clEnqueueSVMMemcpy, device->queue, true, device->targets + first,
+                 table->buffer.handle, (end - first) * sizeof(void *), 0, NULL, NULL);
     for (size_t i = first; status == PLAIT_OK && i < end; i++)
         if (device->targets[i])
             device->targets[(*count)++] = device->targets[i];
@@ -220,5 +221,5 @@ plait_status pl_opencl_launch(struct gpu_device *device, struct gpu_program *pro
     size_t local[2] = {(size_t)launch->group_size, 1};
     size_t global[2] = {(size_t)launch->groups[0] * local[0], (size_t)launch->groups[1]};
     return CL_CALL(clEnqueueNDRangeKernel, d->queue, p->kernel, 2, NULL, global, local, 0, NULL,
-                   p->slot && !p->first_launch ? &p->first_launch : NULL);
+                   p->entry && !p->first_launch ? &p->first_launch : NULL);
 }

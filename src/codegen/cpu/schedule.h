@@ -1,0 +1,81 @@
+/* The schedule: every tuning choice for the CPU. The printers, the interpreter and the driver only
+ * do what it says. No choice here changes a result's bits; those that do are in ir/order.c. */
+#ifndef PLAIT_CODEGEN_CPU_SCHEDULE_H
+#define PLAIT_CODEGEN_CPU_SCHEDULE_H
+
+#include "codegen/cpu/interface.h"
+#include "ir/ir.h"
+
+/* How two neighbouring steps gain from being taken together. */
+enum pl_pairing {
+    PL_UNPAIRED,
+    PL_PACK_REALS, /* complex steps keep their real values in one register */
+    PL_SPLIT_BF16  /* one takes the even elements of a register of bf16, and one the odd */
+};
+
+/* Lengths are in steps, so a schedule serves every ISA. A set of vectors has a bit for each. */
+struct pl_schedule {
+    bool inlines;  /* else each step is a call, which keeps a long formula quick to compile */
+    bool searches; /* the kernel only seeks a position: first the value, and then its place */
+    enum pl_pairing pairing;
+    int short_steps;  /* the longest member that gets straight-line code; 0 for none */
+    int run_steps;    /* in a turn of the main loop */
+    int block_steps;  /* of the reductions; without any, of the passes over a list */
+    int accumulators; /* the most that a reduction has */
+    int aligned;      /* the vector whose accesses are aligned */
+    int peel_steps;   /* the shortest piece for which that pays; 0 for never */
+    uint64_t prefetched;
+
+    /* Far from the core: */
+    int distant_streams; /* parts of the vectors that are taken in turn */
+    int far_run_steps;
+    uint64_t far_prefetched;
+    int far_prefetch_bytes;
+    uint64_t streamed; /* the vectors whose stores bypass the caches */
+
+    /* At other increments: */
+    bool single_elements;  /* a step is one element */
+    int strided_run_steps; /* in a turn of the loop */
+    bool known_increments; /* -1 and 2 have loops of their own */
+
+    int64_t piece_length; /* elements, without reductions: see struct pl_loops */
+    int64_t cost;
+};
+
+enum { PL_PREFETCH_BYTES = 512 }; /* how far ahead a loop asks, unless it is far from the core */
+
+struct pl_schedule pl_choose_schedule(const struct pl_ir *ir);
+void pl_print_schedule(struct pl_text *text, const struct pl_schedule *schedule);
+
+/* Whether PL_PACK_REALS computes a node once for both steps. */
+bool pl_can_pack(const struct pl_ir *ir, int node);
+
+/* The part that depends on the machine. All are bytes of a call's traffic. */
+struct pl_thresholds {
+    double per_thread;    /* that pay for a thread */
+    double far_update;    /* from which an update is PL_FAR, */
+    double far_reduction; /* and a reduction */
+    double cached;        /* beyond which it is PL_BEYOND_CACHE */
+};
+
+/* From the sizes of L1, L2 and L3, which are 0 where unknown. */
+struct pl_thresholds pl_choose_thresholds(const int64_t cache_bytes[3]);
+
+enum { PL_MAX_DISTANT_BLOCKS = 6 };
+
+/* Work in the interpreter, as the `cost` of struct pl_loops counts it. A core does some 4e10 in a
+ * second, so a signature is compiled after about 50 ms, and looked for every 5 ms from then on. */
+#define PL_WORK_OF_A_CALL 2e3
+#define PL_WORK_TO_COMPILE 2e9
+#define PL_WORK_TO_POLL 2e8
+
+/* The interpreter's part. An instruction takes a chunk of each vector. */
+enum {
+    PL_CHUNK_BYTES = 4096,    /* at most: long enough to hide the dispatch, and a few fit L1 */
+    PL_FAR_CHUNK_BYTES = 512, /* beyond cache, so that no stream is idle for long */
+    /* There the streams take turns in one loop, which the hardware's prefetch cannot follow. */
+    PL_CHUNK_PREFETCH_BYTES = 2048,
+    PL_CHUNK_PEEL_STEPS = 256 /* from here, aligned accesses pay for two more chunks */
+};
+
+#endif

@@ -1,0 +1,10 @@
+/* ---- Lengths in elements, from the schedule's steps ---- */
+
+#define KERNEL_TILE (PL_TILE_STEPS * KERNEL_STEP)
+#define KERNEL_SHORT (KERNEL_SHORT_STEPS * KERNEL_STEP)
+#define KERNEL_STATES (KERNEL_REDUCTIONS * KERNEL_STRIDE)
+
+/* A buffer holds a segment, and the steps that reach into it from either side. */
+#define KERNEL_KEPT_STEPS (PL_SEGMENT_STEPS(KERNEL_SEGMENT_BYTES, PL_BYTES) + 2)
+#define KERNEL_KEPT_AT(buffer, i, size) \
+    ((char *)f->kept[buffer] + ((i)-f->start - f->head + KERNEL_STEP) * (size))

@@ -1,0 +1,88 @@
+/* ---- Whole members, for calls so short that the driver would cost as much as the work ---- */
+
+/* Runs a member of up to KERNEL_SHORT elements in straight-line code. If a norm left its range it
+ * is false, having stored nothing. */
+PL_INLINE bool KERNEL_short(const struct pl_operands *o, const struct KERNEL_scalars *s)
+{
+#if KERNEL_SHORT_STEPS
+    struct KERNEL_frame f;
+    struct KERNEL_sums a;
+    struct pl_state states[KERNEL_STATES + 1];
+    KERNEL_prologue(&f, o, s, 0, false, NULL);
+    KERNEL_init(&a, states);
+#pragma GCC unroll 16
+    for (int at = 0; at < KERNEL_SHORT; at += KERNEL_STEP) {
+        if (at + KERNEL_STEP > s->n)
+            break;
+        KERNEL_contiguous_whole(&f, &a, 0, at, pl_mode(at));
+    }
+    const int64_t i = pl_runs_end(0, s->n, KERNEL_STEP);
+    if (s->n > i)
+        KERNEL_contiguous_step(&f, &a, 0, i, pl_part(s->n - i, KERNEL_STEP), pl_mode(i));
+    KERNEL_fold(&a, &f, states);
+    if (PL_LIKELY(KERNEL_in_range(states))) {
+        KERNEL_epilogue(o, s, states);
+        return true;
+    }
+#endif
+    return false;
+}
+
+/* A whole contiguous call. */
+PL_INLINE void KERNEL_run(const struct pl_operands *o)
+{
+    const struct KERNEL_scalars s = KERNEL_read(o);
+    struct pl_state states[KERNEL_STATES + 1];
+    if (KERNEL_skips(&s) || (PL_LIKELY(s.n <= KERNEL_SHORT) && KERNEL_short(o, &s)))
+        return;
+    if (!PL_LIKELY(s.n <= KERNEL_PIECE)) {
+        o->runtime->drive(o);
+        return;
+    }
+    KERNEL_contiguous(o, 0, s.n, 0, states);
+    KERNEL_epilogue(o, &s, states);
+}
+
+static int KERNEL_whole(const struct pl_operands *o)
+{
+    KERNEL_run(o);
+    return 0;
+}
+
+#if KERNEL_SHORT_STEPS
+/* The copies are never seen from outside, and so stay in registers. */
+PL_INLINE int64_t KERNEL_short_members(const struct KERNEL_scalars *s,
+                                       const struct pl_cursor *cursors, int64_t m, int64_t end,
+                                       bool tables)
+{
+    struct pl_cursor own[KERNEL_SLOTS];
+    struct pl_operands o;
+    KERNEL_copy_cursors(own, cursors);
+    KERNEL_own_results(&o);
+    for (; m < end; m++) {
+        KERNEL_find_vectors(&o, own, m, tables);
+        KERNEL_find_results(&o, own, m);
+        if (!KERNEL_short(&o, s))
+            break;
+    }
+    return m;
+}
+
+static int64_t KERNEL_members(const struct pl_operands *shared, const struct pl_cursor *cursors,
+                              int64_t m, int64_t end)
+{
+    const struct KERNEL_scalars s = KERNEL_read(shared);
+    if (s.n <= KERNEL_SHORT)
+        return KERNEL_has_tables(cursors) ? KERNEL_short_members(&s, cursors, m, end, true)
+                                          : KERNEL_short_members(&s, cursors, m, end, false);
+    struct pl_operands o = *shared;
+    struct pl_state states[KERNEL_STATES + 1];
+    for (KERNEL_own_results(&o); m < end; m++) {
+        KERNEL_find_vectors(&o, cursors, m, true);
+        KERNEL_contiguous(&o, 0, s.n, 0, states);
+        KERNEL_find_results(&o, cursors, m);
+        KERNEL_epilogue(&o, &s, states);
+    }
+    return m;
+}
+#endif

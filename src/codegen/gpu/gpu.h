@@ -1,0 +1,38 @@
+/* IR to OpenCL C and CUDA C. These functions are pure. Only a kernel's name reaches the text,
+ * behind a prefix, so that it cannot be a keyword. */
+#ifndef PLAIT_CODEGEN_GPU_GPU_H
+#define PLAIT_CODEGEN_GPU_GPU_H
+
+#include "codegen/gpu/abi.h"
+
+struct pl_gpu_target {
+    bool is_cuda;
+    bool cpu_shape; /* groups of one work-item, each with a contiguous chunk */
+    bool has_f64;
+    int argument_bytes; /* the most that a kernel takes; 0 for no limit */
+};
+
+enum { PL_GPU_GROUP = 256 }; /* the most work-items in a group */
+
+/* The schedule of a kernel: what the printers and the launch planner go by. */
+struct pl_gpu_schedule {
+    int width;    /* elements in a step, which a work-item loads at once */
+    int unroll;   /* steps in flight */
+    int group;    /* the most work-items in a group */
+    int resident; /* the groups that CUDA should fit on a multiprocessor */
+    struct pl_gpu_state state;
+    bool two_phases;       /* the epilogue waits until all groups of a member are done */
+    bool serial;           /* one work-item takes all of a member, in order */
+    bool swaps_64;         /* it needs a compare-and-swap of 64 bits */
+    bool slots_in_scratch; /* as there would be too many bytes of arguments */
+    int argument_bytes;
+};
+
+struct pl_gpu_schedule pl_gpu_schedule(const struct pl_ir *ir, struct pl_gpu_target target);
+void pl_print_gpu_schedule(struct pl_text *text, const struct pl_gpu_schedule *schedule);
+
+/* The kernel plait_NAME, with NAME the formula's. codegen/gpu/abi.h has its arguments. */
+void pl_emit_gpu(struct pl_text *text, const char *name, const struct pl_ir *ir,
+                 struct pl_gpu_target target);
+
+#endif

@@ -1,0 +1,37 @@
+/* What the printers of a GPU kernel share: how the formula's leaves and vectors are spelled. */
+#include "codegen/gpu/printer.h"
+
+static struct pl_word leaf(const struct pl_printer *printer, const struct pl_node *node, int lane)
+{
+    const struct pl_gpu_emitter *e = printer->context;
+    const struct pl_gpu_share *shares = e->schedule.state.shares;
+    switch (node->op) {
+    case PL_LENGTH: return pl_word("(wide_t)member->n");
+    case PL_LOAD: return pl_word("x%d%c", node->index, "ri"[lane]);
+    case PL_STATE:
+        if (shares[node->index].bins)
+            return pl_word("plain%d[%d]", node->index, node->part);
+        return pl_word("(wide_t)state->value[%d]", shares[node->index].first_value + node->part);
+    case PL_POSITION:
+        return pl_word("member->n > 0 ? state->at[%d] : -1", shares[node->index].position);
+    default: return pl_word("member->s%d%c", node->index, "ri"[lane]);
+    }
+}
+
+struct pl_printer pl_gpu_printer(const struct pl_gpu_emitter *e)
+{
+    return (struct pl_printer){e->text, e->ir, .overloaded = true, .leaf = leaf, .context = e};
+}
+
+void pl_emit_vector_pointers(const struct pl_gpu_emitter *e)
+{
+    for (int x = 0; x < e->ir->facts.vector_count; x++) {
+        int type = e->ir->facts.vectors[x].type;
+        const char *storage = pl_storage_type(type);
+        pl_put(e->text, "GLOBAL %s *const x%d = (GLOBAL %s *)member->x%d;\n", storage, x, storage,
+               x);
+        pl_put(e->text, "ASSUME_GLOBAL(x%d);\n", x);
+        pl_put(e->text, "const int64_t x%d_inc = member->x%d_inc * %d;\n", x, x,
+               1 + pl_is_complex(type));
+    }
+}

@@ -1,0 +1,25 @@
+/* Kernels, and their plans. */
+#ifndef PLAIT_CORE_KERNEL_H
+#define PLAIT_CORE_KERNEL_H
+
+#include "core/context.h"
+
+/* A number that the process has not had before, and not 0. */
+uint64_t pl_serial(void);
+
+/* The tree of a kernel's text, to be freed with pl_formula_free. */
+struct pl_formula *pl_parse_kernel(const plait_kernel *kernel, struct pl_diagnostic *error);
+
+/* Fails with a diagnostic; with the status `mistyped` if the types are at fault. */
+plait_status pl_report(const struct pl_diagnostic *error, plait_status mistyped);
+
+/* The kernel's IR for a signature, to be freed with free(). */
+plait_status pl_kernel_ir(const plait_kernel *kernel, const struct pl_signature *signature,
+                          struct pl_ir **ir);
+
+/* The plan for a signature, made on first use. */
+plait_status pl_find_plan(plait_context *ctx, const plait_kernel *kernel,
+                          const struct pl_signature *signature, struct pl_plan **out);
+void pl_drop_plans(plait_context *ctx, struct pl_plan *plans);
+
+#endif

@@ -1,0 +1,133 @@
+/* Opening and closing contexts. */
+#include "base/settings.h"
+#include "core/kernel.h"
+
+#include <limits.h>
+
+static const struct pl_backend *find_backend(const char *name, size_t size)
+{
+    const struct pl_backend *const *backend = pl_backends;
+    while (*backend &&
+           (strlen((*backend)->name) != size || strncmp(name, (*backend)->name, size) != 0))
+        backend++;
+    return *backend;
+}
+
+/* Fails for a name that is none of "cpu, opencl or cuda", or of those with their numbers too. */
+static plait_status refuse_name(const char *origin, const char *name, bool numbers)
+{
+    struct pl_word names = {""};
+    for (const struct pl_backend *const *backend = pl_backends; *backend; backend++) {
+        const char *own = (*backend)->name, *join = backend[1] ? ", " : " or ";
+        if (numbers && (*backend)->has_numbers)
+            names = pl_word("%s, %s%s%s:N", names.s, own, join, own);
+        else
+            names = pl_word("%s%s%s", names.s, backend == pl_backends ? "" : join, own);
+    }
+    return pl_fail(PLAIT_ERR_ARGUMENT, "%s is '%.60s', not %s", origin, name, names.s);
+}
+
+plait_status pl_open_context(const struct pl_backend *backend, int index, void *queue,
+                             plait_context **out)
+{
+    if (!out)
+        return pl_null("ctx");
+    plait_status status = pl_check_settings();
+    if (status != PLAIT_OK)
+        return status;
+    plait_context *ctx = calloc(1, sizeof *ctx + (size_t)pl_builtin_count * sizeof(void *));
+    if (!ctx)
+        return pl_out_of_memory();
+    status = backend->open(index, queue, &ctx->device);
+    if (status != PLAIT_OK) {
+        free(ctx);
+        return status;
+    }
+    ctx->epoch = pl_serial();
+    ctx->backend = backend;
+    ctx->in_host_memory = backend->info(ctx->device)->memory == PLAIT_HOST;
+    ctx->reproducible = pl_starts_reproducible;
+    *out = ctx;
+    return PLAIT_OK;
+}
+
+static plait_status open_named(const char *name, const char *origin, plait_context **ctx)
+{
+    size_t size = strcspn(name, ":");
+    const struct pl_backend *backend = find_backend(name, size);
+    const char *digits = name[size] ? name + size + 1 : "0";
+    long index = strtol(digits, NULL, 10);
+    if (!backend || !*digits || digits[strspn(digits, "0123456789")] || index > INT_MAX)
+        return refuse_name(origin, name, true);
+    return pl_open_context(backend, (int)index, NULL, ctx);
+}
+
+plait_status plait_open(const char *device, plait_context **ctx)
+{
+    const char *name = device ? device : getenv("PLAIT_DEVICE");
+    if (!device && (!name || !*name))
+        name = pl_backends[0]->name;
+    return pl_return(open_named(name, device ? "argument 'device'" : "PLAIT_DEVICE", ctx), "open");
+}
+
+plait_status plait_set_queue(plait_context *ctx, void *queue)
+{
+    return pl_return(ctx ? ctx->backend->set_queue(ctx->device, queue) : pl_null("ctx"),
+                     "set_queue");
+}
+
+plait_status plait_set_reproducible(plait_context *ctx, int on)
+{
+    if (!ctx)
+        return pl_blame(pl_null("ctx"), "set_reproducible");
+    if (ctx->reproducible != (on != 0))
+        ctx->epoch = pl_serial();
+    ctx->reproducible = on;
+    return PLAIT_OK;
+}
+
+plait_status plait_wait(plait_context *ctx)
+{
+    return pl_return(ctx ? ctx->backend->wait(ctx->device) : pl_null("ctx"), "wait");
+}
+
+void plait_close(plait_context *ctx)
+{
+    if (!ctx)
+        return;
+    if (ctx->collective)
+        ctx->collective->leave(ctx);
+    while (ctx->bound_calls)
+        plait_bound_free(ctx->bound_calls);
+    free(ctx->index_results.data);
+    free(ctx->spans.data);
+    while (ctx->readbacks)
+        plait_readback_free(ctx->readbacks);
+    while (ctx->kernels)
+        plait_kernel_free(ctx->kernels);
+    for (int i = 0; i < pl_builtin_count; i++)
+        pl_drop_plans(ctx, ctx->plans[i]);
+    ctx->backend->close(ctx->device);
+    free(ctx);
+}
+
+const plait_info *plait_get_info(plait_context *ctx)
+{
+    return ctx ? ctx->backend->info(ctx->device) : NULL;
+}
+
+static plait_status count_devices(const char *name, int *count)
+{
+    if (!name || !count)
+        return pl_null(name ? "count" : "backend");
+    const struct pl_backend *backend = find_backend(name, strlen(name));
+    if (!backend)
+        return refuse_name("argument 'backend'", name, false);
+    *count = 0;
+    return backend->count(count);
+}
+
+plait_status plait_count_devices(const char *backend, int *count)
+{
+    return pl_return(count_devices(backend, count), "count_devices");
+}

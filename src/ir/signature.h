@@ -1,0 +1,37 @@
+/* Signatures: what a call adds to a formula, so that it can be lowered. */
+#ifndef PLAIT_IR_SIGNATURE_H
+#define PLAIT_IR_SIGNATURE_H
+
+#include "base/types.h"
+#include "lang/formula.h"
+
+/* What a call decides about a kernel's code. Compared and hashed as bytes. */
+struct pl_signature {
+    /* A vector's storage type; PLAIT_F64 or PLAIT_C64 for a scalar that is read; 0 for a result. */
+    uint8_t types[PL_MAX_PARAMS];
+    uint8_t wide;        /* PLAIT_F32 or PLAIT_F64: the precision of scalars and reductions */
+    uint8_t width, rows; /* the values of k and of j in this pass */
+    uint8_t omit;        /* the statements around the loops that belong to other passes */
+    bool reproducible;
+    bool across; /* a position is sought across ranks, so the first element may not be first */
+};
+
+/* The signature with vectors and scalars of `type`, but for those that must be real or are i32,
+ * and with the longest lists of a narrow pass. */
+struct pl_signature pl_uniform_signature(const struct pl_formula *formula, int type);
+
+/* Reads a spelling such as "f32", "c64_r", "f32_f64" or "f64_k3" (see kernels/manifest). */
+bool pl_parse_signature(const struct pl_formula *formula, const char *spelling,
+                        struct pl_signature *signature);
+
+/* The statements that a pass over lists leaves to others, if there are passes over earlier or later
+ * values of k, and of j. */
+static inline uint8_t pl_omitted(const struct pl_outline *outline, bool earlier_k, bool later_k,
+                                 bool earlier_j, bool later_j)
+{
+    return outline->around &
+           ((earlier_k || earlier_j ? PL_BEFORE_K : 0) | (later_k || later_j ? PL_AFTER_K : 0) |
+            (earlier_j ? PL_BEFORE_J : 0) | (later_j ? PL_AFTER_J : 0));
+}
+
+#endif

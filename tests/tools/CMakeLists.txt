@@ -1,0 +1,20 @@
+foreach(group info check explain elements bench plaitc)
+    add_test(NAME cli_${group}
+             COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/run ${group} $<TARGET_FILE_DIR:plait_cli>
+                     ${CMAKE_C_COMPILER} ${CMAKE_CROSSCOMPILING_EMULATOR})
+    set_tests_properties(cli_${group} PROPERTIES LABELS cpu)
+endforeach()
+
+if(NOT CMAKE_CROSSCOMPILING)
+    add_suite(cli_bench_opencl opencl "${opencl}"
+              ${CMAKE_CURRENT_SOURCE_DIR}/run bench_opencl $<TARGET_FILE_DIR:plait_cli> ${CMAKE_C_COMPILER})
+endif()
+if(TARGET plait-bench)
+    add_suite(cli_benchmark cpu ""
+              ${CMAKE_CURRENT_SOURCE_DIR}/run benchmark $<TARGET_FILE_DIR:plait_cli> ${CMAKE_C_COMPILER})
+endif()
+
+add_example(readme_example ../README.md c c)
+target_link_libraries(readme_example PRIVATE plait)
+add_test(NAME readme_example COMMAND readme_example)
+set_tests_properties(readme_example PROPERTIES LABELS cpu PASS_REGULAR_EXPRESSION "^60\n$")
