@@ -13,7 +13,8 @@ ctest = cd $(1) && ctest --parallel $(JOBS) --output-on-failure --no-tests=error
 LEAN = -DPLAIT_BUILD_BENCH=OFF -DPLAIT_FEW_LOOPS=ON
 isa = -DPLAIT_ISAS=$(if $(filter x86_64,$(shell uname -m)),$(1))
 OWN_ISA = $(shell grep -qw avx512vl /proc/cpuinfo && echo avx512 || echo avx2)
-DEMO = $(LEAN) $(call isa,$(OWN_ISA)) -DPLAIT_BUILD_TESTS=OFF -DPLAIT_BUILD_DROP_INS=OFF -DPLAIT_BUILD_MPI=OFF
+DEMO = $(LEAN) $(call isa,$(OWN_ISA)) -DPLAIT_MANIFEST=$(CURDIR)/examples/demo.manifest \
+       -DPLAIT_BUILD_TESTS=OFF -DPLAIT_BUILD_DROP_INS=OFF -DPLAIT_BUILD_MPI=OFF
 SANITIZE = $(LEAN) $(call isa,avx2) -DPLAIT_SANITIZE=address,undefined
 CLANG = $(LEAN) -DCMAKE_C_COMPILER=clang
 THREADS = $(CLANG) -DPLAIT_ISAS=baseline -DPLAIT_SANITIZE=thread

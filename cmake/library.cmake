@@ -59,8 +59,10 @@ if(NOT PLAIT_PLAITC)
   set(PLAIT_PLAITC plaitc)
 endif()
 
+if(NOT PLAIT_MANIFEST) # another one lacks flat entries, so only the demo's tree has one
+  set(PLAIT_MANIFEST ${PROJECT_SOURCE_DIR}/kernels/manifest)
+endif()
 file(GLOB formulas CONFIGURE_DEPENDS kernels/*.plait)
-set(manifest ${PROJECT_SOURCE_DIR}/kernels/manifest)
 set(loops loops0.c loops1.c loops2.c loops3.c)
 list(TRANSFORM loops PREPEND ${PROJECT_BINARY_DIR}/kernels/)
 if(PLAIT_FEW_LOOPS)
@@ -71,8 +73,8 @@ add_custom_command(
   OUTPUT ${PROJECT_BINARY_DIR}/include/plait/kernels.h ${catalog} ${loops}
          ${PROJECT_BINARY_DIR}/fortran/interfaces.inc ${PROJECT_BINARY_DIR}/fortran/entries.inc
          ${PROJECT_BINARY_DIR}/docs/catalog.md
-  COMMAND ${PLAIT_PLAITC} ${few} ${manifest} ${PROJECT_BINARY_DIR} ${formulas}
-  DEPENDS ${PLAIT_PLAITC} ${manifest} ${formulas}
+  COMMAND ${PLAIT_PLAITC} ${few} ${PLAIT_MANIFEST} ${PROJECT_BINARY_DIR} ${formulas}
+  DEPENDS ${PLAIT_PLAITC} ${PLAIT_MANIFEST} ${formulas}
   COMMENT "Compiling the formulas"
   VERBATIM)
 add_custom_target(plait_generated DEPENDS ${catalog})

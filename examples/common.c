@@ -63,6 +63,13 @@ void release(plait_context *ctx, plait_view *vectors, int count)
         check(plait_free(ctx, &vectors[i]));
 }
 
+const plait_kernel *builtin(const char *name)
+{
+    const plait_kernel *kernel = NULL;
+    check(plait_find_kernel(name, &kernel));
+    return kernel;
+}
+
 const plait_kernel *compile(plait_context *ctx, const char *formula)
 {
     const plait_kernel *kernel = NULL;

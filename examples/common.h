@@ -28,6 +28,8 @@ plait_view zeros(plait_context *ctx, plait_type type, int64_t length);
 /* Frees `count` vectors. */
 void release(plait_context *ctx, plait_view *vectors, int count);
 
+const plait_kernel *builtin(const char *name);
+
 /* A kernel that lives as long as the context. */
 const plait_kernel *compile(plait_context *ctx, const char *formula);
 

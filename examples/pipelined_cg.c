@@ -34,6 +34,7 @@ static int solve(struct poisson *s)
     plait_view rr = plait_at(s->scalars, 0), wr = plait_at(s->scalars, 1);
     plait_view last_rr = plait_at(s->scalars, 2), last_ps = plait_at(s->scalars, 3);
     plait_view args[] = {rr, wr, last_rr, last_ps, q, z, ap, p, s->x, r, w};
+    plait_bound *update = poisson_bind(s, step, args, COUNT(args));
     poisson_apply(s, r, w);
     poisson_apply(s, w, q);
     check(plait_dot(ctx, r, r, rr));
@@ -43,7 +44,7 @@ static int solve(struct poisson *s)
         check(plait_readback_start(s->readback, rr));
 
         check(plait_reduce_defer(ctx));
-        check(plait_run(ctx, step, args, COUNT(args))); /* the vectors are new after this, */
+        check(plait_bound_run(update)); /* the vectors are new after this, */
         check(plait_reduce_begin(ctx));
         poisson_apply(s, w, q);
         check(plait_reduce_end(ctx)); /* and the scalars after this */

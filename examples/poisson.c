@@ -46,8 +46,8 @@ static void exchange_halos(struct poisson *s, plait_view v)
 }
 
 /* plait_prepare waits for the C compiler, if the kernel's loop is neither built in nor cached. */
-static plait_bound *bind_call(struct poisson *s, const plait_kernel *kernel, const plait_view *args,
-                              int count)
+plait_bound *poisson_bind(struct poisson *s, const plait_kernel *kernel, const plait_view *args,
+                          int count)
 {
     if (s->call_count == MOST_CALLS)
         fail("a solver may bind only %d calls", MOST_CALLS);
@@ -56,13 +56,6 @@ static plait_bound *bind_call(struct poisson *s, const plait_kernel *kernel, con
     check(plait_prepare(s->ctx, kernel, args, count));
     check(plait_bind(s->ctx, kernel, args, count, &call->bound));
     return call->bound;
-}
-
-plait_bound *poisson_bind(struct poisson *s, const char *kernel, const plait_view *args, int count)
-{
-    const plait_kernel *builtin = NULL;
-    check(plait_find_kernel(kernel, &builtin));
-    return bind_call(s, builtin, args, count);
 }
 
 static void stencil_arguments(const struct poisson *s, plait_view p, plait_view q,
@@ -155,7 +148,7 @@ static void set_up(struct poisson *s, const char *device)
     /* Solvers apply the stencil to vectors of their choice, which all get this call's loop. */
     plait_view args[STENCIL_ARGS];
     stencil_arguments(s, s->work[0], s->work[1], args);
-    bind_call(s, s->laplacian, args, COUNT(args));
+    poisson_bind(s, s->laplacian, args, COUNT(args));
 }
 
 static void tear_down(struct poisson *s)

@@ -32,11 +32,13 @@ struct poisson {
     int call_count;
 };
 
-/* Prepares and binds a call of a built-in. It lasts for one solve, and the report names its engine.
+/* Prepares and binds a call. It lasts for one solve, and the report names its engine.
  */
-plait_bound *poisson_bind(struct poisson *s, const char *kernel, const plait_view *args, int count);
-#define BIND(s, kernel, ...) \
-    poisson_bind(s, kernel, (plait_view[]){__VA_ARGS__}, COUNT(((plait_view[]){__VA_ARGS__})))
+plait_bound *poisson_bind(struct poisson *s, const plait_kernel *kernel, const plait_view *args,
+                          int count);
+#define BIND(s, name, ...)                                      \
+    poisson_bind(s, builtin(name), (plait_view[]){__VA_ARGS__}, \
+                 COUNT(((plait_view[]){__VA_ARGS__})))
 
 /* q = A p, after a halo exchange. */
 void poisson_apply(struct poisson *s, plait_view p, plait_view q);

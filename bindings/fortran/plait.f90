@@ -8,7 +8,8 @@ module plait
   public :: plait_open, plait_open_opencl, plait_set_queue, plait_wait, plait_close
   public :: plait_set_threads, plait_device_name, plait_last_error
   public :: plait_alloc, plait_free, plait_transfer
-  public :: plait_compile, plait_kernel_free, plait_bound_run, plait_bound_engine, plait_bound_free
+  public :: plait_compile, plait_find_builtin, plait_kernel_free
+  public :: plait_bound_run, plait_bound_engine, plait_bound_free
   public :: plait_whole, plait_vector, plait_section, plait_at, plait_batch, plait_split
   public :: plait_pointers, plait_offsets, plait_from_one
   public :: plait_set_reproducible, plait_reduce_defer, plait_reduce_begin, plait_reduce_end
@@ -165,6 +166,12 @@ module plait
       type(plait_kernel), intent(inout) :: kernel
     end function
 
+    integer(c_int) function c_find_kernel(name, kernel) bind(c, name='plait_find_kernel')
+      import
+      character(kind=c_char), intent(in) :: name(*)
+      type(plait_kernel), intent(inout) :: kernel
+    end function
+
     type(c_ptr) function c_get_info(ctx) bind(c, name='plait_get_info')
       import
       type(plait_context), value :: ctx
@@ -241,6 +248,13 @@ contains
     character(*), intent(in) :: formula
     type(plait_kernel), intent(out) :: kernel
     status = c_compile(ctx, formula // c_null_char, c_null_ptr, kernel)
+  end function
+
+  ! Programs may have their own interface to plait_find_kernel, so this has another name.
+  integer(c_int) function plait_find_builtin(name, kernel) result(status)
+    character(*), intent(in) :: name
+    type(plait_kernel), intent(out) :: kernel
+    status = c_find_kernel(trim(name) // c_null_char, kernel)
   end function
 
   ! `length` contiguous elements at a host pointer, a CUDA pointer or a cl_mem.

@@ -35,7 +35,7 @@ struct pl_pattern {
     struct pl_expected rows[PL_MAX_OPERANDS];
 };
 
-/* The memory of a row's view. An immediate has none. */
+/* The memory of a row's view. */
 struct pl_span {
     uintptr_t start, bytes;
 };
@@ -56,9 +56,11 @@ PL_INLINE uint64_t pl_host_kind(int type)
 }
 
 /* Lengths at which no size overflows, and a position fits any integer type. */
+enum { PL_USUAL_LENGTH = INT32_MAX };
+
 PL_INLINE bool pl_is_usual_length(int64_t n)
 {
-    return (uint64_t)n - 1 < INT32_MAX;
+    return (uint64_t)n - 1 < PL_USUAL_LENGTH;
 }
 
 /* Where a contiguous view of this kind and of a usual `length` starts; else NULL. */
@@ -88,10 +90,10 @@ PL_INLINE const plait_view *pl_expected_view(struct pl_expected row, const plait
 
 /* The three steps of a match. This one sets the length, from the leader. */
 PL_INLINE bool pl_fits_length(struct pl_expected row, const plait_view *const *args,
-                              struct pl_operands *o)
+                              int64_t longest, struct pl_operands *o)
 {
     const plait_view *view = pl_expected_view(row, args);
-    return PL_LIKELY(view) && PL_LIKELY(pl_is_usual_length(o->n = view->length));
+    return PL_LIKELY(view) && PL_LIKELY((uint64_t)(o->n = view->length) - 1 < (uint64_t)longest);
 }
 
 /* This one sets a row's span and its operands. */
@@ -104,7 +106,7 @@ PL_INLINE bool pl_fits_row(struct pl_expected row, const plait_view *const *args
     if (row.immediate && PL_LIKELY(view->layout == PLAIT_VALUE)) {
         o->data[row.slot] = (char *)view->value;
         o->narrow[row.slot] = false;
-        *span = (struct pl_span){0, 0};
+        *span = (struct pl_span){(uintptr_t)view->value, row.size};
         return PL_LIKELY(view->type == row.immediate) && PL_LIKELY(!view->base);
     }
     if (row.length && row.type == PLAIT_I64 && view->type == PLAIT_I32)
@@ -136,7 +138,7 @@ static inline bool pl_fits_pattern(const struct pl_pattern *pattern, const plait
                                    struct pl_operands *o)
 {
     struct pl_span spans[PL_MAX_OPERANDS];
-    if (!pl_fits_length(pattern->rows[pattern->leader], args, o))
+    if (!pl_fits_length(pattern->rows[pattern->leader], args, PL_USUAL_LENGTH, o))
         return false;
     for (int i = 0; i < pattern->count; i++) {
         if (!pl_fits_row(pattern->rows[i], args, o->n, o, &spans[i]))

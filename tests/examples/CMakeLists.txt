@@ -22,6 +22,7 @@ if(CMAKE_CROSSCOMPILING)
   return()
 endif()
 
+add_group(demo cpu cpu "${with_compiler}")
 add_group(threads 52 slow "")
 foreach(group cg gmres device)
   add_group(${group} opencl opencl "${opencl}")

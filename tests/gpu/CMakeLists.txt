@@ -45,7 +45,7 @@ function(gpu_test name)
   endif()
   set_tests_properties(${name} PROPERTIES LABELS "${test_LABELS}" SKIP_RETURN_CODE 77
                                           TIMEOUT 1800
-    ENVIRONMENT "PLAIT_CACHE=0;POCL_CACHE_DIR=${PROJECT_BINARY_DIR}/cache/pocl;${test_ENV}")
+    ENVIRONMENT "PLAIT_CACHE=0;PLAIT_CC=none;POCL_CACHE_DIR=${PROJECT_BINARY_DIR}/cache/pocl;${test_ENV}")
 endfunction()
 
 function(gpu_program name)

@@ -77,6 +77,12 @@ static void check_views(void)
     OK(plait_user_relax(ctx, plait_cval(0, 1), plait_c64(&b, 1), plait_c64(&x, 1), result));
     CHECK(loops_ran() && x == 1 - 2 * I && moved == 8);
     float complex narrow_b = 1 + 2 * I, narrow_x = 3;
+    /* A call is first shown to the code of the one before it. */
+    OK(plait_user_relax(ctx, plait_val(0), plait_c32(&narrow_b, 1), plait_c32(&narrow_x, 1),
+                        result));
+    OK(plait_user_relax(ctx, plait_val(0), plait_c32(&narrow_b, 1), plait_c32(&narrow_x, 1),
+                        result));
+    blocks = 0;
     OK(plait_user_relax(ctx, three, plait_c32(&narrow_b, 1), plait_c32(&narrow_x, 1), result));
     CHECK(!loops_ran() && narrow_x == -3 + 6 * I && moved == 72);
 

@@ -61,6 +61,18 @@ static void test_counts(void)
     check_collectives(1, "a batch of norms");
     CHECK(out[0] == 30 && out[MEMBERS - 1] == 30);
 
+    const plait_kernel *dot = NULL;
+    plait_bound *bound = NULL;
+    require_ok(plait_find_kernel("dot", &dot));
+    require_ok(plait_bind(device.ctx, dot, (plait_view[]){two, r, plait_f64(out, 1)}, 3, &bound));
+    check_collectives(0, "binding");
+    for (int run = 0; run < 2; run++) {
+        out[0] = 0;
+        CHECK(plait_bound_run(bound) == PLAIT_OK && out[0] == 6 * N);
+        check_collectives(1, "a bound call");
+    }
+    plait_bound_free(bound);
+
     for (int k = 0; k < MEMBERS; k++)
         list[k] = filled(k);
     CHECK_OK(plait_mdot(device.ctx, plait_list(list, MEMBERS), two, plait_f64(out, MEMBERS)));
@@ -140,7 +152,7 @@ static void test_hook(void)
     test_counts();
     test_split(false);
     CHECK_OK(plait_set_exchange(device.ctx, NULL));
-    CHECKF(calls == -4, "the hook's count is %d", calls);
+    CHECKF(calls == -6, "the hook's count is %d", calls);
 
     double dot = -1;
     plait_view x = filled(1);

@@ -1,8 +1,7 @@
 foreach(group info check explain elements bench plaitc)
-    add_test(NAME cli_${group}
-             COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/run ${group} $<TARGET_FILE_DIR:plait_cli>
-                     ${CMAKE_C_COMPILER} ${CMAKE_CROSSCOMPILING_EMULATOR})
-    set_tests_properties(cli_${group} PROPERTIES LABELS cpu)
+    add_suite(cli_${group} cpu ""
+              ${CMAKE_CURRENT_SOURCE_DIR}/run ${group} $<TARGET_FILE_DIR:plait_cli>
+              ${CMAKE_C_COMPILER} ${CMAKE_CROSSCOMPILING_EMULATOR})
 endforeach()
 
 if(NOT CMAKE_CROSSCOMPILING)

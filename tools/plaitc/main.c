@@ -50,6 +50,8 @@ static void write_loops(struct pl_text *text, int part, int parts)
                               : "#include \"cpu/flat.h\"\n#include \"cpu/simd/loops.h\"\n");
     for (int i = part; i < catalog.build_count; i += parts) {
         const struct build *build = &catalog.builds[i];
+        if (!pl_can_compile(build->ir))
+            continue;
         pl_put(text, build->is_flat ? "" : "#ifndef PL_FLAT_ONLY\n");
         pl_emit_loops(text, build->ir, build->name,
                       (build->is_complete ? PL_COMPLETE : 0) | (catalog.name ? 0 : PL_BUILT_IN));

@@ -1,5 +1,6 @@
 /* Writes the constant data by which the library knows a kernel and finds its compiled loops. */
 #include "catalog.h"
+#include "codegen/cpu/cpu.h"
 #include "codegen/embedded.h"
 
 #include <string.h>
@@ -53,7 +54,7 @@ static void put_ahead(struct pl_text *text, const struct catalog *catalog,
     pl_put(text, "(const struct pl_ahead[]){\n");
     for (const struct build *b = catalog->builds; b < catalog->builds + catalog->build_count; b++) {
         uint64_t fingerprint = 0;
-        if (b->formula != kernel)
+        if (b->formula != kernel || !pl_can_compile(b->ir))
             continue;
         text->failed |= !pl_fingerprint(b->ir, &fingerprint);
         pl_put(text, "{%#llxu, {%s(%s_loops)}},\n", (unsigned long long)fingerprint,

@@ -43,7 +43,7 @@ static void emit_constants(const struct pl_c_printer *p, int options)
         {"SEGMENT_BYTES", facts->segment_bytes},
         {"BUFFERS", pl_count_buffers(facts, facts->reduction_count, facts->vector_count)},
         {"TERMS_IN_PLACE", pl_reads_terms_in_place(p->ir)},
-        {"SHORT_STEPS", complete ? s->short_steps : 0},
+        {"SHORT_STEPS", complete && !facts->reproducible ? s->short_steps : 0},
         {"RUN_STEPS", s->run_steps},
         {"PAIRS", s->pairing != PL_UNPAIRED},
         {"PEEL_STEPS", s->peel_steps},
@@ -158,8 +158,7 @@ void pl_emit_loops(struct pl_text *text, const struct pl_ir *ir, const char *nam
         emit_layout(&p, false);
         if (options & PL_COMPLETE)
             emit_layout(&p, true);
-        if (!ir->facts.reproducible)
-            put_loops(&p, "members", "");
+        put_loops(&p, "members", "");
     }
     if (ir->pattern.count > 0)
         pl_emit_entries(&p, options & PL_BUILT_IN);

@@ -8,6 +8,15 @@
 /* All that the loops build on, so that the source includes only the compiler's own headers. */
 void pl_emit_prelude(struct pl_text *text);
 
+/* Loops keep each live value on the stack, in a register's bytes. An IR with more than these is
+ * left to the interpreter, which then takes its space from the heap. */
+enum { PL_MOST_LIVE_VALUES = 512 };
+
+static inline bool pl_can_compile(const struct pl_ir *ir)
+{
+    return ir->facts.live_values <= PL_MOST_LIVE_VALUES;
+}
+
 enum {
     PL_COMPLETE = 1, /* else there is only the contiguous loop, in a third of the time to compile */
     PL_BUILT_IN = 2  /* it has an entry for the built-in's own function */

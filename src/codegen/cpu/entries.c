@@ -1,5 +1,5 @@
 /* An entry matches a call with the steps of ir/pattern.h, on rows that are constants. The library
- * jumps to it, so a short call has one stack frame and keeps its operands in registers. */
+ * jumps to it, so a short call keeps its operands in registers. */
 #include "codegen/cpu/entries.h"
 
 static struct pl_word row_of(const struct pl_expected *r)
@@ -12,10 +12,11 @@ static struct pl_word row_of(const struct pl_expected *r)
 static void emit_match(const struct pl_c_printer *p)
 {
     const struct pl_pattern *pattern = &p->ir->pattern;
-    pl_put_c(p,
-             "PL_INLINE bool KERNEL_fits(const plait_view *const *args, struct pl_operands *o)\n{\n"
-             "struct pl_span spans[%d];\nreturn pl_fits_length(%s, args, o)",
-             pattern->count, row_of(&pattern->rows[pattern->leader]).s);
+    pl_put_c(
+        p,
+        "PL_INLINE bool KERNEL_fits(const plait_view *const *args, int64_t longest, struct pl_operands *o)\n{\n"
+        "struct pl_span spans[%d];\nreturn pl_fits_length(%s, args, longest, o)",
+        pattern->count, row_of(&pattern->rows[pattern->leader]).s);
     for (int i = 0; i < pattern->count; i++) {
         pl_put_c(p, " &&\n    pl_fits_row(%s, args, o->n, o, &spans[%d])",
                  row_of(&pattern->rows[i]).s, i);
@@ -35,28 +36,42 @@ static void put_each(const struct pl_c_printer *p, const char *format)
             pl_put_c(p, format, param++);
 }
 
-/* `argument` is such a format. The list is printed twice, so that only a miss puts it in memory. */
-static void emit_body(const struct pl_c_printer *p, const char *argument)
+/* An entry takes short calls alone, and so needs no stack. All others go on to
+ * the one for any length. */
+static void emit_entry(const struct pl_c_printer *p, bool on_views)
 {
-    pl_put_c(
-        p, ")\n{\nstruct pl_operands o;\nif (!PL_LIKELY(KERNEL_fits((const plait_view *const[]){");
-    put_each(p, argument);
-    pl_put_c(p, "}, &o)))\n    return caller->miss(caller, (const plait_view *const[]){");
-    put_each(p, argument);
-    pl_put_c(p, "});\no.runtime = caller->runtime;\n%s(&o);\nreturn 0;\n}\n\n",
-             p->ir->facts.reproducible ? "o.runtime->drive" : "KERNEL_run");
+    const char *name = on_views ? "views" : "array", *view = on_views ? "a%d, " : "&args[%d], ";
+    for (int is_short = 0; is_short < 2; is_short++) {
+        pl_put_c(
+            p, "%s __attribute__((nonnull%s)) int KERNEL_on_%s%s(const struct pl_caller *caller",
+            is_short ? "static" : "PL_APART", on_views ? "(1)" : "", name, is_short ? "" : "_long");
+        put_each(p, on_views ? ", const plait_view *a%d" : "");
+        pl_put_c(
+            p,
+            "%s)\n{\nstruct pl_operands o;\nif (PL_LIKELY(KERNEL_fits((const plait_view *const[]){",
+            on_views ? "" : ", const plait_view *args");
+        put_each(p, view);
+        if (is_short) {
+            pl_put_c(
+                p,
+                "}, KERNEL_SHORT, &o)) && KERNEL_run_short(&o))\n    return 0;\nreturn KERNEL_on_%s_long(caller%s",
+                name, on_views ? "" : ", args");
+            put_each(p, on_views ? ", a%d" : "");
+        } else {
+            pl_put_c(
+                p,
+                "}, PL_USUAL_LENGTH, &o))) {\no.runtime = caller->runtime;\nreturn KERNEL_run_long(&o);\n}\n"
+                "return caller->miss(caller, (const plait_view *const[]){");
+            put_each(p, view);
+        }
+        pl_put_c(p, "%s);\n}\n\n", is_short ? "" : "}");
+    }
 }
 
 void pl_emit_entries(const struct pl_c_printer *p, bool is_built_in)
 {
     emit_match(p);
-    pl_put_c(
-        p,
-        "__attribute__((nonnull)) static int KERNEL_on_array(const struct pl_caller *caller, const plait_view *args");
-    emit_body(p, "&args[%d], ");
-    if (is_built_in) {
-        pl_put_c(p, "static int KERNEL_on_views(const struct pl_caller *caller");
-        put_each(p, ", const plait_view *a%d");
-        emit_body(p, "a%d, ");
-    }
+    emit_entry(p, false);
+    if (is_built_in)
+        emit_entry(p, true);
 }

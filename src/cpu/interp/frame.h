@@ -12,6 +12,7 @@ struct frame {
     const int *bins; /* for each norm, or NULL for unscaled squares */
     int ways;        /* the accumulators that each reduction uses */
     int step;        /* the elements in a register */
+    int parts;       /* distant streams */
     bool is_strided;
     /* A bit for each vector that goes through its buffer, is streamed out of it, or is prefetched.
      */

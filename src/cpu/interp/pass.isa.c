@@ -47,7 +47,8 @@ static void run_chunk(struct frame *f, int64_t first, int64_t count)
         if ((buffered & it->code.loaded) >> x & 1)
             fill_buffer(f, x, (int)count);
         else if (f->prefetched >> x & 1)
-            pl_prefetch(f->at[x], (int)count * size, PL_CHUNK_PREFETCH_BYTES);
+            pl_prefetch(f->at[x], (int)count * size,
+                        f->parts > 1 ? PL_PREFETCH_BYTES : PL_CHUNK_PREFETCH_BYTES);
     }
     run_instructions(f);
     for (uint64_t rest = buffered & it->code.stored; rest;)
@@ -81,11 +82,13 @@ static void choose_buffers(struct frame *f, int place)
         for (uint64_t outputs = it->code.stored; outputs;)
             f->buffered |= (uint64_t)(o->data[x] == o->data[pl_take_bit(&outputs)]) << x;
     }
-    f->streamed = place & PL_BEYOND_CACHE ? it->schedule.streamed : 0;
+    const bool is_far = place & PL_BEYOND_CACHE;
+    f->parts = is_far && it->ir->facts.reduction_count == 0 ? it->schedule.distant_streams : 1;
+    f->streamed = is_far ? it->schedule.streamed : 0;
     f->buffered |= f->streamed;
-    f->prefetched = place & PL_BEYOND_CACHE && !it->ir->facts.segment_bytes && it->code.count > 1
-                        ? it->code.loaded & ~f->buffered
-                        : 0;
+    const bool takes_turns = it->code.count > 1 || f->parts > 1;
+    f->prefetched =
+        is_far && takes_turns && !it->ir->facts.segment_bytes ? it->code.loaded & ~f->buffered : 0;
 }
 
 /* Runs the elements before the first whole line, and gives their number. Their sums then go to the
@@ -122,6 +125,14 @@ static void run_chunks(struct frame *f, int64_t first, int64_t n, int place)
     if (!is_cut && !f->is_strided && n >= (int64_t)PL_CHUNK_PEEL_STEPS * f->step) {
         const int64_t head = peel(f, first);
         first += head, n -= head;
+    }
+    if (f->parts > 1) {
+        const int64_t each = pl_distant_length(n, f->parts, f->step, pl_element_bytes(facts));
+        for (int64_t done = 0; done < each; done += length)
+            for (int part = 0; part < f->parts; part++)
+                run_chunk(f, first + part * each + done,
+                          each - done < length ? each - done : length);
+        first += f->parts * each, n -= f->parts * each;
     }
     if (it->code.count == 1 && !f->buffered)
         length = n;

@@ -49,8 +49,8 @@ PL_INLINE void TYPED(accumulate_in)(const struct frame *f, const struct pl_instr
 #pragma GCC unroll 8
         for (int way = 0; way < ways; way++)
             TYPED(take)
-            (op, &sums[way], &partners[way], AT(a, i + way * LANES), AT(b, i + way * LANES), keep,
-             bin, LANES);
+    (op, &sums[way], &partners[way], AT(a, i + way * LANES), AT(b, i + way * LANES), keep, bin,
+     LANES);
 #pragma GCC unroll 8
     for (int way = 0; way < ways; way++, i += LANES) {
         const int part = pl_part(lanes, LANES);
@@ -58,7 +58,7 @@ PL_INLINE void TYPED(accumulate_in)(const struct frame *f, const struct pl_instr
             TYPED(take)(op, &sums[way], &partners[way], AT(a, i), AT(b, i), keep, bin, LANES);
         else if (i < lanes)
             TYPED(take)
-            (op, &sums[way], &partners[way], SOME(a, i, part), SOME(b, i, part), keep, bin, part);
+        (op, &sums[way], &partners[way], SOME(a, i, part), SOME(b, i, part), keep, bin, part);
         home[way] = sums[way];
         if (op == PL_ADD_PAIRED)
             next[way] = partners[way];

@@ -12,9 +12,6 @@
 #include <stdlib.h>
 #include <unistd.h>
 
-/* Compiled code keeps each on the stack, in a register's bytes. */
-enum { MOST_LIVE_VALUES = 512 };
-
 void pl_jit_give_up(struct pl_jit *jit, const char *why, ...)
 {
     va_list args;
@@ -96,8 +93,8 @@ static void look(struct pl_jit *jit, const struct pl_ir *ir)
     jit->engine = pl_word("interpreter: it has not run long enough to be compiled");
     if (pl_compiler_is_off())
         pl_jit_give_up(jit, "PLAIT_CC is none");
-    else if (ir->facts.live_values > MOST_LIVE_VALUES)
-        pl_jit_give_up(jit, "the formula keeps more than %d values at once", MOST_LIVE_VALUES);
+    else if (!pl_can_compile(ir))
+        pl_jit_give_up(jit, "the formula keeps more than %d values at once", PL_MOST_LIVE_VALUES);
     else
         find_entry(jit, ir);
     if (!jit->is_final)

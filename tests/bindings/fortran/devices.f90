@@ -13,6 +13,9 @@ contains
     real(dp) :: m(20, 3), want(20, 3), flat(60), sums(3), d
     type(plait_view) :: x, y, scalars, held
     type(plait_kernel) :: kernel
+    type(plait_bound) :: bound
+    real(dp), target, volatile :: a, total
+    character(:), allocatable :: engine
     integer :: memory
 
     m = reshape(numbers(60), shape(m))
@@ -45,10 +48,25 @@ contains
     call ok(plait_prepare(ctx, kernel, 0.5, x, y, d))
     call ok(plait_run(ctx, kernel, 0.5, x, y, d))
     call refused(plait_run(ctx, kernel, 0.5, x, y), PLAIT_ERR_ARGUMENT, '3')
-    call plait_kernel_free(kernel)
     want = want * m + 0.5
+    call check(d == sum(want), 'the result of a compiled formula')
+    call ok(plait_bind(ctx, kernel, bound, a, x, y, total))
+    a = 2
+    call ok(plait_bound_run(bound))
+    engine = plait_bound_engine(bound)
+    call check(engine == device .or. engine == 'interpreter: PLAIT_CC is none', engine)
+    call plait_bound_free(bound)
+    call plait_kernel_free(kernel)
+    want = want * m + 2
     call ok(plait_transfer(ctx, y, m))
-    call check(all(m == want) .and. d == sum(want), 'a compiled formula')
+    call check(all(m == want) .and. total == sum(want), 'a bound call')
+
+    call refused(plait_find_builtin('abacus', kernel), PLAIT_ERR_ARGUMENT, 'abacus')
+    call ok(plait_find_builtin('dot  ', kernel))
+    call ok(plait_bind(ctx, kernel, bound, x, x, total))
+    call ok(plait_bound_run(bound))
+    call check(total == sum(flat**2), 'a bound built-in')
+    call plait_bound_free(bound)
 
     call refused(plait_transfer(ctx, m(1, :2), scalars), PLAIT_ERR_ARGUMENT, 'contiguous')
     if (device /= 'cpu') then

@@ -1,4 +1,4 @@
-add_test_program(test_api bad_input.c flat.c main.c overlap.c services.c threads.c)
+add_test_program(test_api bad_input.c bound.c flat.c main.c overlap.c services.c threads.c)
 target_link_libraries(test_api PRIVATE Threads::Threads $<TARGET_NAME_IF_EXISTS:OpenMP::OpenMP_C>)
 add_test_program(test_heap heap.c)
 if(PLAIT_SANITIZE)
@@ -14,7 +14,7 @@ add_isa_suites(heap test_heap)
 
 # libplait_blas has no status, so it prints a line as it loads.
 foreach(wrong ISA=sse9 THREADS=many THREADS=-2 THREADS=3x THREADS=0 TRACE=yes REPRODUCIBLE=on
-              CACHE=off)
+              CACHE=off CC_TIMEOUT=soon)
   string(REGEX REPLACE "=(.*)" " is '\\1'" words PLAIT_${wrong})
   add_suite(environment.${wrong} cpu "PLAIT_DEVICE=cpu;PLAIT_${wrong}" test_environment refused ${words})
   set_tests_properties(environment.${wrong} PROPERTIES

@@ -21,6 +21,7 @@ extern double watched_host[WATCHED];
 void watch(void);
 
 void check_bad_input(void);
+void check_bound_calls(void);
 void check_overlap(void);
 void check_services(void);
 void check_flat_entries(void);

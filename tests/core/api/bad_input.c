@@ -1,6 +1,8 @@
 /* Arguments that a kernel must refuse. */
 #include "api.h"
 
+#include <string.h>
+
 static plait_context *ctx;
 static plait_view x, y, z, two, result;
 
@@ -77,9 +79,16 @@ static void check_types(void)
     REFUSED(PLAIT_ERR_TYPE, "'result'", plait_iamax(ctx, x, result));
     REFUSED(PLAIT_ERR_TYPE, "'result'",
             plait_iamax(ctx, plait_slice(x, 0, INT64_C(1) << 32, 0), as(PLAIT_I32, result)));
-    plait_view unknown = x;
-    unknown.type = 200;
-    REFUSED(PLAIT_ERR_TYPE, "'x'", plait_scal(ctx, two, unknown));
+    /* A later release's types are no integers, nor anything else. */
+    for (int type = PLAIT_I64 + 1; type < 256; type += 61) {
+        plait_view made, vector = x, scalar = result;
+        vector.type = scalar.type = (uint8_t)type;
+        REFUSED(PLAIT_ERR_TYPE, "'x'", plait_scal(ctx, two, vector));
+        REFUSED(PLAIT_ERR_TYPE, "'a'", plait_scal(ctx, scalar, x));
+        REFUSED(PLAIT_ERR_TYPE, "'result'", plait_iamax(ctx, x, scalar));
+        REFUSED(PLAIT_ERR_TYPE, "'type'", plait_alloc(ctx, type, 1, &made));
+        CHECK(plait_type_size(type) == 0 && !strcmp(plait_type_name(type), "unknown"));
+    }
 }
 
 static void check_forms(void)

@@ -73,6 +73,7 @@ static int allocations_in(void (*work)(void))
 
 static plait_view x, y, on_device, list[5];
 static const plait_kernel *own;
+static plait_bound *bound;
 static plait_readback *readback;
 static double host[1000];
 
@@ -85,6 +86,11 @@ static void compile_own(void)
 static void run_own(void)
 {
     CHECK_OK(plait_run(device.ctx, own, (plait_view[]){x, y, plait_f64(host, 1)}, 3));
+}
+
+static void run_bound(void)
+{
+    CHECK_OK(plait_bound_run(bound));
 }
 
 static void run_builtins(void)
@@ -122,6 +128,10 @@ int main(int argc, char **argv)
         CHECK_OK(plait_prepare(device.ctx, own, (plait_view[]){x, y, plait_f64(host, 1)}, 3));
         found = allocations_in(run_own);
         CHECKF(found == 0, "%d allocations in a prepared call of length %d", found, (int)n);
+
+        CHECK_OK(plait_bind(device.ctx, own, (plait_view[]){x, y, on_device}, 3, &bound));
+        found = allocations_in(run_bound);
+        CHECKF(found == 0, "%d allocations in a bound call of length %d", found, (int)n);
     }
     return device_finish();
 }

@@ -28,8 +28,9 @@ void check_refusal(plait_status got, plait_status want, const char *words, const
                    const char *file, int line)
 {
     const char *message = got == PLAIT_OK ? "" : plait_last_error();
-    /* plait_run and plait_prepare may speak in the name of their kernel. */
-    bool general = !strncmp(call, "plait_run", 9) || !strncmp(call, "plait_prepare", 13);
+    /* plait_run and its like may speak in the name of their kernel. */
+    bool general = !strncmp(call, "plait_run", 9) || !strncmp(call, "plait_prepare", 13) ||
+                   !strncmp(call, "plait_bind", 10);
     size_t name = general ? 0 : strcspn(call, "(");
     if (got != want || !strstr(message, words) || strncmp(message, call, name) != 0) {
         check_fail(file, line, "%s gives %s \"%s\", not %s with \"%s\"", call,
@@ -62,6 +63,7 @@ int main(int argc, char **argv)
     check_callers();
     check_bad_input();
     check_overlap();
+    check_bound_calls();
     check_services();
     return device_finish();
 }

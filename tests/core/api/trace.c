@@ -16,7 +16,7 @@
 enum { N = 1000, THREADS = 8, ROUNDS = 500, NAMES = 1010 };
 
 struct row {
-    char name[64];
+    char name[64], engine[64];
     double calls, seconds, share, megabytes, rate;
 };
 
@@ -40,8 +40,13 @@ static void native_calls(void)
     device_open(getenv("PLAIT_DEVICE"));
     float sums[4];
     plait_view x = put_filled(PLAIT_F32, N, 1), y = put_filled(PLAIT_F32, N, 1), both[] = {x, y};
-    for (int i = 0; i < 3; i++)
-        require_ok(plait_axpy(device.ctx, plait_val(2), x, y));
+    const plait_kernel *axpy = NULL;
+    plait_bound *bound = NULL;
+    require_ok(plait_find_kernel("axpy", &axpy));
+    require_ok(plait_bind(device.ctx, axpy, (plait_view[]){plait_val(2), x, y}, 3, &bound));
+    require_ok(plait_axpy(device.ctx, plait_val(2), x, y));
+    for (int i = 0; i < 2; i++)
+        require_ok(plait_bound_run(bound));
     require_ok(plait_axpy(device.ctx, plait_val(2), plait_split(x, 4), plait_split(y, 4)));
     if (plait_axpy(device.ctx, plait_val(2), x, plait_at(y, 0)) == PLAIT_OK)
         give_up("a call with two lengths succeeds");
@@ -116,15 +121,15 @@ static long trace_of(void (*calls)(void))
     row_count = 0;
     for (char line[200]; row_count < COUNT(rows) && fgets(line, sizeof line, file);) {
         struct row *r = &rows[row_count];
-        row_count += sscanf(line, "%63s %lf %lf %lf%% %lf %lf", r->name, &r->calls, &r->seconds,
-                            &r->share, &r->megabytes, &r->rate) == 6;
+        row_count += sscanf(line, "%63s %lf %lf %lf%% %lf %lf %63[^\n]", r->name, &r->calls,
+                            &r->seconds, &r->share, &r->megabytes, &r->rate, r->engine) >= 6;
     }
     long size = ftell(file);
     fclose(file);
     return size;
 }
 
-static void check_row(const char *name, double calls, double floats)
+static const char *check_row(const char *name, double calls, double floats)
 {
     const struct row *r = rows;
     while (r < rows + row_count && strcmp(r->name, name) != 0)
@@ -133,6 +138,7 @@ static void check_row(const char *name, double calls, double floats)
                fabs(r->megabytes / (4e-6 * floats) - 1) < 1e-5,
            "%s has %g calls and %g MB, not %g and %g", name, r->calls, r->megabytes, calls,
            4e-6 * floats);
+    return r->engine;
 }
 
 /* The columns agree with each other, to the digits that are printed. */
@@ -160,12 +166,13 @@ int main(void)
     }
     trace_of(native_calls);
     CHECK(row_count == 4);
-    check_row("axpy", 4, 4 * 3 * N);
+    const bool is_cpu = strcmp(name, "cpu") == 0;
+    CHECK(!strcmp(check_row("axpy", 4, 4 * 3 * N), is_cpu ? "compiled ahead" : name));
     check_row("mdot", 1, 3 * N);
-    check_row("own", 2, 2 * 2 * N);
+    CHECK(!strcmp(check_row("own", 2, 2 * 2 * N), is_cpu ? "interpreter: PLAIT_CC is none" : name));
     check_row("(total)", 7, 19 * N);
     check_table();
-    if (strcmp(name, "cpu") != 0)
+    if (!is_cpu)
         return check_summary();
 
     /* libplait_blas has a table of its own. */

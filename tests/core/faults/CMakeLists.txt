@@ -6,7 +6,7 @@ endforeach()
 
 add_suite(faults.cpu cpu "" test_faults cpu)
 if(NOT CMAKE_CROSSCOMPILING)
-  add_suite(faults.opencl "opencl;slow" "${opencl}" test_faults opencl opening memory formula)
+  add_suite(faults.opencl "opencl;slow" "${opencl}" test_faults opencl opening memory formula bound)
   add_suite(faults.opencl.all "opencl;long" "${opencl}" test_faults opencl)
   add_suite(faults.opencl.uncached "opencl;long" "${opencl};PLAIT_CACHE=0" test_faults opencl formula)
 endif()

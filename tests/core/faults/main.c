@@ -137,6 +137,21 @@ static void indices(void)
     TRY(plait_free(ctx, &index));
 }
 
+static void bound_call(void)
+{
+    const plait_kernel *kernel = NULL;
+    plait_bound *bound = NULL;
+    plait_view index;
+    TRY(plait_alloc(ctx, PLAIT_I32, 2, &index));
+    TRY(plait_transfer(ctx, plait_i32((int32_t[]){4, 6}, 2), index));
+    TRY(plait_compile(ctx, "kernel f(index i, in x[i]) -> (r) { r = sum(x[i]) }", NULL, &kernel));
+    TRY(plait_bind(ctx, kernel, (plait_view[]){index, x, plait_f64(results, 1)}, 3, &bound));
+    TRY(plait_set_reproducible(ctx, 1));
+    TRY(plait_bound_run(bound));
+    EXPECT(results[0] == 12);
+    TRY(plait_free(ctx, &index));
+}
+
 static void reproducible(void)
 {
     TRY(plait_set_reproducible(ctx, 1));
@@ -237,7 +252,8 @@ int main(int argc, char **argv)
     } scenarios[] = {{"opening", opening},   {"memory", memory},
                      {"builtin", builtin},   {"formula", formula},
                      {"lists", lists},       {"indices", indices},
-                     {"exchange", exchange}, {"reproducible", reproducible}};
+                     {"exchange", exchange}, {"reproducible", reproducible},
+                     {"bound", bound_call}};
     device = argc > 1 ? argv[1] : "cpu";
     plait_context *first = NULL; /* keeps the driver loaded and warm */
     if (plait_open(device, &first) != PLAIT_OK || !plait_get_info(first)->has_f64)

@@ -38,13 +38,28 @@ static double run_cg3_start(const plait_kernel *kernel, double *memory, int64_t 
     return rr;
 }
 
-static void check_whole_lines(void)
+/* An update goes through distant parts of its vectors at once, and must meet each element once. */
+static void check_distant_streams(int64_t bytes)
 {
-    int64_t bytes = device.info->cache_bytes[2], n = bytes / 56 + 1001; /* it moves 7 streams */
-    if (bytes == 0 || bytes > 128 << 20) {
-        check_skip("streaming stores: the last cache is unknown, or too large to outgrow quickly");
-        return;
-    }
+    const int64_t n = bytes / 24 + 1001;
+    const plait_kernel *own;
+    require_ok(plait_compile(device.ctx, "kernel f(inout x, out y) { x += 1; y = x }", NULL, &own));
+    double *memory = require_memory((size_t)(2 * n + 3) * sizeof *memory), *x = memory + 1,
+           *y = x + n + 1;
+    for (int64_t i = 0; i < n; i++)
+        x[i] = (double)i;
+    require_ok(plait_run(device.ctx, own, (plait_view[]){plait_f64(x, n), plait_f64(y, n)}, 2));
+    int64_t wrong = x[-1] != 0 || x[n] != 0 || y[n] != 0;
+    for (int64_t i = 0; i < n; i++)
+        wrong += x[i] != (double)i + 1 || y[i] != x[i];
+    CHECKF(wrong == 0, "%ld wrong elements in distant streams", (long)wrong);
+    free(memory);
+    plait_kernel_free(own);
+}
+
+static void check_whole_lines(int64_t bytes)
+{
+    const int64_t n = bytes / 56 + 1001; /* it moves 7 streams */
     const plait_kernel *builtin, *own;
     require_ok(plait_find_kernel("cg3_start", &builtin));
     require_ok(plait_compile(device.ctx, plait_kernel_formula(builtin), NULL, &own));
@@ -77,6 +92,12 @@ static void check_bf16_nan(void)
 
 void check_streams(void)
 {
-    check_whole_lines();
+    const int64_t bytes = device.info->cache_bytes[2];
+    if (bytes == 0 || bytes > 128 << 20) {
+        check_skip("streaming stores: the last cache is unknown, or too large to outgrow quickly");
+    } else {
+        check_whole_lines(bytes);
+        check_distant_streams(bytes);
+    }
     check_bf16_nan();
 }

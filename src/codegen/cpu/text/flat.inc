@@ -51,11 +51,8 @@ plait_status PL_NAME(KERNEL_flat)(KERNEL_PARAMETERS)
     KERNEL_TAKE(o);
 #if KERNEL_VECTORS
     if (PL_LIKELY((uint64_t)n - 1 < KERNEL_SHORT) && KERNEL_HAS_POINTERS &&
-        KERNEL_all_incs(&o, 1)) {
-        const struct KERNEL_scalars s = KERNEL_read(&o);
-        if (KERNEL_skips(&s) || KERNEL_short(&o, &s))
-            return PLAIT_OK;
-    }
+        KERNEL_all_incs(&o, 1) && KERNEL_run_short(&o))
+        return PLAIT_OK;
     if (!PL_LIKELY(o.inc[0] == 1))
         return KERNEL_flat_other(KERNEL_ARGUMENTS);
     return KERNEL_flat_long(KERNEL_ARGUMENTS);

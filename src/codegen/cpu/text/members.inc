@@ -28,25 +28,35 @@ PL_INLINE bool KERNEL_short(const struct pl_operands *o, const struct KERNEL_sca
     return false;
 }
 
-/* A whole contiguous call. */
-PL_INLINE void KERNEL_run(const struct pl_operands *o)
+/* A whole contiguous call of that length. */
+PL_INLINE bool KERNEL_run_short(const struct pl_operands *o)
+{
+    const struct KERNEL_scalars s = KERNEL_read(o);
+    return KERNEL_skips(&s) || KERNEL_short(o, &s);
+}
+
+/* And of any length. */
+PL_INLINE int KERNEL_run_long(const struct pl_operands *o)
 {
     const struct KERNEL_scalars s = KERNEL_read(o);
     struct pl_state states[KERNEL_STATES + 1];
-    if (KERNEL_skips(&s) || (PL_LIKELY(s.n <= KERNEL_SHORT) && KERNEL_short(o, &s)))
-        return;
-    if (!PL_LIKELY(s.n <= KERNEL_PIECE)) {
-        o->runtime->drive(o);
-        return;
+    if (KERNEL_REPRODUCIBLE || !PL_LIKELY(s.n <= KERNEL_PIECE))
+        return o->runtime->drive(o);
+    if (!KERNEL_skips(&s)) {
+        KERNEL_contiguous(o, 0, s.n, 0, states);
+        KERNEL_epilogue(o, &s, states);
     }
-    KERNEL_contiguous(o, 0, s.n, 0, states);
-    KERNEL_epilogue(o, &s, states);
+    return 0;
+}
+
+PL_APART int KERNEL_whole_long(const struct pl_operands *o)
+{
+    return KERNEL_run_long(o);
 }
 
 static int KERNEL_whole(const struct pl_operands *o)
 {
-    KERNEL_run(o);
-    return 0;
+    return PL_LIKELY(o->n <= KERNEL_SHORT) && KERNEL_run_short(o) ? 0 : KERNEL_whole_long(o);
 }
 
 #if KERNEL_SHORT_STEPS

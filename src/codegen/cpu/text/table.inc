@@ -28,10 +28,8 @@ const struct pl_loops PL_NAME(KERNEL_loops) = {
 #if KERNEL_DISTANT > 1 && KERNEL_REDUCTIONS
     .blocks = KERNEL_blocks,
 #endif
-#if !KERNEL_REPRODUCIBLE
     .whole = KERNEL_whole,
-#endif
-#if !KERNEL_REPRODUCIBLE && KERNEL_SHORT_STEPS
+#if KERNEL_SHORT_STEPS
     .members = KERNEL_members,
 #endif
 #if KERNEL_HAS_PATTERN

@@ -1,0 +1,8 @@
+if(CMAKE_CROSSCOMPILING)
+  return()
+endif()
+add_test_program(test_jit main.c sandbox.c)
+foreach(scenario missing failing background flat damaged foreign noexec full crowd fork exit signals)
+  add_suite(jit.${scenario} cpu "" test_jit ${scenario} ${CMAKE_C_COMPILER})
+endforeach()
+add_suite(jit.hanging cpu PLAIT_CC_TIMEOUT=1 test_jit hanging ${CMAKE_C_COMPILER})
