@@ -81,12 +81,13 @@ static bool find_kernel(struct job *job, const char *name, const plait_kernel **
 static bool prepare(struct job *job, const struct call *call)
 {
     const bool interprets = job->cell.group == INTERPRETER;
-    char *users = interprets && getenv("PLAIT_CC") ? strdup(getenv("PLAIT_CC")) : NULL;
+    const char *setting = getenv("PLAIT_CC");
+    char *users = strdup(setting ? setting : "");
     if (interprets)
         setenv("PLAIT_CC", "none", 1);
     plait_status status = plait_prepare(job->ctx, call->kernel, call->arguments, call->count);
     if (interprets)
-        setenv("PLAIT_CC", users ? users : "", 1);
+        setenv("PLAIT_CC", users, 1);
     free(users);
     return succeeded(job, status);
 }

@@ -47,7 +47,7 @@ struct plait_context {
     uint64_t epoch;
     const struct pl_backend *backend;
     void *device;
-    bool in_host_memory; /* its vectors are */
+    bool in_host_memory; /* the back end's, one load nearer */
     bool reproducible;
     enum pl_split { PL_NOT_SPLIT, PL_DEFERRING, PL_BEGUN } split; /* see plait_reduce_defer */
     const struct pl_collective *collective;                       /* or NULL */

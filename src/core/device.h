@@ -58,8 +58,9 @@ struct pl_passes {
 
 struct pl_backend {
     const char *name;
-    bool has_numbers; /* its devices are named as in "opencl:1" */
-    bool wide_passes; /* it has the registers for PL_MAX_WIDTH members of a list in one pass */
+    bool has_numbers;    /* its devices are named as in "opencl:1" */
+    bool wide_passes;    /* it has the registers for PL_MAX_WIDTH members of a list in one pass */
+    bool in_host_memory; /* its vectors are */
     plait_status (*count)(int *count);
     /* Opens device `index`, or adopts `queue` if that is not NULL. */
     plait_status (*open)(int index, void *queue, void **device);
@@ -107,7 +108,7 @@ extern const struct pl_backend *const pl_backends[];
 
 /* Opens a context on one of them. */
 plait_status pl_open_context(const struct pl_backend *backend, int index, void *queue,
-                             plait_context **ctx);
+                             plait_context **out);
 
 static inline bool pl_is_batch(const plait_view *view)
 {

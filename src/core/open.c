@@ -45,7 +45,7 @@ plait_status pl_open_context(const struct pl_backend *backend, int index, void *
     }
     ctx->epoch = pl_serial();
     ctx->backend = backend;
-    ctx->in_host_memory = backend->info(ctx->device)->memory == PLAIT_HOST;
+    ctx->in_host_memory = backend->in_host_memory;
     ctx->reproducible = pl_starts_reproducible;
     *out = ctx;
     return PLAIT_OK;

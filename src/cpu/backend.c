@@ -121,6 +121,7 @@ static plait_status collect(void *device, void *mailbox, bool wait, const void *
 
 const struct pl_backend pl_cpu_backend = {
     .name = "cpu",
+    .in_host_memory = true,
     .count = count_devices,
     .open = open_device,
     .close = close_device,

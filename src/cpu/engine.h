@@ -19,7 +19,7 @@ const struct pl_program *pl_choose_program(struct pl_plan *plan, const struct pl
 
 /* The back end's `plan`, `drop`, `run` and `engine`. */
 plait_status pl_make_cpu_plan(void *device, const plait_kernel *kernel,
-                              const struct pl_signature *signature, struct pl_plan **plan);
+                              const struct pl_signature *signature, struct pl_plan **out);
 void pl_drop_cpu_plan(void *device, struct pl_plan *plan);
 plait_status pl_run_cpu_plan(void *device, struct pl_plan *plan, const struct pl_call *call,
                              enum pl_intent intent);

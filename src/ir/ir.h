@@ -217,9 +217,9 @@ static inline int pl_norm_copies(const struct pl_ir *ir, int r)
 /* Whether reductions r and r + 1 sum a * b and a * swap(b), as a complex inner product does. */
 static inline bool pl_is_paired(const struct pl_ir *ir, int r)
 {
-    const struct pl_reduction *kinds = &ir->facts.reductions[r];
-    if (r < 0 || r + 1 >= ir->facts.reduction_count || kinds[0].kind != PL_SUM ||
-        kinds[1].kind != PL_SUM || ir->terms[r + 1][1] == PL_NONE)
+    const struct pl_reduction *kinds = ir->facts.reductions;
+    if (r < 0 || r + 1 >= ir->facts.reduction_count || kinds[r].kind != PL_SUM ||
+        kinds[r + 1].kind != PL_SUM || ir->terms[r + 1][1] == PL_NONE)
         return false;
     const struct pl_node *swap = &ir->nodes[ir->terms[r + 1][1]];
     return ir->terms[r + 1][0] == ir->terms[r][0] && swap->op == PL_SWAP &&

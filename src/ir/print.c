@@ -81,11 +81,13 @@ static void print_pattern(struct pl_text *text, const struct pl_ir *ir)
                row->slot - (row->length ? ir->facts.vector_count : 0),
                row - pattern->rows < pattern->inputs ? "in" : "out", row->param,
                pl_type_name(row->type));
-        pl_put(text, row->member ? ", member %d of %d" : "", row->member, row->members);
-        pl_put(text, row->length > 1 ? ", %d entries" : "", row->length);
+        if (row->member)
+            pl_put(text, ", member %d of %d", row->member, row->members);
+        if (row->length > 1)
+            pl_put(text, ", %d entries", row->length);
         for (int other = 0; other < PL_MAX_OPERANDS && row->may_equal >> other; other++)
-            pl_put(text, row->may_equal >> other & 1 ? ", may be argument %d" : "",
-                   pattern->rows[other].param);
+            if (row->may_equal >> other & 1)
+                pl_put(text, ", may be argument %d", pattern->rows[other].param);
         pl_put(text, "\n");
     }
 }

@@ -31,7 +31,8 @@ static const char *c_name(int type, bool is_vector)
 void put_flat_list(struct pl_text *text, const struct build *build, enum list form)
 {
     const char *integer = form == PARAMETERS ? "int64_t " : "";
-    pl_put(text, build->ir->facts.vector_count > 0 ? "%sn, " : "", integer);
+    if (build->ir->facts.vector_count > 0)
+        pl_put(text, "%sn, ", integer);
     for (int i = 0; i < build->formula->param_count; i++) {
         const struct pl_param *p = &build->formula->params[i];
         pl_put(text, "%s", i > 0 ? ", " : "");
@@ -86,10 +87,12 @@ void put_flat_code(struct pl_text *text, const struct build *build)
     put_take(text, build);
     pl_put(text, "\n#define %s_HAS_POINTERS (true", build->name);
     for (const struct pl_param *p = params; p < end; p++)
-        pl_put(text, is_by_pointer(p) ? " && PL_LIKELY(p_%s)" : "", p->name);
+        if (is_by_pointer(p))
+            pl_put(text, " && PL_LIKELY(p_%s)", p->name);
     pl_put(text, ")\n#define %s_HAS_MODEST_INCS (true", build->name);
     for (const struct pl_param *p = params; p < end; p++)
-        pl_put(text, p->is_vector ? " && PL_LIKELY(pl_is_modest(inc_%s))" : "", p->name);
+        if (p->is_vector)
+            pl_put(text, " && PL_LIKELY(pl_is_modest(inc_%s))", p->name);
     pl_put(text, ")\n\n");
     pl_emit_flat_entry(text, build->ir, build->name);
 }

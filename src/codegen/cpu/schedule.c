@@ -174,7 +174,8 @@ static void print_set(struct pl_text *text, const char *name, uint64_t set)
 {
     pl_put(text, "%s:%s", name, set ? "" : " none");
     for (int x = 0; x < PL_MAX_SLOTS; x++)
-        pl_put(text, set >> x & 1 ? " x%d" : "", x);
+        if (set >> x & 1)
+            pl_put(text, " x%d", x);
     pl_put(text, "\n");
 }
 

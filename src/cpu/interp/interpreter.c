@@ -114,7 +114,7 @@ static void lay_out(struct pl_interpreter *it, size_t register_bytes)
                           sizeof(pl_lanes);
     const size_t sums =
         (size_t)(facts->reduction_count * it->schedule.accumulators) * register_bytes;
-    const size_t chunks = (size_t)(code->temporary_count + facts->vector_count);
+    const size_t chunks = (size_t)code->temporary_count + (size_t)facts->vector_count;
     it->space.splats = (larger(values, sums) + ALIGNMENT) & -(size_t)ALIGNMENT;
     it->space.temporaries =
         (it->space.splats + (size_t)code->splat_count * register_bytes + ALIGNMENT - 1) &

@@ -14,7 +14,7 @@ struct pl_interpreter;
 struct pl_interpreter *pl_interpreter_create(const struct pl_ir *ir);
 
 /* Accepts NULL. */
-void pl_interpreter_free(struct pl_interpreter *interpreter);
+void pl_interpreter_free(struct pl_interpreter *it);
 
 /* What a program with this interpreter runs. */
 const struct pl_loops *pl_interpreter_loops(const struct pl_interpreter *interpreter);

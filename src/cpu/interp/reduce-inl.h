@@ -37,32 +37,31 @@ PL_INLINE void TYPED(accumulate_in)(const struct frame *f, const struct pl_instr
                *b = address(f, in->args[op == PL_ADD_PRODUCTS || op == PL_ADD_PAIRED]);
     const MASK keep = TYPED(kept_bits)(in);
     const int bin = op == PL_ADD_SCALED_SQUARES ? f->bins[in->index] : 0;
-    VECTOR *const home = (VECTOR *)sums_of(f, in->index), *const next = (VECTOR *)sums_of(
-                                                              f, in->index + (op == PL_ADD_PAIRED));
+    VECTOR *const home = (VECTOR *)sums_of(f, in->index);
+    VECTOR *const next = (VECTOR *)sums_of(f, in->index + (op == PL_ADD_PAIRED));
     VECTOR sums[PL_MAX_ACCUMULATORS], partners[PL_MAX_ACCUMULATORS];
     const int64_t lanes = f->lanes;
     int64_t i = 0;
+#define TAKE(a, b, count) TYPED(take)(op, &sums[way], &partners[way], a, b, keep, bin, count)
 #pragma GCC unroll 8
     for (int way = 0; way < ways; way++)
         sums[way] = home[way], partners[way] = next[way];
     for (const int64_t end = lanes & -(int64_t)(ways * LANES); i != end; i += ways * LANES)
 #pragma GCC unroll 8
         for (int way = 0; way < ways; way++)
-            TYPED(take)
-    (op, &sums[way], &partners[way], AT(a, i + way * LANES), AT(b, i + way * LANES), keep, bin,
-     LANES);
+            TAKE(AT(a, i + way * LANES), AT(b, i + way * LANES), LANES);
 #pragma GCC unroll 8
     for (int way = 0; way < ways; way++, i += LANES) {
         const int part = pl_part(lanes, LANES);
         if (i + LANES <= lanes)
-            TYPED(take)(op, &sums[way], &partners[way], AT(a, i), AT(b, i), keep, bin, LANES);
+            TAKE(AT(a, i), AT(b, i), LANES);
         else if (i < lanes)
-            TYPED(take)
-        (op, &sums[way], &partners[way], SOME(a, i, part), SOME(b, i, part), keep, bin, part);
+            TAKE(SOME(a, i, part), SOME(b, i, part), part);
         home[way] = sums[way];
         if (op == PL_ADD_PAIRED)
             next[way] = partners[way];
     }
+#undef TAKE
 }
 
 PL_INLINE void TYPED(accumulate)(const struct frame *f, const struct pl_instruction *in, int op)

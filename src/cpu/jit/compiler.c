@@ -78,7 +78,7 @@ static bool is_program(const char *path)
 /* Gives an absolute path. The parts of $PATH that depend on the working folder are passed over. */
 static bool find_program(const char *name, char path[static PATH_MAX])
 {
-    const char *folders = getenv("PATH") ? getenv("PATH") : "/usr/bin:/bin";
+    const char *setting = getenv("PATH"), *folders = setting ? setting : "/usr/bin:/bin";
     if (strchr(name, '/')) {
         const size_t used = *name != '/' && getcwd(path, PATH_MAX) ? strlen(path) : 0;
         return snprintf(path + used, PATH_MAX - used, "%s%s", used ? "/" : "", name) <

@@ -54,15 +54,16 @@ PL_INLINE pl_vf64 pl_from_i32(pl_bits v)
 
 #if defined(PL_ISA_NEON)
 
-#define pl_fma_f32(a, b, c) vfmaq_f32(c, a, b)
-#define pl_fma_f64(a, b, c) vfmaq_f64(c, a, b)
-#define pl_sqrt_f32 vsqrtq_f32
-#define pl_sqrt_f64 vsqrtq_f64
+/* GCC does not let NEON's own types meet ours in a conditional, so each result is cast. */
+#define pl_fma_f32(a, b, c) ((pl_vf32)vfmaq_f32(c, a, b))
+#define pl_fma_f64(a, b, c) ((pl_vf64)vfmaq_f64(c, a, b))
+#define pl_sqrt_f32(v) ((pl_vf32)vsqrtq_f32(v))
+#define pl_sqrt_f64(v) ((pl_vf64)vsqrtq_f64(v))
 #define pl_to_high16(v) ((pl_bits)vshll_n_u16(vget_low_u16((uint16x8_t)(v)), 16))
 #define pl_from_high16(v) ((pl_bits)vcombine_u16(vshrn_n_u32((uint32x4_t)(v), 16), vdup_n_u16(0)))
-#define pl_convert_f64(v) vcvt_f64_f32(vget_low_f32(v))
-#define pl_convert_f32(v) vcombine_f32(vcvt_f32_f64(v), vdup_n_f32(0))
-#define pl_from_f16(v) vcvt_f32_f16((float16x4_t)vget_low_u16((uint16x8_t)(v)))
+#define pl_convert_f64(v) ((pl_vf64)vcvt_f64_f32(vget_low_f32(v)))
+#define pl_convert_f32(v) ((pl_vf32)vcombine_f32(vcvt_f32_f64(v), vdup_n_f32(0)))
+#define pl_from_f16(v) ((pl_vf32)vcvt_f32_f16((float16x4_t)vget_low_u16((uint16x8_t)(v))))
 #define pl_to_f16(v) ((pl_bits)vcombine_u16((uint16x4_t)vcvt_f16_f32(v), vdup_n_u16(0)))
 
 #else

@@ -225,7 +225,8 @@ int main(int argc, char **argv)
     }
     bool ahead = !strcmp(argv[1], "ahead");
     if (!strcmp(argv[1], "jit")) {
-        compiler = getenv("PLAIT_CC") ? strdup(getenv("PLAIT_CC")) : "";
+        const char *setting = getenv("PLAIT_CC");
+        compiler = strdup(setting ? setting : "");
         setenv("PLAIT_CC", "none", 1);
     }
     device_open(ahead || compiler ? "cpu" : argv[1]);

@@ -117,7 +117,8 @@ int main(void)
     device_open("cpu");
     require_ok(plait_set_threads(1));
     memset(stack, PATTERN, sizeof stack);
-    const bool compiles = strcmp(getenv("PLAIT_CC"), "none") != 0;
+    const char *compiler = getenv("PLAIT_CC");
+    const bool compiles = !compiler || strcmp(compiler, "none") != 0;
     for (int i = 0; !compiles && (kernel = plait_builtin(i)); i++)
         CHECKF(check_kernel(true) > 0, "%s: %s", plait_kernel_name(kernel), plait_last_error());
     require_ok(plait_find_kernel("wnrm2", &kernel));

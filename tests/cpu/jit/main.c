@@ -110,7 +110,8 @@ static int missing(void)
     setenv("PLAIT_CC", "./cc; touch tmp/ran", 1);
     prepare_and_expect("which is no program");
     unsetenv("PLAIT_CC");
-    char *path = strdup(getenv("PATH"));
+    const char *setting = getenv("PATH");
+    char *path = strdup(setting ? setting : "/usr/bin:/bin");
     setenv("PATH", ".", 1); /* the working folder's cc is not the system's */
     prepare_and_expect("there is no cc");
     setenv("PATH", path, 1);
@@ -185,8 +186,8 @@ static int damaged(void)
         "truncate -s 5000 cache/plait/*.bin",
         "printf xxxx | dd of=$(echo cache/plait/*.bin) bs=1 seek=4200 conv=notrunc status=none",
         /* As a machine that has crashed would leave it. */
-        "cd cache/plait && e=$(basename *.bin .bin) && : >$e.bin && mkdir partial-$e && "
-        "touch partial-$e/loops.c && touch -d '5 minutes ago' partial-$e"};
+        ("cd cache/plait && e=$(basename *.bin .bin) && : >$e.bin && mkdir partial-$e && "
+         "touch partial-$e/loops.c && touch -d '5 minutes ago' partial-$e")};
     check_child(in_child(gets_compiled_loops));
     for (int i = 0; i < COUNT(harms); i++) {
         CHECK(shell(harms[i]));
