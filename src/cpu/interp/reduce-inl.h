@@ -46,10 +46,11 @@ PL_INLINE void TYPED(accumulate_in)(const struct frame *f, const struct pl_instr
 #pragma GCC unroll 8
     for (int way = 0; way < ways; way++)
         sums[way] = home[way], partners[way] = next[way];
-    for (const int64_t end = lanes & -(int64_t)(ways * LANES); i != end; i += ways * LANES)
+    for (const int64_t end = lanes & -(int64_t)(ways * LANES); i != end; i += ways * LANES) {
 #pragma GCC unroll 8
         for (int way = 0; way < ways; way++)
             TAKE(AT(a, i + way * LANES), AT(b, i + way * LANES), LANES);
+    }
 #pragma GCC unroll 8
     for (int way = 0; way < ways; way++, i += LANES) {
         const int part = pl_part(lanes, LANES);
