@@ -73,8 +73,12 @@ PL_INLINE struct lattice lattice_of(const plait_view *view)
               (uintptr_t)(view->offset * l.size);
     l.low = l.start;
     l.end = l.start + (uintptr_t)l.size;
-    for (int i = 0; i < 2; i++)
-        *(l.step[i] < 0 ? &l.low : &l.end) += (uintptr_t)(l.step[i] * l.most[i]);
+#pragma GCC unroll 2
+    for (int i = 0; i < 2; i++) {
+        const uintptr_t reach = (uintptr_t)(l.step[i] * l.most[i]);
+        l.low += l.step[i] < 0 ? reach : 0;
+        l.end += l.step[i] < 0 ? 0 : reach;
+    }
     return l;
 }
 

@@ -157,6 +157,17 @@ struct pl_schedule pl_choose_schedule(const struct pl_ir *ir)
     return s;
 }
 
+/* Short chunks leave no stream idle for long. A formula of many instructions waits for those, not
+ * for memory. Neither gains from software prefetch, whose bursts upset the hardware's. */
+struct pl_far_chunks pl_choose_far_chunks(const struct pl_facts *facts, const struct pl_schedule *s,
+                                          int instructions, int chunk_bytes)
+{
+    const bool is_heavy = instructions > facts->vector_count + 1;
+    const int most = facts->segment_bytes ? chunk_bytes : is_heavy ? 1024 : 512;
+    return (struct pl_far_chunks){most < chunk_bytes ? most : chunk_bytes,
+                                  is_heavy || facts->reduction_count > 0 ? 1 : s->distant_streams};
+}
+
 struct pl_thresholds pl_choose_thresholds(const int64_t cache_bytes[3])
 {
     const double l2 = cache_bytes[1] ? (double)cache_bytes[1] : 512 << 10;

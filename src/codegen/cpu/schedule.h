@@ -72,10 +72,16 @@ enum { PL_MAX_DISTANT_BLOCKS = 6 };
 /* The interpreter's part. An instruction takes a chunk of each vector. */
 enum {
     PL_CHUNK_BYTES = 4096,    /* at most: long enough to hide the dispatch, and a few fit L1 */
-    PL_FAR_CHUNK_BYTES = 512, /* beyond cache, so that no stream is idle for long */
-    /* There the streams take turns in one loop, which the hardware's prefetch cannot follow. */
-    PL_CHUNK_PREFETCH_BYTES = 2048,
     PL_CHUNK_PEEL_STEPS = 256 /* from here, aligned accesses pay for two more chunks */
 };
+
+/* How it goes through vectors beyond cache. */
+struct pl_far_chunks {
+    int chunk_bytes, streams;
+};
+
+/* `chunk_bytes` is what the work space has room for. */
+struct pl_far_chunks pl_choose_far_chunks(const struct pl_facts *facts, const struct pl_schedule *s,
+                                          int instructions, int chunk_bytes);
 
 #endif

@@ -7,6 +7,7 @@
 /* What is known of a node. Each vector has one more, after the nodes, for what goes to it. */
 struct value {
     struct pl_place place;
+    int readers;
     int last_use; /* the instruction, plus one */
     bool is_placed;
 };
@@ -211,12 +212,14 @@ static void drop_unused(struct assembler *a, int last_loads[PL_MAX_SLOTS])
                                                        : NULL;
             if (in->op != DROPPED && last && !*last)
                 *last = i;
+            if (in->op != DROPPED && arg->kind == PL_IN_TEMPORARY)
+                a->values[arg->number].readers++;
         }
     }
 }
 
 /* A value that is only moved to its vector is computed there, if the old one is not needed again.
- */
+ * An output may be streamed, and must then not be read back. */
 static void compute_in_place(struct assembler *a, const int last_loads[PL_MAX_SLOTS])
 {
     struct pl_instruction *const start = a->code->instructions;
@@ -228,7 +231,9 @@ static void compute_in_place(struct assembler *a, const int last_loads[PL_MAX_SL
         int born = 0;
         while (start[born].to.kind != from.kind || start[born].to.number != from.number)
             born++;
-        if (last_loads[move->to.number] <= born + 1) {
+        const bool is_read_back = pl_is_write_only(&a->ir->facts.vectors[move->to.number]) &&
+                                  a->values[from.number].readers > 1;
+        if (last_loads[move->to.number] <= born + 1 && !is_read_back) {
             a->values[from.number].place = move->to;
             move->op = DROPPED;
         }

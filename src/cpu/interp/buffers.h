@@ -1,6 +1,6 @@
 /* Moves elements between a vector and its buffer, in which they lie end to end. Instructions use
  * the buffer where they cannot use the vector: at other increments, through indices, for part of a
- * register, and to keep an input from being overwritten or an output out of the caches. */
+ * register, and to keep an input from being overwritten. */
 #ifndef PLAIT_CPU_INTERP_BUFFERS_H
 #define PLAIT_CPU_INTERP_BUFFERS_H
 
@@ -91,9 +91,8 @@ PL_APART void empty_buffer(const struct frame *f, int x, int count)
     } else if (p.index_size || p.step != size) {
         transfer(p, buffer, count, size, 0);
     } else {
-        const bool streams = f->streamed >> x & 1 && pl_is_aligned(p.start, PL_BYTES);
         for (int at = 0; at < whole; at += PL_BYTES)
-            pl_store(p.start + at, PL_BYTES, pl_load(buffer + at, PL_BYTES), streams);
+            pl_store(p.start + at, PL_BYTES, pl_load(buffer + at, PL_BYTES), false);
         if (part > 0)
             pl_store(p.start + whole, part, pl_load(buffer + whole, PL_BYTES), false);
     }

@@ -12,22 +12,27 @@ struct frame {
     const int *bins; /* for each norm, or NULL for unscaled squares */
     int ways;        /* the accumulators that each reduction uses */
     int step;        /* the elements in a register */
-    int parts;       /* distant streams */
     bool is_strided;
-    /* A bit for each vector that goes through its buffer, is streamed out of it, or is prefetched.
-     */
-    uint64_t buffered, streamed, prefetched;
+    /* A bit for each vector that goes through its buffer, or may be streamed. */
+    uint64_t buffered, may_stream;
 
     /* Of this chunk: */
     int64_t first;              /* element of the member */
     int64_t lanes;              /* that count */
     size_t bytes;               /* of a temporary's registers that hold any of those */
+    uint64_t streamed;          /* a bit for each output that is stored past the caches */
     char *at[PL_MAX_SLOTS + 1]; /* each vector, or its buffer; and then the work space */
 };
 
 PL_INLINE char *address(const struct frame *f, struct pl_place place)
 {
     return f->at[place.base] + place.offset;
+}
+
+PL_INLINE bool is_streamed(const struct frame *f, struct pl_place to)
+{
+    return !PL_LIKELY(!f->streamed) && to.kind == PL_IN_VECTOR && f->streamed >> to.base & 1 &&
+           pl_is_aligned(f->at[to.base], PL_BYTES);
 }
 
 PL_INLINE pl_bits *sums_of(const struct frame *f, int r)

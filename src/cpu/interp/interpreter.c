@@ -147,8 +147,11 @@ static bool prepare(struct pl_interpreter *it, const struct pl_interpreter_isa *
         return false;
     it->schedule = pl_choose_schedule(it->ir);
     lay_out(it, (size_t)isa->register_bytes);
-    for (int x = 0; x < facts->vector_count; x++)
+    for (int x = 0; x < facts->vector_count; x++) {
         it->indexed |= (uint64_t)(facts->vectors[x].via != 0) << x;
+        it->sizes[x] = (uint8_t)pl_size(facts->vectors[x].type);
+    }
+    it->far = pl_choose_far_chunks(facts, &it->schedule, it->code.count, it->chunk_bytes);
     for (int i = 0; i < it->code.count; i++)
         it->takes_whole_registers |= it->code.instructions[i].op < PL_ADD_TERMS;
 

@@ -68,11 +68,11 @@ PL_INLINE void TYPED(loop)(const struct frame *f, const struct pl_instruction *i
     const size_t moves##n = splats < 0 && in->splats >> (n)&1 ? 0 : ~(size_t)0;                \
     const pl_bits splat##n =                                                                   \
         splats >= 0 && splats >> (n)&1 ? pl_load(from##n, PL_BYTES) : (pl_bits){0}
-#define STEP()                                                                          \
+#define STEP(streams)                                                                   \
     pl_store(to + at, PL_BYTES,                                                         \
              (pl_bits)TYPED(apply)(op, function, ARGUMENT(0), ARGUMENT(1), ARGUMENT(2), \
                                    ARGUMENT(3), ARGUMENT(4)),                           \
-             false)
+             streams)
     OPEN(0);
     OPEN(1);
     OPEN(2);
@@ -80,15 +80,20 @@ PL_INLINE void TYPED(loop)(const struct frame *f, const struct pl_instruction *i
     OPEN(4);
     char *const to = address(f, in->to);
     const size_t end = f->bytes, whole = unrolls ? end & -(size_t)(4 * PL_BYTES) : 0;
+    if (is_streamed(f, in->to)) {
+        for (size_t at = 0; at != end; at += PL_BYTES)
+            STEP(true);
+        return;
+    }
     for (size_t turn = 0; unrolls && turn != whole; turn += 4 * PL_BYTES) {
 #pragma GCC unroll 4
         for (size_t i = 0; i < 4; i++) {
             const size_t at = turn + i * PL_BYTES;
-            STEP();
+            STEP(false);
         }
     }
     for (size_t at = whole; at != end; at += PL_BYTES)
-        STEP();
+        STEP(false);
 #undef OPEN
 #undef STEP
 }
@@ -101,10 +106,11 @@ PL_INLINE void TYPED(narrow_loop)(const struct frame *f, const struct pl_instruc
     const char *from = address(f, in->args[0]);
     char *to = address(f, in->to);
     const size_t from_step = in->splats ? 0 : (size_t)from_bytes;
+    const bool streams = is_streamed(f, in->to);
 #pragma GCC unroll 2
     for (size_t rest = f->bytes / PL_BYTES; rest > 0; rest--, from += from_step, to += to_bytes) {
         const VECTOR a = (VECTOR)pl_load(from, from_bytes);
-        pl_store(to, to_bytes, (pl_bits)TYPED(apply)(op, 0, a, a, a, a, a), false);
+        pl_store(to, to_bytes, (pl_bits)TYPED(apply)(op, 0, a, a, a, a, a), streams);
     }
 }
 

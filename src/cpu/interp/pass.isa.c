@@ -30,7 +30,7 @@ PL_APART void run_instructions(const struct frame *f)
 }
 
 /* Runs `count` elements from `first`. */
-static void run_chunk(struct frame *f, int64_t first, int64_t count)
+PL_INLINE void run_chunk(struct frame *f, int64_t first, int64_t count)
 {
     const struct pl_interpreter *it = f->it;
     const struct pl_facts *facts = &it->ir->facts;
@@ -40,15 +40,14 @@ static void run_chunk(struct frame *f, int64_t first, int64_t count)
     f->first = first;
     f->lanes = count * facts->lanes;
     f->bytes = (size_t)(count * pl_element_bytes(facts) + PL_BYTES - 1) & -(size_t)PL_BYTES;
-    for (uint64_t rest = used; rest;) {
-        const int x = pl_take_bit(&rest), size = pl_size(facts->vectors[x].type);
-        f->at[x] = buffered >> x & 1 ? f->at[PL_MAX_SLOTS] + it->space.buffers + x * it->chunk_bytes
-                                     : f->operands->data[x] + first * size;
-        if ((buffered & it->code.loaded) >> x & 1)
+    f->streamed = f->may_stream & ~buffered;
+    for (int x = 0; x < facts->vector_count; x++)
+        f->at[x] = f->operands->data[x] + first * it->sizes[x];
+    for (uint64_t rest = buffered; rest;) {
+        const int x = pl_take_bit(&rest);
+        f->at[x] = f->at[PL_MAX_SLOTS] + it->space.buffers + x * it->chunk_bytes;
+        if (it->code.loaded >> x & 1)
             fill_buffer(f, x, (int)count);
-        else if (f->prefetched >> x & 1)
-            pl_prefetch(f->at[x], (int)count * size,
-                        f->parts > 1 ? PL_PREFETCH_BYTES : PL_CHUNK_PREFETCH_BYTES);
     }
     run_instructions(f);
     for (uint64_t rest = buffered & it->code.stored; rest;)
@@ -82,13 +81,7 @@ static void choose_buffers(struct frame *f, int place)
         for (uint64_t outputs = it->code.stored; outputs;)
             f->buffered |= (uint64_t)(o->data[x] == o->data[pl_take_bit(&outputs)]) << x;
     }
-    const bool is_far = place & PL_BEYOND_CACHE;
-    f->parts = is_far && it->ir->facts.reduction_count == 0 ? it->schedule.distant_streams : 1;
-    f->streamed = is_far ? it->schedule.streamed : 0;
-    f->buffered |= f->streamed;
-    const bool takes_turns = it->code.count > 1 || f->parts > 1;
-    f->prefetched =
-        is_far && takes_turns && !it->ir->facts.segment_bytes ? it->code.loaded & ~f->buffered : 0;
+    f->may_stream = place & PL_BEYOND_CACHE ? it->schedule.streamed : 0;
 }
 
 /* Runs the elements before the first whole line, and gives their number. Their sums then go to the
@@ -118,21 +111,21 @@ static void run_chunks(struct frame *f, int64_t first, int64_t n, int place)
 {
     const struct pl_interpreter *it = f->it;
     const struct pl_facts *facts = &it->ir->facts;
-    const bool is_cut = facts->segment_bytes;
-    const int bytes = place & PL_BEYOND_CACHE && !is_cut ? PL_FAR_CHUNK_BYTES : it->chunk_bytes;
-    int64_t length = (bytes < it->chunk_bytes ? bytes : it->chunk_bytes) >>
+    const bool is_cut = facts->segment_bytes, is_far = place & PL_BEYOND_CACHE;
+    int64_t length = (is_far ? it->far.chunk_bytes : it->chunk_bytes) >>
                      __builtin_ctz((unsigned)pl_element_bytes(facts));
     if (!is_cut && !f->is_strided && n >= (int64_t)PL_CHUNK_PEEL_STEPS * f->step) {
         const int64_t head = peel(f, first);
         first += head, n -= head;
     }
-    if (f->parts > 1) {
-        const int64_t each = pl_distant_length(n, f->parts, f->step, pl_element_bytes(facts));
+    if (is_far && it->far.streams > 1) {
+        const int parts = it->far.streams;
+        const int64_t each = pl_distant_length(n, parts, f->step, pl_element_bytes(facts));
         for (int64_t done = 0; done < each; done += length)
-            for (int part = 0; part < f->parts; part++)
+            for (int part = 0; part < parts; part++)
                 run_chunk(f, first + part * each + done,
                           each - done < length ? each - done : length);
-        first += f->parts * each, n -= f->parts * each;
+        first += parts * each, n -= parts * each;
     }
     if (it->code.count == 1 && !f->buffered)
         length = n;

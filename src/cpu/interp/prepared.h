@@ -26,6 +26,8 @@ struct pl_interpreter {
     uint64_t indexed;           /* a bit for each such vector */
     int chunk_bytes;            /* of a temporary, and of a vector's buffer */
     bool takes_whole_registers; /* as every instruction with a result does */
+    struct pl_far_chunks far;
+    uint8_t sizes[PL_MAX_SLOTS]; /* of each vector's elements */
 
     /* Offsets in the work space. It starts with a script's values, and later the accumulators. */
     struct {

@@ -57,6 +57,27 @@ static void check_distant_streams(int64_t bytes)
     plait_kernel_free(own);
 }
 
+/* A narrower output is streamed by parts of a register. */
+static void check_narrow_output(int64_t bytes)
+{
+    const int64_t n = bytes / 12 + 1001;
+    const plait_kernel *builtin, *own;
+    require_ok(plait_find_kernel("convert", &builtin));
+    require_ok(plait_compile(device.ctx, plait_kernel_formula(builtin), NULL, &own));
+    double *x = require_memory((size_t)n * sizeof *x);
+    float *memory = require_memory((size_t)(n + 4) * sizeof *memory), *y = memory + 3;
+    for (int64_t i = 0; i < n; i++)
+        x[i] = start_value(X, i);
+    require_ok(plait_run(device.ctx, own, (plait_view[]){plait_f64(x, n), plait_f32(y, n)}, 2));
+    int64_t wrong = y[-1] != 0 || y[n] != 0;
+    for (int64_t i = 0; i < n; i++)
+        wrong += y[i] != (float)x[i];
+    CHECKF(wrong == 0, "%ld wrong elements in a narrow output", (long)wrong);
+    free(x);
+    free(memory);
+    plait_kernel_free(own);
+}
+
 static void check_whole_lines(int64_t bytes)
 {
     const int64_t n = bytes / 56 + 1001; /* it moves 7 streams */
@@ -98,6 +119,7 @@ void check_streams(void)
     } else {
         check_whole_lines(bytes);
         check_distant_streams(bytes);
+        check_narrow_output(bytes);
     }
     check_bf16_nan();
 }
