@@ -93,18 +93,24 @@ static void lex_number(struct pl_reporter *reporter, struct pl_token *token, con
     token->kind = TOKEN_NUMBER;
     token->size = (int)(p - token->at);
 
-    char digits[128], *stop;
-    snprintf(digits, sizeof digits, "%.*s", token->size, token->at);
-    /* The program's locale may write a decimal comma. */
-    locale_t plain = newlocale(LC_ALL_MASK, "C", (locale_t)0);
-    if (!plain)
+    /* The text need not end in a zero byte, and the program's locale may write a decimal comma. */
+    char *digits = calloc((size_t)token->size + 1, 1), *stop;
+    locale_t plain = digits ? newlocale(LC_ALL_MASK, "C", (locale_t)0) : (locale_t)0;
+    if (!plain) {
+        free(digits);
         pl_reject(reporter, PL_NO_MEMORY, token->at, "out of memory");
-    token->number = strtod_l(digits, &stop, plain);
+    }
+    token->number = strtod_l(memcpy(digits, token->at, (size_t)token->size), &stop, plain);
+    bool malformed = *stop || strpbrk(digits, "xX");
     freelocale(plain);
-    if (stop - digits != token->size || strpbrk(digits, "xX"))
-        pl_reject(reporter, PL_MALFORMED, token->at, "malformed number '%.40s'", digits);
+    free(digits);
+
+    int shown = token->size < 40 ? token->size : 40;
+    if (malformed)
+        pl_reject(reporter, PL_MALFORMED, token->at, "malformed number '%.*s'", shown, token->at);
     if (isinf(token->number))
-        pl_reject(reporter, PL_MALFORMED, token->at, "the number '%.40s' is too large", digits);
+        pl_reject(reporter, PL_MALFORMED, token->at, "the number '%.*s' is too large", shown,
+                  token->at);
 }
 
 static void lex_symbol(struct pl_reporter *reporter, struct pl_token *token, const char *end)

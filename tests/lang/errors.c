@@ -225,9 +225,43 @@ static void check_text_forms(void)
     }
 }
 
+/* Every digit of a number counts, however many there are. */
+static void check_long_numbers(void)
+{
+    static const struct {
+        const char *start, *end; /* with zeros between them */
+        int zeros;
+        double value;
+    } numbers[] = {
+        {"1.", "", 125, 1},
+        {"1.", "", 126, 1},
+        {"", "7", 127, 7},
+        {"1", "", 200, 1e200},
+        {"0.", "25e301", 300, 2.5},
+        {"3e", "2", 500, 300},
+        {"9007199254740993.", "", 100000, 0x1p53}, /* a tie, which the last digit breaks */
+        {"9007199254740993.", "1", 100000, 0x1p53 + 2},
+    };
+    for (int i = 0; i < COUNT(numbers); i++) {
+        struct text text = {0};
+        append(&text, "kernel f(out y) { y = %s%0*d%s }", numbers[i].start, numbers[i].zeros, 0,
+               numbers[i].end);
+        plait_view y = put_filled(PLAIT_F64, 1, -1);
+        if (RUN(text.chars, y))
+            CHECKF(get_number(y, 0).re == numbers[i].value, "number %d is %.17g", i,
+                   (double)get_number(y, 0).re);
+        free(text.chars);
+    }
+    struct text text = {0};
+    append(&text, "kernel f(out y) { y = 1.%0*dx }", 200, 0);
+    is_refused(text.chars, NULL, "malformed number '1.000");
+    free(text.chars);
+}
+
 void check_text(void)
 {
     check_errors();
     check_limits();
     check_text_forms();
+    check_long_numbers();
 }
