@@ -85,6 +85,7 @@ ICLBLAS_API iclblasStatus_t iclblasSrot(iclblasHandle_t handle, int n, float *x,
                                         int incy, float c, float s);
 ICLBLAS_API iclblasStatus_t iclblasSrotg(iclblasHandle_t handle, float *a, float *b, float *c,
                                          float *s);
+/* Srotm reads (flag, h11, h12, h21, h22), and Srotmg writes (flag, h11, h21, h12, h22). */
 ICLBLAS_API iclblasStatus_t iclblasSrotm(iclblasHandle_t handle, int n, float *x, int incx,
                                          float *y, int incy, float *param);
 ICLBLAS_API iclblasStatus_t iclblasSrotmg(iclblasHandle_t handle, float *d1, float *d2, float *x1,

@@ -150,8 +150,14 @@ iclblasStatus_t iclblasSrotm(iclblasHandle_t handle, int n, float *x, int incx, 
 {
     if (n <= 0 || (param && param[0] == -2))
         return ICLBLAS_STATUS_SUCCESS;
+    /* The original reads the matrix by rows, and takes an unknown flag for the identity. */
+    float by_columns[5] = {-2};
+    if (param && (param[0] == -1 || param[0] == 0 || param[0] == 1))
+        memcpy(by_columns, (float[]){param[0], param[1], param[3], param[2], param[4]},
+               sizeof by_columns);
+    plait_view h = plait_f32(param ? by_columns : NULL, 5);
     return iclblas_run(handle, "rotm", "uus",
-                       (plait_view[]){reals(n, x, incx), reals(n, y, incy), plait_f32(param, 5)});
+                       (plait_view[]){reals(n, x, incx), reals(n, y, incy), h});
 }
 
 iclblasStatus_t iclblasSrotmg(iclblasHandle_t handle, float *d1, float *d2, float *x1,

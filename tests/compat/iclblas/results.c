@@ -102,7 +102,7 @@ static double complex loop(enum routine routine, struct operands o)
         case AXPY: y += a * x; break;
         case ROT:
         case ROT_REAL: x = 2 * x + a * y, y = 2 * y - conjf(a) * old; break;
-        case ROTM: x = 2 * x + 4 * y, y = 3 * old + 5 * y; break;
+        case ROTM: x = 2 * x + 3 * y, y = 4 * old + 5 * y; break;
         case DOTU: result += x * y; break;
         case DOTC: result += conjf(x) * y; break;
         case NRM2: result = hypot(creal(result), cabs(x)); break;
@@ -168,8 +168,24 @@ static bool near(oclComplex_t z, float re, float im)
     return fabsf(Creal(z) - re) < 1e-6f && fabsf(Cimag(z) - im) < 1e-6f;
 }
 
+static void check_rotm_flags(iclblasHandle_t h)
+{
+    static const struct {
+        float param[5], x, y, new_x, new_y;
+    } cases[] = {{{-1, 1, 2, 3, 4}, 1, 1, 3, 7},       {{-1, 1, 2, 3, 4}, 1, 10, 21, 43},
+                 {{0, NAN, 2, 3, NAN}, 1, 10, 21, 13}, {{1, 5, NAN, NAN, 4}, 1, 10, 15, 39},
+                 {{-2, 1, 2, 3, 4}, 1, 10, 1, 10},     {{2, 1, 2, 3, 4}, 1, 10, 1, 10}};
+    for (size_t i = 0; i < sizeof cases / sizeof *cases; i++) {
+        float x = cases[i].x, y = cases[i].y, param[5];
+        memcpy(param, cases[i].param, sizeof param);
+        OK(iclblasSrotm(h, 1, &x, 1, &y, 1, param));
+        CHECKF(x == cases[i].new_x && y == cases[i].new_y, "flag %g gives %g, %g", param[0], x, y);
+    }
+}
+
 void check_rotations(iclblasHandle_t h)
 {
+    check_rotm_flags(h);
     float a = 1, b = 1.5f, c = 0, s = 0;
     OK(iclblasSrotg(h, &a, &b, &c, &s));
     CHECK(near(pair(a, b), 1.802776f, 1.802776f) && near(pair(c, s), 0.5547f, 0.8320503f));
