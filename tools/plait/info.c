@@ -61,7 +61,8 @@ int info_command(char **args)
         }
     }
     printf("\nWhere this release has been tested:\n"
-           "  x86-64           AVX-512, AVX2 and the baseline, on real CPUs\n"
+           "  AVX-512          on AMD EPYC (Zen 4, Zen 5) and Intel Xeon (Skylake-SP)\n"
+           "  AVX2, baseline   on AMD EPYC (Zen 3)\n"
            "  NEON             in emulation only\n"
            "  OpenCL           on PoCL and Oclgrind only; on no real GPU\n"
            "  CUDA             compiled by NVRTC, and run by a test driver; on no real GPU\n");
