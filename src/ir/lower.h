@@ -20,6 +20,24 @@ int pl_lower_value(struct lowering *l, const struct pl_expr *e);
 int pl_lower_number(struct lowering *l, const struct pl_expr *e);
 int pl_lower_condition(struct lowering *l, const struct pl_expr *e);
 
+/* A number that `user`, a function or an operator, needs to be real. */
+int pl_lower_real(struct lowering *l, const struct pl_expr *e, const struct pl_expr *user);
+
+/* builtins.c: one of the language's own values, such as n; and a call of one of its functions. */
+int pl_lower_word(struct lowering *l, const struct pl_expr *e);
+int pl_lower_call(struct lowering *l, const struct pl_expr *e);
+
+static inline bool pl_is_product(const struct pl_expr *e)
+{
+    return e->kind == EXPR_BINARY && pl_token_is(e->token, "*");
+}
+
+/* Whether it is a call of this function with one argument. */
+static inline bool pl_is_call(const struct pl_expr *e, const char *function)
+{
+    return e->kind == EXPR_CALL && pl_token_is(e->token, function) && e->args[0] && !e->args[1];
+}
+
 /* The vector or scalar slot that a parameter's name and indices stand for. */
 int pl_find_slot(struct lowering *l, const struct pl_expr *e);
 
