@@ -15,7 +15,8 @@ add_custom_command(
     OUTPUT ${parts}
     COMMAND ${plait_dropins} hipfort ${PROJECT_SOURCE_DIR}/compat
     DEPENDS ${plait_dropins} memory_any_rank.f90.in memory_array.f90.in memory_free.f90.in
-            sections.f90.in vectors.f90.in ../rocblas/rocblas.h.in ../rocblas/hip/hip_runtime_api.h
+            sections.f90.in vectors.f90.in ../rocblas/rocblas.h.in
+            ../hip/include/hip/hip_runtime_api.h
     COMMENT "Generating hipfort's generics"
     VERBATIM)
 

@@ -132,6 +132,13 @@ module hipfort
         end function
     end interface
 
+    interface hipGetDevice
+        integer(c_int) function hipGetDevice_(deviceId) bind(c, name='hipGetDevice')
+            import
+            integer(c_int) :: deviceId
+        end function
+    end interface
+
     interface hipSetDevice
         integer(c_int) function hipSetDevice_(deviceId) bind(c, name='hipSetDevice')
             import
@@ -150,6 +157,58 @@ module hipfort
             import
         end function
     end interface
+
+    interface hipGetLastError
+        integer(c_int) function hipGetLastError_() bind(c, name='hipGetLastError')
+            import
+        end function
+    end interface
+
+    interface hipEventCreate
+        integer(c_int) function hipEventCreate_(event) bind(c, name='hipEventCreate')
+            import
+            type(c_ptr) :: event
+        end function
+    end interface
+
+    interface hipEventDestroy
+        integer(c_int) function hipEventDestroy_(event) bind(c, name='hipEventDestroy')
+            import
+            type(c_ptr), value :: event
+        end function
+    end interface
+
+    interface hipEventRecord
+        integer(c_int) function hipEventRecord_(event, stream) bind(c, name='hipEventRecord')
+            import
+            type(c_ptr), value :: event, stream
+        end function
+    end interface
+
+    interface hipEventSynchronize
+        integer(c_int) function hipEventSynchronize_(event) bind(c, name='hipEventSynchronize')
+            import
+            type(c_ptr), value :: event
+        end function
+    end interface
+
+    ! hipfort's releases differ in how they take the result.
+    interface hipEventElapsedTime
+        integer(c_int) function hipEventElapsedTime_(ms, start, myStop) &
+                bind(c, name='hipEventElapsedTime')
+            import
+            type(c_ptr), value :: ms, start, myStop
+        end function
+        module procedure hipEventElapsedTime_r4
+    end interface
+
+contains
+
+    integer(c_int) function hipEventElapsedTime_r4(ms, start, myStop) result(status)
+        real(c_float), target :: ms
+        type(c_ptr), intent(in) :: start, myStop
+        status = hipEventElapsedTime_(c_loc(ms), start, myStop)
+    end function
 end module
 
 module hipfort_check

@@ -9,9 +9,7 @@ add_custom_command(
     DEPENDS ${plait_dropins} rocblas.h.in
     COMMENT "Generating the rocBLAS symbols"
     VERBATIM)
-foreach(header hip/hip_runtime.h hip/hip_runtime_api.h)
-    configure_file(${header} ${headers}/${header} COPYONLY)
-endforeach()
+configure_file(include/rocblas.h ${headers}/rocblas.h COPYONLY)
 
 add_library(plait_rocblas SHARED device.c driver_cpu.c driver_cuda.c driver_opencl.c handle.c
             operands.c routines.c vectors.c ${entries})
@@ -19,6 +17,3 @@ target_include_directories(plait_rocblas PRIVATE . PUBLIC ${headers})
 target_link_libraries(plait_rocblas PRIVATE plait Threads::Threads ${CMAKE_DL_LIBS})
 target_link_options(plait_rocblas PRIVATE LINKER:--version-script=${exports})
 set_target_properties(plait_rocblas PROPERTIES LINK_DEPENDS ${exports})
-
-add_library(plait_hip SHARED hip.c)
-target_link_libraries(plait_hip PUBLIC plait_rocblas PRIVATE plait)

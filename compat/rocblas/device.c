@@ -62,6 +62,8 @@ void rocblas_initialize(void)
 
 struct range {
     uintptr_t first, last;
+    const struct driver *owner;
+    bool on_host;
 };
 
 /* Ranges that overlap are equal, so a search finds the one that holds an address. */
@@ -73,23 +75,24 @@ static int compare(const void *left, const void *right)
 
 static struct range *find(const void *address)
 {
-    struct range key = {(uintptr_t)address, (uintptr_t)address};
+    struct range key = {.first = (uintptr_t)address, .last = (uintptr_t)address};
     struct range **node = tfind(&key, &allocations, compare);
     return node ? *node : NULL;
 }
 
-void *plait_rocblas_alloc(size_t size)
+void *plait_rocblas_alloc(size_t size, bool on_host)
 {
+    const struct driver *owner = on_host ? &rb_cpu_driver : driver;
     struct range *range = malloc(sizeof *range);
-    void *memory = range ? driver->alloc(size) : NULL;
+    void *memory = range ? owner->alloc(size) : NULL;
     if (memory) {
-        *range = (struct range){(uintptr_t)memory, (uintptr_t)memory + size - 1};
+        *range = (struct range){(uintptr_t)memory, (uintptr_t)memory + size - 1, owner, on_host};
         pthread_mutex_lock(&lock);
         bool listed = tsearch(range, &allocations, compare) != NULL;
         pthread_mutex_unlock(&lock);
         if (listed)
             return memory; // NOLINT(clang-analyzer-unix.Malloc): the tree keeps the range
-        driver->free(memory);
+        owner->free(memory);
     }
     free(range);
     return NULL;
@@ -104,9 +107,9 @@ bool plait_rocblas_free(void *memory)
         tdelete(range, &allocations, compare);
     pthread_mutex_unlock(&lock);
     if (known) {
-        free(range);
         driver->wait_all();
-        driver->free(memory);
+        range->owner->free(memory);
+        free(range);
     }
     return known;
 }
@@ -114,7 +117,8 @@ bool plait_rocblas_free(void *memory)
 rocblas_pointer_mode rocblas_pointer_to_mode(void *ptr)
 {
     pthread_mutex_lock(&lock);
-    bool on_device = find(ptr) != NULL;
+    const struct range *range = find(ptr);
+    bool on_device = range && !range->on_host;
     pthread_mutex_unlock(&lock);
     if (!on_device && plait_rocblas_driver() && driver->owns)
         on_device = driver->owns(ptr);

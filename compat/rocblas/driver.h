@@ -34,7 +34,7 @@ const struct driver *plait_rocblas_driver(void);
 
 /* Device memory that rocblas_pointer_to_mode knows. The device must be open. Freeing waits for the
  * device, and refuses any address that is not an allocation's first. */
-void *plait_rocblas_alloc(size_t size);
+void *plait_rocblas_alloc(size_t size, bool on_host);
 bool plait_rocblas_free(void *memory);
 
 #endif

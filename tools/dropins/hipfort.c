@@ -128,7 +128,8 @@ void write_hipfort(const char *compat)
     for (size_t i = 0; i < COUNT(auxiliaries); i++)
         write_generic(&auxiliaries[i]);
     write_enumerators(part("rocblas_enumerators"), read_file(compat, "rocblas/rocblas.h.in"));
-    write_enumerators(part("hip_enumerators"), read_file(compat, "rocblas/hip/hip_runtime_api.h"));
+    write_enumerators(part("hip_enumerators"),
+                      read_file(compat, "hip/include/hip/hip_runtime_api.h"));
 
     const char *vectors = read_file(compat, "hipfort/vectors.f90.in");
     for (size_t i = 0; i < COUNT(array_types); i++) {

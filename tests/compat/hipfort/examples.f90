@@ -31,6 +31,7 @@ program examples
     call test_sections()
     call test_memory()
     call test_handle()
+    call test_events()
     call hipCheck(hipFree(x))
     call hipCheck(hipFree(device_scalars))
     call finish()
@@ -46,6 +47,26 @@ contains
         call check(status == 0 .and. all(got == want), what)
         want = a
         call hipCheck(hipMemcpy(x, want, hipMemcpyHostToDevice))
+    end subroutine
+
+    subroutine test_events()
+        type(c_ptr) :: first, last
+        real(c_float), target :: forth, back
+        integer(c_int) :: device
+        call hipCheck(hipEventCreate(first))
+        call hipCheck(hipEventCreate(last))
+        call check(hipEventElapsedTime(forth, first, last) == hipErrorInvalidHandle, 'no record')
+        call check(hipGetLastError() == hipErrorInvalidHandle, 'the last error')
+        call hipCheck(hipEventRecord(first, c_null_ptr))
+        call hipCheck(hipEventRecord(last, c_null_ptr))
+        call hipCheck(hipEventSynchronize(last))
+        call hipCheck(hipEventElapsedTime(forth, first, last))
+        call hipCheck(hipEventElapsedTime(c_loc(back), last, first))
+        call check(forth >= 0 .and. back == -forth, 'the time between events')
+        call hipCheck(hipEventDestroy(first))
+        call hipCheck(hipEventDestroy(last))
+        call hipCheck(hipGetDevice(device))
+        call check(device == 0, 'the current device')
     end subroutine
 
     subroutine test_scalars(scalars)

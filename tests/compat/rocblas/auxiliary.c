@@ -1,4 +1,4 @@
-/* Handles, streams, copies of vectors, and the hip calls. */
+/* Handles, their streams, and copies of vectors. */
 #include "suite.h"
 
 #include <plait/plait.h>
@@ -50,7 +50,6 @@ static void test_texts(void)
     CHECK(!strcmp(rocblas_status_to_string(0), "rocblas_status_success"));
     CHECK(!strcmp(rocblas_status_to_string(15), "rocblas_status_arch_mismatch"));
     CHECK(!strcmp(rocblas_status_to_string(16), "<undefined rocblas_status value>"));
-    CHECK(!strcmp(hipGetErrorString(hipErrorOutOfMemory), "out of memory"));
 }
 
 /* Two handles share memory and a stream, and a result stays on the device between them. */
@@ -120,28 +119,6 @@ static void test_vectors(int spelling, bool set, char *d)
     CHECK_STATUS(copy_vector(spelling, set, 1, 1, d, 1, NULL, 1), invalid_pointer);
 }
 
-static void test_hip(char *d)
-{
-    char text[10] = "";
-    void *p = text;
-    int count = 0;
-    CHECK(!hipGetDeviceCount(&count) && count == 1);
-    CHECK(!hipSetDevice(0) && hipSetDevice(1) == hipErrorInvalidDevice);
-    CHECK(!hipMalloc(&p, 0) && !p && !hipFree(NULL));
-    CHECK(hipMalloc(&p, SIZE_MAX) == hipErrorOutOfMemory && !p);
-    CHECK(hipMalloc(NULL, 1) == hipErrorInvalidValue);
-    CHECK(hipFree(d + 1) == hipErrorInvalidValue && hipFree(text) == hipErrorInvalidValue);
-    CHECK(hipMemcpy(d, NULL, 1, hipMemcpyDefault) == hipErrorInvalidValue);
-    CHECK(hipMemcpy(d, text, 1, 5) == hipErrorInvalidMemcpyDirection);
-    CHECK(hipMemset(NULL, 0, 1) == hipErrorInvalidValue);
-    CHECK(rocblas_pointer_to_mode(d + 63) == 1 && rocblas_pointer_to_mode(text) == 0);
-
-    CHECK(!hipMemset(d, 'a', 9) && !hipMemsetAsync(d + 1, 'b', 3, NULL));
-    CHECK_HIP(hipMemcpy(d + 5, d + 1, 3, hipMemcpyDeviceToDevice));
-    CHECK(!hipDeviceSynchronize() && !hipMemcpy(text, d, 9, hipMemcpyDefault));
-    CHECK(!hipMemcpy(text, "z", 1, hipMemcpyHostToHost) && !strcmp(text, "zbbbabbba"));
-}
-
 void test_auxiliary(void)
 {
     void *d = NULL;
@@ -154,7 +131,7 @@ void test_auxiliary(void)
     test_streams(d);
     for (int i = 0; i < 8; i++)
         test_vectors(i / 2, i % 2, d);
-    test_hip(d);
+    test_runtime(d);
     CHECK(!hipFree(d) && !hipDeviceReset());
     CHECK(rocblas_pointer_to_mode(d) == rocblas_pointer_mode_host);
 }

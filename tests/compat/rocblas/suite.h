@@ -66,6 +66,7 @@ void test_values(const struct family *family, enum form form, bool wide, bool de
 void test_errors(const struct family *family, enum form form, bool wide, bool device_mode);
 void test_type_tables(void);
 void test_auxiliary(void);
+void test_runtime(char *d); /* with 64 bytes of device memory */
 
 /* Device and host memory for each operand, and for its table of pointers. */
 void open_arena(void);
