@@ -5,10 +5,10 @@
 #ifdef __cplusplus
 #include <cassert>
 #include <cmath>
-#include <cstdint>
 #include <cstdio>
 #include <cstdlib>
 #include <cstring>
+#include <stdint.h>
 #endif
 
 #include "hip_runtime_api.h"
