@@ -90,7 +90,7 @@ struct group_facts {
 
 extern const struct group_facts groups[GROUP_COUNT];
 
-enum backend { CPU, OPENCL, CUDA };
+enum backend { CPU, OPENCL, GPU /* CUDA or HIP */ };
 
 /* Plain data, as it is handed to other processes. */
 struct cell {

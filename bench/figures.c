@@ -1,6 +1,7 @@
 #include "figures.h"
 
 #include <math.h>
+#include <string.h>
 
 #define FUSIONS "!mdot4"
 
@@ -45,16 +46,27 @@ const struct figure figures[] = {
     {OPENCL, "Level 1 / CLBlast", "level1", NULL, ANYWHERE, RATIO, 3, 0.95},
     {OPENCL, "beyond cache / CPU back end", "level1", NULL, BEYOND_CACHE, OF_LIMIT, 0.75, 0},
 
-    {CUDA, "large Level 1 / cuBLAS", "level1", NULL, BEYOND_CACHE, RATIO, 1, 0},
-    {CUDA, "large vectors / copy bandwidth", NULL, NULL, BEYOND_CACHE, OF_LIMIT, 0.9, 0},
-    {CUDA, "10,000 x 256 / loop of cuBLAS", "batch", NULL, ANYWHERE, RATIO, 50, 0},
-    {CUDA, "CG / cuBLAS, dividing on the host", "cg", "cg_step_host", ANYWHERE, RATIO, 1.3, 0},
-    {CUDA, "CG / cuBLAS, divisions left out", "cg", "cg_step", ANYWHERE, RATIO, 1.3, 0},
-    {CUDA, "Level 1, all sizes / cuBLAS", "level1", NULL, ANYWHERE, RATIO, 0, 0},
-    {CUDA, "fused / cuBLAS's fewest calls", "fused", NULL, ANYWHERE, RATIO, 0, 0},
-    {CUDA, "f16, bf16 / copy bandwidth", "half", NULL, BEYOND_CACHE, OF_LIMIT, 0, 0},
+    {GPU, "large Level 1 / @", "level1", NULL, BEYOND_CACHE, RATIO, 1, 0},
+    {GPU, "large vectors / copy bandwidth", NULL, NULL, BEYOND_CACHE, OF_LIMIT, 0.9, 0},
+    {GPU, "10,000 x 256 / loop of @", "batch", NULL, ANYWHERE, RATIO, 50, 0},
+    {GPU, "CG / @, dividing on the host", "cg", "cg_step_host", ANYWHERE, RATIO, 1.3, 0},
+    {GPU, "CG / @, divisions left out", "cg", "cg_step", ANYWHERE, RATIO, 1.3, 0},
+    {GPU, "Level 1, all sizes / @", "level1", NULL, ANYWHERE, RATIO, 0, 0},
+    {GPU, "fused / @'s fewest calls", "fused", NULL, ANYWHERE, RATIO, 0, 0},
+    {GPU, "f16, bf16 / copy bandwidth", "half", NULL, BEYOND_CACHE, OF_LIMIT, 0, 0},
     {0},
 };
+
+const char *figure_label(const struct run *run, const struct figure *figure)
+{
+    static char text[64];
+    const char *label = figure->label, *at = strchr(label, '@');
+    if (!at)
+        return label;
+    snprintf(text, sizeof text, "%.*s%s%s", (int)(at - label), label,
+             is_hip(run) ? "rocBLAS" : "cuBLAS", at + 1);
+    return text;
+}
 
 static bool chosen(const char *list, const char *name)
 {

@@ -21,7 +21,7 @@ enum place { ANYWHERE, IN_CACHE, BEYOND_CACHE };
 
 struct figure {
     enum backend backend;
-    const char *label;
+    const char *label;        /* an @ stands for the GPU's BLAS */
     const char *groups, *ops; /* lists; NULL for all, and after a '!' for all others */
     enum place place;
     enum metric metric;
@@ -30,6 +30,9 @@ struct figure {
 
 /* They end with one that has no label. */
 extern const struct figure figures[];
+
+/* Valid until the next call. */
+const char *figure_label(const struct run *run, const struct figure *figure);
 
 /* The cell's part in a figure, or NaN. */
 double value_in(const struct figure *figure, const struct measurement *measurement);

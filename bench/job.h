@@ -18,6 +18,7 @@ union constant {
 
 struct job {
     plait_context *ctx;
+    const char *device; /* as it was named to plait_open */
     struct cell cell;
     plait_view vectors[MAX_VECTORS]; /* the whole span of each, with increment 1 */
     plait_view results;
@@ -42,7 +43,7 @@ struct library {
 };
 
 extern const struct library native_library, cblas_library, plain_library, stream_library;
-extern const struct library clblast_library, cublas_library, copy_library;
+extern const struct library clblast_library, cublas_library, rocblas_library, copy_library;
 
 /* Each sets the job's message, and returns false, on failure. */
 bool fail(struct job *job, const char *format, ...) __attribute__((format(printf, 2, 3)));

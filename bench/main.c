@@ -11,7 +11,7 @@
 
 static const char usage[] =
     "Usage: plait-bench [OPTION]...\n"
-    "  --device NAME   cpu (default), opencl[:N] or cuda[:N]\n"
+    "  --device NAME   cpu (default), opencl[:N], cuda[:N] or hip[:N]\n"
     "  --peers FOLDER  where fetch-peers put them (default: $PLAIT_PEERS, or BUILD/peers)\n"
     "  --base FOLDER   compare with this other build of Plait, and not with the peers\n"
     "  --out PREFIX    write PREFIX.json and the plots (default: BUILD/bench-BACKEND)\n"
@@ -102,7 +102,8 @@ static void choose_contenders(struct run *run, const char *build, const char *pe
         cpu->device = "cpu";
         cpu->in_child = true;
     } else {
-        add_contender(run, "cublas", PEER, &cublas_library);
+        const struct library *peer = is_hip(run) ? &rocblas_library : &cublas_library;
+        add_contender(run, peer->name, PEER, peer);
         add_contender(run, "copy", LIMIT, &copy_library);
     }
 }
@@ -190,9 +191,9 @@ int main(int argc, char **argv)
     run.device = options.device;
     run.info = open_device(options.device, &device);
     run.cpu = open_device("cpu", &cpu);
-    run.backend = strcmp(run.info->backend, "cpu") == 0    ? CPU
-                  : strcmp(run.info->backend, "cuda") == 0 ? CUDA
-                                                           : OPENCL;
+    run.backend = strcmp(run.info->backend, "cpu") == 0      ? CPU
+                  : strcmp(run.info->backend, "opencl") == 0 ? OPENCL
+                                                             : GPU;
 
     const struct filters *filters = &options.filters;
     struct cell *cells;

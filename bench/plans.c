@@ -66,12 +66,12 @@ static const struct plan plans[] = {
     /* All the Level 1 that CLBlast implements. */
     {OPENCL, LEVEL1, "copy,swap,axpy,dot," SINGLES, ALL, "4096,8m,mem", 1, false},
 
-    {CUDA, LEVEL1, PAIRS "," SINGLES ",iamin", ALL, "4096,l2,mem", 1, false},
-    {CUDA, LEVEL1, "rotm", REAL, "4096,l2,mem", 1, false},
-    {CUDA, BATCH, BATCHED, REAL, "256", 1, false},
-    {CUDA, SOLVER, "cg_step,cg_step_host", REAL, "4096,262144,2097152,16777216,mem", 1, false},
-    {CUDA, FUSED, FUSIONS, REAL, "mem", 1, false},
-    {CUDA, HALF, HALVES, "f16,bf16", "mem", 1, false},
+    {GPU, LEVEL1, PAIRS "," SINGLES ",iamin", ALL, "4096,l2,mem", 1, false},
+    {GPU, LEVEL1, "rotm", REAL, "4096,l2,mem", 1, false},
+    {GPU, BATCH, BATCHED, REAL, "256", 1, false},
+    {GPU, SOLVER, "cg_step,cg_step_host", REAL, "4096,262144,2097152,16777216,mem", 1, false},
+    {GPU, FUSED, FUSIONS, REAL, "mem", 1, false},
+    {GPU, HALF, HALVES, "f16,bf16", "mem", 1, false},
 };
 
 bool listed(const char *list, const char *name)
@@ -96,7 +96,7 @@ static int64_t length_of(const struct listing *list, enum backend backend, const
     bool mem = strcmp(cell->size, "mem") == 0;
     if (strcmp(cell->size, "long") == 0)
         return memory_bytes(list->cpu) / 2 / element;
-    if (mem && backend == CUDA)
+    if (mem && backend == GPU)
         return (1 << 30) / element;
     int64_t n = length_of_size(cell->size, cell->footprint * llabs(cell->inc),
                                mem ? list->cpu : list->device);

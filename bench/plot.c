@@ -18,7 +18,8 @@ struct panel {
 
 static const char *label(const struct contender *contender)
 {
-    static const char *const labels[] = {"Plait", "MKL", "OpenBLAS", "BLIS", "CLBlast", "cuBLAS"};
+    static const char *const labels[] = {"Plait",   "MKL",    "OpenBLAS", "BLIS",
+                                         "CLBlast", "cuBLAS", "rocBLAS"};
     for (int i = 0; i < COUNT(labels); i++)
         if (strcasecmp(labels[i], contender->name) == 0)
             return labels[i];

@@ -5,6 +5,7 @@
 #include "contender.h"
 
 #include <stdio.h>
+#include <string.h>
 
 /* Plait is contender 0, and its control is 1. */
 enum { MAX_CONTENDERS = 7 };
@@ -37,6 +38,11 @@ struct run {
     double
         first_result[2]; /* seconds from a process's start, with a cold and a warm kernel cache */
 };
+
+static inline bool is_hip(const struct run *run)
+{
+    return strcmp(run->info->backend, "hip") == 0;
+}
 
 void measure(struct run *run, const struct cell *cell, struct measurement *measurement);
 /* Returns false, having said why, if a process did not reach a right result. */

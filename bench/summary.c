@@ -67,9 +67,10 @@ static void print_verdict(const struct figure *figure, double target, double mea
                                               : "met");
 }
 
-static void print_figure(const struct figure *figure, const struct ranking *r)
+static void print_figure(const struct run *run, const struct figure *figure,
+                         const struct ranking *r)
 {
-    printf("%-40s", figure->label);
+    printf("%-40s", figure_label(run, figure));
     print_verdict(figure, figure->mean, r->mean);
     print_verdict(figure, figure->each, r->cells->value);
     printf(" %5d %4d  %s\n", r->count, r->missing, cell_name(&r->cells->measurement->cell));
@@ -88,7 +89,7 @@ static void print_figures(const struct run *run, struct ranking *r)
         for (int i = 0; figure->backend == run->backend && i < r->count && i < run->worst_cells;
              i++) {
             if (i == 0)
-                printf("\nThe worst cells of: %s\n", figure->label);
+                printf("\nThe worst cells of: %s\n", figure_label(run, figure));
             print_ranked(run, r->cells[i]);
         }
     }
@@ -99,7 +100,7 @@ static void print_figures(const struct run *run, struct ranking *r)
             continue;
         rank(run, figure, r);
         if (r->count)
-            print_figure(figure, r);
+            print_figure(run, figure, r);
         unmeasured += !r->count && figure->mean > 0;
     }
     if (!isnan(run->first_result[1])) {
@@ -126,7 +127,7 @@ static void print_comparison(const struct run *run, struct ranking *r)
         struct figure figure = {.label = groups[g].name, .groups = groups[g].name, .metric = RATIO};
         rank(run, &figure, r);
         if (r->count)
-            print_figure(&figure, r);
+            print_figure(run, &figure, r);
     }
 }
 

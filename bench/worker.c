@@ -40,12 +40,13 @@ static void pin_threads(bool pinned)
 
 static enum outcome open_library(struct worker *worker, const struct mailbox *mail)
 {
-    static const struct library *const libraries[] = {&native_library, &cblas_library,
-                                                      &stream_library, &clblast_library,
-                                                      &cublas_library, &copy_library};
+    static const struct library *const libraries[] = {
+        &native_library, &cblas_library,   &stream_library, &clblast_library,
+        &cublas_library, &rocblas_library, &copy_library};
     for (int i = 0; i < COUNT(libraries); i++) // NOLINT(bugprone-sizeof-expression)
         if (strcmp(libraries[i]->name, mail->library) == 0)
             worker->library = libraries[i];
+    job.device = mail->device;
     if (!job.ctx && !succeeded(&job, plait_open(mail->device, &job.ctx)))
         return FAILED;
     return worker->library->open(&job, mail->name, mail->folder) ? DONE : FAILED;

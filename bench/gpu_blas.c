@@ -1,15 +1,14 @@
-/* cuBLAS, on the stream and the memory of Plait's context. Like Plait, it takes constants by value
- * and leaves results on the device. */
-#include "job.h"
+/* cuBLAS or rocBLAS, on the stream and the memory of Plait's context. Like Plait, it takes
+ * constants by value and leaves results on the device. */
+#include "gpu_blas.h"
 
 #include <assert.h>
 #include <dlfcn.h>
 #include <limits.h>
 #include <stdio.h>
 #include <stdlib.h>
-#include <string.h>
 
-enum { HOST_MODE = 0, DEVICE_MODE = 1, NO_TRANSPOSE = 0, R_32F = 0, R_16F = 2, R_16BF = 14 };
+enum { HOST_MODE = 0, DEVICE_MODE = 1 };
 
 /* The prototypes: a handle and a length, then vectors (v), typed vectors (t) and pointers (p). */
 #define P const void *
@@ -24,6 +23,7 @@ typedef int scal_ex(P, int, P, int, P, int, int, int);
 typedef int axpy_ex(P, int, P, int, P, int, int, P, int, int, int);
 typedef int geam(P, int, int, int, int, P, V, P, V, V);
 
+static const struct vendor *vendor;
 /* A handle for each pointer mode, so that no timed call has to switch it. */
 static void *library, *handles[2], *routines[ROTM + 1];
 static int status; /* of the first call that failed */
@@ -35,64 +35,58 @@ static void note(int result)
 
 static void *load_library(void)
 {
-    const char *homes[] = {NULL, getenv("CUDA_HOME"), "/usr/local/cuda"};
+    const char *homes[] = {NULL, getenv(vendor->variable), vendor->folder};
     void *found = NULL;
-    for (int version = 13; version >= 12; version--)
+    for (int version = vendor->newest; version >= vendor->oldest; version--)
         for (int i = 0; i < COUNT(homes) && !found; i++) {
             char path[PATH_MAX];
-            snprintf(path, sizeof path, "%s%slibcublas.so.%d", homes[i] ? homes[i] : "",
-                     homes[i] ? "/lib64/" : "", version);
+            if (homes[i])
+                snprintf(path, sizeof path, "%s/%s/%s.%d", homes[i], vendor->libraries,
+                         vendor->stem, version);
+            else
+                snprintf(path, sizeof path, "%s.%d", vendor->stem, version);
             found = dlopen(path, RTLD_NOW);
         }
     return found;
 }
 
-static bool open_cublas(struct job *job, const char *name, const char *folder)
+bool open_gpu_blas(struct job *job, const struct vendor *chosen)
 {
-    (void)name, (void)folder;
-    const plait_info *info = plait_get_info(job->ctx);
-    void *driver = dlopen("libcuda.so.1", RTLD_NOW);
-    if (!driver || !(library = load_library()))
-        return fail(job, "neither libcublas.so.13 nor libcublas.so.12 loads");
-    int (*set_context)(void *) = dlsym(driver, "cuCtxSetCurrent");
-    int (*create)(void **) = dlsym(library, "cublasCreate_v2");
-    int (*set_stream)(void *, void *) = dlsym(library, "cublasSetStream_v2");
-    int (*set_mode)(void *, int) = dlsym(library, "cublasSetPointerMode_v2");
-    int (*get_version)(void *, int *) = dlsym(library, "cublasGetVersion_v2");
-    if (!set_context || !create || !set_stream || !set_mode || !get_version)
-        return fail(job, "cuBLAS or the driver lacks a symbol");
-    int version = 0;
-    note(set_context(info->native_context));
+    vendor = chosen;
+    if (!(library = load_library()))
+        return fail(job, "none of %s.%d to .%d loads", vendor->stem, vendor->oldest,
+                    vendor->newest);
+    int (*create)(void **) = dlsym(library, vendor->create);
+    int (*set_stream)(void *, void *) = dlsym(library, vendor->set_stream);
+    int (*set_mode)(void *, int) = dlsym(library, vendor->set_mode);
+    if (!create || !set_stream || !set_mode)
+        return fail(job, "%s lacks a symbol", vendor->name);
+    note(vendor->enter(job, library));
     for (int mode = HOST_MODE; mode <= DEVICE_MODE; mode++)
         if (status || (status = create(&handles[mode])) ||
-            (status = set_stream(handles[mode], info->native_queue)) ||
+            (status = set_stream(handles[mode], plait_get_info(job->ctx)->native_queue)) ||
             (status = set_mode(handles[mode], mode)))
-            return fail(job, "cuBLAS does not start: status %d", status);
-    get_version(handles[HOST_MODE], &version);
-    snprintf(job->message, MESSAGE, "cuBLAS %d.%d.%d", version / 10000, version / 100 % 100,
-             version % 100);
+            return fail(job, "%s does not start: status %d", vendor->name, status);
+    vendor->describe(job, library, handles[HOST_MODE]);
     return true;
 }
 
-static int bind_cublas(struct job *job)
+int bind_gpu_blas(struct job *job)
 {
     static double host_results[2];
     const struct cell *cell = &job->cell;
     if (cell->group == HALF) {
         /* Its reductions of half types give half results, which these sums would overflow. */
-        routines[SCAL] = dlsym(library, "cublasScalEx");
-        routines[AXPY] = dlsym(library, "cublasAxpyEx");
+        routines[SCAL] = dlsym(library, vendor->scal_ex);
+        routines[AXPY] = dlsym(library, vendor->axpy_ex);
         return (cell->op == SCAL || cell->op == AXPY) && routines[cell->op];
     }
     if (cell->op == FIELD_MUL || cell->op == FIELD_MUL_SCALE || cell->op == FIELD_ADD_MUL)
         return 0;
     for (enum op_id op = 0; op <= ROTM; op++) {
-        char name[48];
-        if (op == AXPBY)
-            snprintf(name, sizeof name, "cublas%cgeam", blas_letter(cell->type));
-        else
-            snprintf(name, sizeof name, "cublas%s_v2", blas_name(op, cell->type));
-        name[strlen("cublas")] += 'A' - 'a';
+        char name[48], sum[] = "?geam";
+        *sum = blas_letter(cell->type);
+        vendor->spell(name, sizeof name, op == AXPBY ? sum : blas_name(op, cell->type));
         if (!(routines[op] = dlsym(library, name)) && !(op == ROTM && is_complex(cell->type)))
             return 0;
     }
@@ -122,7 +116,7 @@ static void axpy(struct call c, enum scalar a, void *x, void *y)
     note(((pvv *)routines[AXPY])(handles[c.mode], c.n, constant(c, a), x, 1, y, 1));
 }
 
-/* cuBLAS has no axpby. It takes two calls, or one of the matrix sum, on the vector folded. */
+/* Neither has axpby. It takes two calls, or one of the matrix sum, on the vector folded. */
 static void axpby(struct call c, enum scalar a, void *x, enum scalar b, void *y)
 {
     int rows = c.n % 4096 ? c.n : 4096;
@@ -130,9 +124,9 @@ static void axpby(struct call c, enum scalar a, void *x, enum scalar b, void *y)
         scal(c, b, y);
         axpy(c, a, x, y);
     } else {
-        note(((geam *)routines[AXPBY])(handles[c.mode], NO_TRANSPOSE, NO_TRANSPOSE, rows,
-                                       c.n / rows, constant(c, a), x, rows, constant(c, b), y, rows,
-                                       y, rows));
+        note(((geam *)routines[AXPBY])(handles[c.mode], vendor->no_transpose, vendor->no_transpose,
+                                       rows, c.n / rows, constant(c, a), x, rows, constant(c, b), y,
+                                       rows, y, rows));
     }
 }
 
@@ -151,13 +145,12 @@ static void cg_update(struct call c, void *const *v, int64_t slot)
 
 static void run_half(struct call c, void *x, void *y)
 {
-    int type = c.job->cell.type == PLAIT_F16 ? R_16F : R_16BF;
+    int type = c.job->cell.type == PLAIT_F16 ? vendor->f16 : vendor->bf16, f32 = vendor->f32;
     void *h = handles[HOST_MODE];
     if (c.job->cell.op == SCAL)
-        note(((scal_ex *)routines[SCAL])(h, c.n, constant(c, UNIT), R_32F, x, type, 1, R_32F));
+        note(((scal_ex *)routines[SCAL])(h, c.n, constant(c, UNIT), f32, x, type, 1, f32));
     else
-        note(((axpy_ex *)routines[AXPY])(h, c.n, constant(c, A), R_32F, x, type, 1, y, type, 1,
-                                         R_32F));
+        note(((axpy_ex *)routines[AXPY])(h, c.n, constant(c, A), f32, x, type, 1, y, type, 1, f32));
 }
 
 static void run_member(struct call c, void *const *v, int64_t member)
@@ -200,7 +193,7 @@ static void run_member(struct call c, void *const *v, int64_t member)
     }
 }
 
-static bool run_cublas(struct job *job, int variant, int64_t calls)
+bool run_gpu_blas(struct job *job, int variant, int64_t calls)
 {
     const struct cell *cell = &job->cell;
     struct call c = {job, (int)cell->n, variant, cell->op == CG_STEP ? DEVICE_MODE : HOST_MODE};
@@ -212,7 +205,5 @@ static bool run_cublas(struct job *job, int variant, int64_t calls)
                 v[i] = address(plait_at(job->vectors[i], m * cell->stride));
             cell->group == HALF ? run_half(c, v[0], v[1]) : run_member(c, v, m);
         }
-    return status == 0 || fail(job, "cuBLAS gave the status %d", status);
+    return status == 0 || fail(job, "%s gave the status %d", vendor->name, status);
 }
-
-const struct library cublas_library = {"cublas", open_cublas, bind_cublas, run_cublas, 1};
