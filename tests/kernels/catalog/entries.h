@@ -165,6 +165,12 @@ ENTRY(gather_scatter_add, , "i? l? x[i] y[l]", EACH y += x)
 ENTRY(cg_update, , "rho d p q x r >rr'", EACH { x += rho / d * p; r -= rho / d * q; rr += N(r); })
 ENTRY(cg_update, solved, "rho=0 d=0 p q x r >rr'", EACH rr += N(r))
 ENTRY(cg_direction, , "rr rho r p", EACH p = r + rr / rho * p)
+ENTRY(cg_update_jacobi, , "rho d p q m~' x r >c' >rr'",
+      EACH { x += rho / d * p; r -= rho / d * q; c += dot(r, m * r); rr += N(r); })
+ENTRY(cg_update_jacobi, breakdown, "rho d=0 p q m~' x r >c' >rr'",
+      EACH { c += dot(r, m * r); rr += N(r); })
+ENTRY(cg_direction_jacobi, , "c rho m~' r p", EACH p = m * r + c / rho * p)
+ENTRY(cg_direction_jacobi, first, "c rho=0 m~' r p", EACH p = m * r)
 ENTRY(cg_step, , "a' b' x w y~ z", EACH { y += a * w; z -= a * x; w = z + b * w; })
 ENTRY(cg_residual, , "a' x y~ >yy' >d'",
       EACH { t = y; y += a * x; yy += N(y); d += re(dot(y, y - t)); })
@@ -193,6 +199,11 @@ ENTRY(pipecg_advance, any_beta, "A[k]' B[k]'? X[k]? p? x",
 ENTRY(bicgstab_half, , "rr'+ 0 rho d v r >s >alpha >c'", m = 1; bicgstab_half(rho / d))
 ENTRY(bicgstab_half, breakdown, "rr'+ 0 rho d=0 v r >s >alpha >c'", m = 1; bicgstab_half(0))
 ENTRY(bicgstab_half, solved, "rr'=1 1 rho d v r s alpha c'", )
+ENTRY(bicgstab_half_jacobi, , "rr'+ 0 rho d v r m~ >s >q >alpha >c'",
+      alpha = rho / d; EACH { s = r - alpha * v; q = m * s; c += N(s); })
+ENTRY(bicgstab_half_jacobi, breakdown, "rr'+ 0 rho d=0 v r m~' >s >q >alpha >c'",
+      EACH { s = r; q = m * s; c += N(s); })
+ENTRY(bicgstab_half_jacobi, solved, "rr'=1 1 rho d v r m~ s q alpha c'", )
 ENTRY(bicgstab_half_weighted, , "rr'+ 0 rho d v r >s m~' >alpha >c'", bicgstab_half(rho / d))
 ENTRY(bicgstab_half_weighted, solved, "rr'=0 0 rho d v r s m~' alpha c'", )
 ENTRY(bicgstab_update, , "rr'+ 0 rho* alpha c d' p q s t u x >r >omega >beta",
@@ -205,6 +216,9 @@ ENTRY(bicgstab_update_weighted, , "rr'+ 0 rho* alpha c d' p q s t u x >r m~' >om
 ENTRY(bicgstab_update_weighted, solved, "rr'=1 2 rho* alpha c d' p q s t u x r m~' omega* beta*", )
 ENTRY(bicgstab_direction, , "rr'+ 0 beta omega v r p", EACH p = r + beta * (p - omega * v))
 ENTRY(bicgstab_direction, solved, "rr'=0 0 beta omega v r p", )
+ENTRY(bicgstab_direction_jacobi, , "rr'+ 0 beta omega v r m~ p >q",
+      EACH { p = r + beta * (p - omega * v); q = m * p; })
+ENTRY(bicgstab_direction_jacobi, solved, "rr'=0 0 beta omega v r m~ p q", )
 ENTRY(gmres_update, , "C[k] X[k] w >d'", EACH { FOR_K w -= C[k] * X[k]; d += N(w); })
 ENTRY(gmres_update_weighted, , "C[k] X[k] w m~'+ >d'^",
       EACH { FOR_K w -= C[k] * X[k]; d += N(w) * m; })
