@@ -14,6 +14,7 @@ add_solver(cg poisson cg.c ranks_one.c)
 add_solver(pipelined-cg poisson pipelined_cg.c ranks_one.c)
 add_solver(bicgstab sparse bicgstab.c)
 add_solver(gmres sparse gmres.c)
+add_solver(jacobi sparse jacobi.c)
 add_solver(refine sparse refine.c)
 
 if(TARGET plait_mpi)

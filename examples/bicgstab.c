@@ -1,6 +1,6 @@
 /* BiCGStab on a complex system, for a batch of right-hand sides. Each call serves the whole batch,
  * and each member has scalars of its own on the device. The kernels skip a member whose
- * <r,r> is down to its goal. */
+ * <r,r> is down to its goal, and one that has broken down gets a goal of infinity. */
 #include "sparse.h"
 
 #include <math.h>
@@ -22,27 +22,28 @@ static double complex source(int member, int side, int i)
     case ONE_MODE: return sin(x) * sin(y);
     case THREE_MODES: return (sin(x) + I * sin(3 * x) + sin(7 * x)) * sin(y);
     case UNIFORM: return 1 + I;
-    case POINT: return i == side * side / 3;
+    case POINT: return i == (int64_t)side * side / 3;
     default: return 0;
     }
 }
 
-/* Solves for each part of `sources`, into that part of `solutions`, which starts as zeros. */
+/* Solves for each part of `sources`. That part of `solutions` gets the iterate with the least
+ * residual. */
 static void solve(const struct device_matrix *a, plait_view sources, plait_view solutions,
-                  int steps[MEMBERS])
+                  int steps[MEMBERS], struct progress progress[MEMBERS])
 {
     plait_context *ctx = a->ctx;
     int64_t n = sources.length;
-    plait_view memory[] = {zeros(ctx, PLAIT_C64, 5 * n), zeros(ctx, PLAIT_C64, 6 * MEMBERS),
+    plait_view memory[] = {zeros(ctx, PLAIT_C64, 6 * n), zeros(ctx, PLAIT_C64, 6 * MEMBERS),
                            zeros(ctx, PLAIT_F64, 4 * MEMBERS)};
-    plait_view vectors[5], numbers[6], reals[4];
+    plait_view vectors[6], numbers[6], reals[4];
     for (int i = 0; i < COUNT(vectors); i++)
         vectors[i] = plait_split(plait_slice(memory[0], i * n, n, 1), MEMBERS);
     for (int i = 0; i < COUNT(numbers); i++)
         numbers[i] = plait_slice(memory[1], i * MEMBERS, MEMBERS, 1);
     for (int i = 0; i < COUNT(reals); i++)
         reals[i] = plait_slice(memory[2], i * MEMBERS, MEMBERS, 1);
-    plait_view b = plait_split(sources, MEMBERS), x = plait_split(solutions, MEMBERS);
+    plait_view b = plait_split(sources, MEMBERS), x = vectors[5];
     plait_view r = vectors[0], p = vectors[1], v = vectors[2], s = vectors[3], t = vectors[4];
     plait_view rho = numbers[0], bv = numbers[1], ts = numbers[2];
     plait_view alpha = numbers[3], beta = numbers[4], omega = numbers[5];
@@ -53,18 +54,30 @@ static void solve(const struct device_matrix *a, plait_view sources, plait_view 
     check(plait_copy(ctx, b, p));
     check(plait_dot_sumsq(ctx, b, r, rho, ss, rr));
     check(plait_transfer(ctx, rr, plait_f64(seen, MEMBERS)));
-    for (int m = 0; m < MEMBERS; m++)
+    for (int m = 0; m < MEMBERS; m++) {
         goals[m] = TOLERANCE * TOLERANCE * seen[m];
-    check(plait_transfer(ctx, plait_f64(goals, MEMBERS), goal));
+        progress[m] = start_progress(goals[m], MOST_STEPS);
+    }
 
-    for (int step = 1; step <= MOST_STEPS; step++) {
-        bool any_left = false;
+    for (int step = 0, left = MEMBERS;; step++) {
+        int were_left = left;
         for (int m = 0; m < MEMBERS; m++) {
-            any_left |= seen[m] > goals[m];
-            steps[m] += seen[m] > goals[m];
+            if (isinf(goals[m]))
+                continue;
+            int64_t length = n / MEMBERS;
+            if (seen[m] < progress[m].least)
+                check(plait_copy(ctx, plait_slice(memory[0], 5 * n + m * length, length, 1),
+                                 plait_slice(solutions, m * length, length, 1)));
+            steps[m] = step;
+            if (!goes_on(&progress[m], step, seen[m])) {
+                goals[m] = INFINITY;
+                left--;
+            }
         }
-        if (!any_left)
+        if (left == 0)
             break;
+        if (step == 0 || left < were_left)
+            check(plait_transfer(ctx, plait_f64(goals, MEMBERS), goal));
 
         multiply(a, p, v);
         check(plait_dot(ctx, b, v, bv));
@@ -81,28 +94,35 @@ static void solve(const struct device_matrix *a, plait_view sources, plait_view 
 
 int main(int argc, char **argv)
 {
-    int side = argc > 2 ? parse_count(argv[2], 10000) : 100, n = side * side;
+    bool has_file = argc > 2 && names_matrix_file(argv[2]);
+    int side = argc > 2 && !has_file ? parse_count(argv[2], 10000) : 100;
     if (argc > 3 || side == 0)
-        usage("plait-bicgstab [DEVICE [POINTS_PER_SIDE, 1 to 10000]]");
+        usage("plait-bicgstab [DEVICE [POINTS_PER_SIDE, 1 to 10000 | FILE.mtx]]");
     plait_context *ctx = NULL;
     check(plait_open(argc > 1 ? argv[1] : NULL, &ctx));
 
-    struct matrix matrix = grid_matrix(side, 0, -0.05 + 0.2 * I); /* a damped Helmholtz equation */
+    /* The built-in matrix is that of a damped Helmholtz equation. */
+    struct matrix matrix =
+        has_file ? load_system(argv[2], "BiCGStab") : grid_matrix(side, 0, -0.05 + 0.2 * I);
+    int64_t n = matrix.rows;
+    side = (int)ceil(sqrt((double)n));
     struct device_matrix a = matrix_upload(ctx, &matrix, PLAIT_C64);
     double complex *sources = allocate(MEMBERS * n, sizeof *sources);
-    for (int i = 0; i < MEMBERS * n; i++)
-        sources[i] = source(i / n, side, i % n);
+    for (int64_t i = 0; i < MEMBERS * n; i++)
+        sources[i] = source((int)(i / n), side, (int)(i % n));
     plait_view b = upload(ctx, plait_c64(sources, MEMBERS * n)), x = zeros(ctx, b.type, b.length);
 
     int steps[MEMBERS] = {0};
-    solve(&a, b, x, steps);
+    struct progress progress[MEMBERS];
+    solve(&a, b, x, steps, progress);
 
     bool solved = true;
     printf("%-16s %10s %14s\n", "right-hand side", "iterations", "true residual");
     for (int m = 0; m < MEMBERS; m++) {
-        double residual = true_residual(ctx, &matrix, &sources[m * n], plait_slice(x, m * n, n, 1));
+        double residual =
+            final_residual(ctx, &matrix, &sources[m * n], plait_slice(x, m * n, n, 1));
         printf("%-16s %10d %14.2e\n", names[m], steps[m], residual);
-        solved &= is_solved(residual, TOLERANCE);
+        solved &= is_solved(residual, TOLERANCE, progress[m].failure);
     }
 
     release(ctx, (plait_view[]){b, x}, 2);

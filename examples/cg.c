@@ -56,7 +56,7 @@ static int solve_plain(struct poisson *s)
         double rho = rr;
         poisson_apply(s, p, q);
         check(plait_bound_run(dot_pq));
-        alpha = rho / pq;
+        alpha = pq != 0 ? rho / pq : 0;
         minus_alpha = -alpha;
         check(plait_bound_run(update_x));
         check(plait_bound_run(update_r));

@@ -1,5 +1,7 @@
 #include "common.h"
 
+#include <float.h>
+#include <math.h>
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -77,11 +79,35 @@ const plait_kernel *compile(plait_context *ctx, const char *formula)
     return kernel;
 }
 
-bool is_solved(double residual, double tolerance)
+struct progress start_progress(double goal, int most_steps)
+{
+    return (struct progress){goal, INFINITY, INFINITY, .most_steps = most_steps};
+}
+
+bool goes_on(struct progress *p, int steps, double rr)
+{
+    p->idle_steps = rr == p->last ? p->idle_steps + 1 : 0; /* once may be chance */
+    p->least = fmin(p->least, rr);
+    p->last = rr;
+    if (rr <= p->goal)
+        return false;
+    if (!isfinite(rr))
+        p->failure = "breakdown: the residual is not finite";
+    else if (DBL_EPSILON * sqrt(rr) > 1000 * sqrt(p->goal)) /* its rounding errors will stay */
+        p->failure = "breakdown: the residual has grown past recovery";
+    else if (p->idle_steps >= 3)
+        p->failure = "breakdown: the steps no longer change the residual";
+    else if (steps >= p->most_steps)
+        p->failure = "it has reached its limit of steps";
+    return !p->failure;
+}
+
+bool is_solved(double residual, double tolerance, const char *failure)
 {
     if (residual <= 2 * tolerance)
         return true;
-    fprintf(stderr, "not solved: the true residual is %.2e, and the goal %g\n", residual,
-            tolerance);
+    fflush(stdout);
+    fprintf(stderr, "not solved: the true residual is %.2e, and the goal %g; %s\n", residual,
+            tolerance, failure ? failure : "rounding has parted the solver's residual from it");
     return false;
 }

@@ -33,8 +33,21 @@ const plait_kernel *builtin(const char *name);
 /* A kernel that lives as long as the context. */
 const plait_kernel *compile(plait_context *ctx, const char *formula);
 
-/* Whether a true residual meets the tolerance; says so if not. A solver stops on its recurrence,
- * which drifts from the truth by rounding, so this allows a factor of two. */
-bool is_solved(double residual, double tolerance);
+/* What the <r,r> of each step says of a solver. */
+struct progress {
+    double goal, least, last; /* of <r,r> */
+    int most_steps, idle_steps;
+    const char *failure; /* why it has stopped short of the goal, or NULL */
+};
+
+struct progress start_progress(double goal, int most_steps);
+
+/* Takes note of <r,r> after some steps, and says whether to make another. */
+bool goes_on(struct progress *p, int steps, double rr);
+
+/* Whether a true residual meets the tolerance; says so if not, with the `failure` if there is one.
+ * A solver stops on its recurrence, which drifts from the truth by rounding, so this allows a
+ * factor of two. */
+bool is_solved(double residual, double tolerance, const char *failure);
 
 #endif

@@ -2,11 +2,13 @@
  * b = A 1. Two calls, mdot and maxpy, orthogonalise a vector against the whole basis. */
 #include "sparse.h"
 
+#include <float.h>
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
 
 #define TOLERANCE 1e-8
+#define NO_GAIN 1e-10 /* a relative change of the residual that rounding may account for */
 
 enum { MOST_RESTART = 500, MOST_CYCLES = 200 };
 
@@ -14,11 +16,16 @@ struct gmres {
     plait_context *ctx;
     struct device_matrix a;
     int restart;
-    plait_view v[MOST_RESTART + 1]; /* the basis, on the device */
+    /* On the device: the basis, and a candidate for the next x with its residual. */
+    plait_view b, x, v[MOST_RESTART + 1], new_x, r;
+    double goal, residual; /* as norms */
+    double a_norm;         /* the largest |A v| so far */
+    int steps;
     /* The small least-squares problem, on the host: h[k] is a column, and g the right-hand side. */
     double complex h[MOST_RESTART][MOST_RESTART + 1], g[MOST_RESTART + 1];
     double complex sine[MOST_RESTART];
     double cosine[MOST_RESTART];
+    double promised[MOST_RESTART + 1]; /* the residual after each step, but for rounding */
 };
 
 /* Host numbers as the scalars of a call. Real vectors see only their real parts. */
@@ -29,18 +36,16 @@ static plait_view scalars(const struct gmres *s, double complex *values, int cou
     return plait_slice(plait_f64((double *)values, 2 * count), 0, count, 2);
 }
 
-/* Gives the norm that v had. */
-static double normalise(plait_context *ctx, plait_view v)
+static double norm_of(plait_context *ctx, plait_view v)
 {
     double norm = 0;
     check(plait_nrm2(ctx, v, plait_f64(&norm, 1)));
-    if (norm > 0)
-        check(plait_scal(ctx, plait_val(1 / norm), v));
     return norm;
 }
 
-/* Makes v[k + 1] and h[k]. Classical Gram-Schmidt is as good as the modified form if done twice. */
-static void extend_basis(struct gmres *s, int k)
+/* Makes h[k], and v[k + 1] unless the Krylov space is complete. Classical Gram-Schmidt is as good
+ * as the modified form if done twice. */
+static bool extend_basis(struct gmres *s, int k)
 {
     plait_view basis = plait_list(s->v, k + 1), w = s->v[k + 1];
     multiply(&s->a, s->v[k], w);
@@ -53,7 +58,16 @@ static void extend_basis(struct gmres *s, int k)
         }
         check(plait_maxpy(s->ctx, scalars(s, parts, k + 1), basis, w));
     }
-    s->h[k][k + 1] = normalise(s->ctx, w);
+    double rest = norm_of(s->ctx, w), whole = rest;
+    for (int i = 0; i <= k; i++)
+        whole = hypot(whole, cabs(s->h[k][i]));
+    s->a_norm = fmax(s->a_norm, whole);
+    s->h[k][k + 1] = rest;
+    /* Of a vector that lies in the space, two passes leave about the square of epsilon. */
+    bool is_new = rest > 1e-6 * DBL_EPSILON * s->a_norm;
+    if (is_new)
+        check(plait_scal(s->ctx, plait_val(1 / rest), w));
+    return is_new;
 }
 
 static void rotate(const struct gmres *s, int i, double complex *column)
@@ -73,55 +87,74 @@ static void triangulate(struct gmres *s, int k)
                          &s->cosine[k], (plait_complex64 *)&s->sine[k]));
     s->g[k + 1] = 0;
     rotate(s, k, s->g);
+    s->promised[k + 1] = cabs(s->g[k + 1]);
 }
 
-/* Improves x in at most `restart` steps, and gives their number: 0 if x is good enough. */
-static int cycle(struct gmres *s, plait_view b, plait_view x, double goal)
+/* Moves x by the first `steps` vectors of the basis, if that does as well as one fewer would. It
+ * does not where A is singular on them, as the last pivot is then zero, or a rounding error. */
+static bool try_steps(struct gmres *s, int steps)
 {
-    multiply(&s->a, x, s->v[0]);
-    check(plait_axpby(s->ctx, plait_val(1), b, plait_val(-1), s->v[0]));
-    s->g[0] = normalise(s->ctx, s->v[0]);
-
-    int steps = 0;
-    for (; steps < s->restart && cabs(s->g[steps]) > goal; steps++) {
-        extend_basis(s, steps);
-        triangulate(s, steps);
-        if (s->h[steps][steps] == 0) /* A is singular, and the new direction of no use */
-            break;
-    }
+    double complex y[MOST_RESTART];
     for (int k = steps - 1; k >= 0; k--) {
-        s->g[k] /= s->h[k][k];
-        for (int i = 0; i < k; i++)
-            s->g[i] -= s->h[k][i] * s->g[k];
+        if (s->h[k][k] == 0)
+            return false;
+        y[k] = s->g[k];
+        for (int j = k + 1; j < steps; j++)
+            y[k] -= s->h[j][k] * y[j];
+        y[k] /= s->h[k][k];
     }
-    check(plait_maxpy(s->ctx, scalars(s, s->g, steps), plait_list(s->v, steps), x));
-    return steps;
+    check(plait_copy(s->ctx, s->x, s->new_x));
+    check(plait_maxpy(s->ctx, scalars(s, y, steps), plait_list(s->v, steps), s->new_x));
+    multiply(&s->a, s->new_x, s->r);
+    check(plait_axpby(s->ctx, plait_val(1), s->b, plait_val(-1), s->r));
+    double residual = norm_of(s->ctx, s->r);
+    if (!(residual <= (1 + NO_GAIN) * s->promised[steps - 1]))
+        return false;
+    check(plait_copy(s->ctx, s->new_x, s->x));
+    s->residual = residual;
+    return true;
 }
 
-static int solve(struct gmres *s, plait_view b, plait_view x)
+/* Improves x in at most `restart` steps. Gives the reason if another cycle would be of no use. */
+static const char *cycle(struct gmres *s)
 {
-    double b_norm = 0;
-    check(plait_nrm2(s->ctx, b, plait_f64(&b_norm, 1)));
+    s->g[0] = s->promised[0] = s->residual;
+    check(plait_scal_copy(s->ctx, plait_val(1 / s->residual), s->r, s->v[0]));
+    int steps = 0;
+    bool is_complete = false;
+    for (; steps < s->restart && s->promised[steps] > s->goal && !is_complete; steps++) {
+        is_complete = !extend_basis(s, steps);
+        triangulate(s, steps);
+    }
+    s->steps += steps;
+
+    int useful = steps;
+    while (useful > 0 && !try_steps(s, useful))
+        useful--;
+    bool gains = s->residual < (1 - NO_GAIN) * s->promised[0];
+    /* On a complete space the residual is zero, unless A is singular there. */
+    if (is_complete && s->residual > s->promised[steps - 1] / 2)
+        return "breakdown: the matrix is singular on the Krylov space, which holds no better x";
+    return gains ? NULL : "stagnation: a whole cycle gains nothing";
+}
+
+/* Starts from x = 0. Gives the reason if it stops short of the goal. */
+static const char *solve(struct gmres *s)
+{
     for (int k = 0; k <= s->restart; k++)
-        check(plait_alloc(s->ctx, b.type, b.length, &s->v[k]));
-    int total = 0;
-    for (int cycles = 0, steps = 1; steps > 0 && cycles < MOST_CYCLES; cycles++) {
-        steps = cycle(s, b, x, TOLERANCE * b_norm);
-        total += steps;
-    }
-    release(s->ctx, s->v, s->restart + 1);
-    return total;
-}
+        check(plait_alloc(s->ctx, s->b.type, s->b.length, &s->v[k]));
+    check(plait_alloc(s->ctx, s->b.type, s->b.length, &s->new_x));
+    check(plait_alloc(s->ctx, s->b.type, s->b.length, &s->r));
+    check(plait_copy(s->ctx, s->b, s->r));
+    s->residual = norm_of(s->ctx, s->r);
+    s->goal = TOLERANCE * s->residual;
 
-static struct matrix load(const char *path)
-{
-    struct matrix matrix;
-    char message[512];
-    if (!read_matrix_market(path, &matrix, message, sizeof message))
-        fail("%s", message);
-    if (matrix.rows != matrix.columns)
-        fail("%s: GMRES needs a square matrix, not %d by %d", path, matrix.rows, matrix.columns);
-    return matrix;
+    const char *failure = NULL;
+    for (int cycles = 0; s->residual > s->goal && !failure; cycles++)
+        failure = cycles < MOST_CYCLES ? cycle(s) : "it has reached its limit of steps";
+    release(s->ctx, s->v, s->restart + 1);
+    release(s->ctx, (plait_view[]){s->new_x, s->r}, 2);
+    return failure;
 }
 
 int main(int argc, char **argv)
@@ -132,23 +165,23 @@ int main(int argc, char **argv)
         usage("plait-gmres [DEVICE [FILE.mtx [RESTART, 1 to 500]]]");
     check(plait_open(argc > 1 ? argv[1] : NULL, &s.ctx));
 
-    struct matrix matrix = argc > 2 ? load(argv[2]) : grid_matrix(32, 0.5, 0);
+    struct matrix matrix = argc > 2 ? load_system(argv[2], "GMRES") : grid_matrix(32, 0.5, 0);
     plait_type type = matrix.is_complex ? PLAIT_C64 : PLAIT_F64;
+    double complex *b = row_sums(&matrix);
     s.a = matrix_upload(s.ctx, &matrix, type);
-    double complex *row_sums = allocate(matrix.rows, sizeof *row_sums);
-    for (int64_t i = 0; i < matrix.count; i++)
-        row_sums[matrix.entries[i].row] += matrix.entries[i].value;
-    plait_view b = upload_as(s.ctx, type, row_sums, matrix.rows), x = zeros(s.ctx, type, b.length);
+    s.b = upload_as(s.ctx, type, b, matrix.rows);
+    s.x = zeros(s.ctx, type, matrix.rows);
 
-    int steps = solve(&s, b, x);
-    double residual = true_residual(s.ctx, &matrix, row_sums, x);
+    const char *failure = solve(&s);
+    double residual = true_residual(s.ctx, &matrix, b, s.x);
     printf("%d rows and %lld entries in %s: GMRES(%d) took %d steps to a true residual of %.2e\n",
-           matrix.rows, (long long)matrix.count, plait_type_name(type), s.restart, steps, residual);
+           matrix.rows, (long long)matrix.count, plait_type_name(type), s.restart, s.steps,
+           residual);
 
-    release(s.ctx, (plait_view[]){b, x}, 2);
+    release(s.ctx, (plait_view[]){s.b, s.x}, 2);
     matrix_release(&s.a);
     plait_close(s.ctx);
-    free(row_sums);
+    free(b);
     free(matrix.entries);
-    return is_solved(residual, TOLERANCE) ? 0 : 1;
+    return is_solved(residual, TOLERANCE, failure) ? 0 : 1;
 }

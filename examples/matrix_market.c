@@ -14,7 +14,7 @@
 #define BLANKS " \t\r\n\f\v"
 
 enum { COORDINATE, ARRAY };
-enum { REAL, DOUBLE, INTEGER, COMPLEX, PATTERN };
+enum { REAL, DOUBLE, INTEGER, UNSIGNED, COMPLEX, PATTERN };
 enum { GENERAL, SYMMETRIC, SKEW, HERMITIAN };
 
 struct reader {
@@ -23,6 +23,7 @@ struct reader {
     size_t room;
     long long number; /* of that line */
     int format, field, symmetry;
+    bool lists_diagonal; /* though it is a skew-symmetric array */
     char cause[160];
 };
 
@@ -108,7 +109,7 @@ static bool read_real(struct reader *r, double *value)
     const char *exponent = word + digits;
     bool has_letter = *exponent && strchr("edq", tolower((unsigned char)*exponent));
     if (*exponent && !has_letter && *exponent != '+' && *exponent != '-')
-        return expected(r, "a number", word);
+        return expected(r, isfinite(strtod(word, NULL)) ? "a number" : "a finite number", word);
 
     size_t size = strlen(word) + 3;
     char *plain = allocate((int64_t)size, 1);
@@ -120,6 +121,8 @@ static bool read_real(struct reader *r, double *value)
         return expected(r, "a number", word);
     if (r->field == INTEGER && *value != floor(*value))
         return expected(r, "an integer", word);
+    if (r->field == UNSIGNED && (*value != floor(*value) || *value < 0))
+        return expected(r, "an unsigned integer", word);
     return isfinite(*value) || refuse(r, "%.40s is too large for a double", word);
 }
 
@@ -132,12 +135,19 @@ static bool read_banner(struct reader *r)
     if (strcasecmp(next_word(r), "MatrixMarket") != 0)
         return refuse(r, "the file does not start with %%%%MatrixMarket");
     if (!choose(r, "matrix", &object) || !choose(r, "coordinate, array", &r->format) ||
-        !choose(r, "real, double, integer, complex, pattern", &r->field) ||
+        !choose(r, "real, double, integer, unsigned-integer, complex, pattern", &r->field) ||
         !choose(r, "general, symmetric, skew-symmetric, hermitian", &r->symmetry))
         return false;
-    if (r->field == PATTERN && (r->format == ARRAY || r->symmetry == SKEW))
-        return refuse(r, "a pattern can be neither an array nor skew-symmetric");
+    if (r->field == PATTERN && r->format == ARRAY)
+        return refuse(r, "a pattern cannot be an array");
+    if (r->field == UNSIGNED && r->symmetry == SKEW) /* the negatives would depend on the width */
+        return refuse(r, "unsigned integers cannot be skew-symmetric; write the matrix as general");
     return end_of_line(r);
+}
+
+static bool skips_diagonal(const struct reader *r)
+{
+    return r->symmetry == SKEW && !r->lists_diagonal;
 }
 
 /* Gives the number of entries that the file lists. */
@@ -154,8 +164,8 @@ static bool read_sizes(struct reader *r, struct matrix *a, long long *count)
     a->rows = (int32_t)rows;
     a->columns = (int32_t)columns;
     a->is_complex = r->field == COMPLEX;
-    *count = r->symmetry == GENERAL ? rows * columns
-                                    : rows * (rows + (r->symmetry == SKEW ? -1 : 1)) / 2;
+    *count =
+        r->symmetry == GENERAL ? rows * columns : rows * (rows + (skips_diagonal(r) ? -1 : 1)) / 2;
     if (r->format == COORDINATE && !read_count(r, "the number of entries", 0, 1LL << 62, count))
         return false;
     return end_of_line(r);
@@ -171,8 +181,9 @@ static bool read_value(struct reader *r, struct matrix *a, long long i, long lon
     double complex mirror = r->symmetry == SKEW        ? -value
                             : r->symmetry == HERMITIAN ? conj(value)
                                                        : value;
-    if (i == j && mirror != value)
-        return refuse(r, "the diagonal must be %s", r->symmetry == SKEW ? "zero" : "real");
+    /* SciPy calls a matrix Hermitian whatever its diagonal, so that is taken as it stands. */
+    if (i == j && r->symmetry == SKEW && value != 0)
+        return refuse(r, "the diagonal must be zero");
     if (value != 0)
         matrix_add(a, (int32_t)(i - 1), (int32_t)(j - 1), value);
     if (value != 0 && i != j && r->symmetry != GENERAL)
@@ -192,12 +203,27 @@ static bool read_entries(struct reader *r, struct matrix *a, long long count)
                 return false;
         } else if (++i > a->rows) { /* an array lists columns, or their lower triangle */
             j++;
-            i = r->symmetry == GENERAL ? 1 : j + (r->symmetry == SKEW);
+            i = r->symmetry == GENERAL ? 1 : j + skips_diagonal(r);
         }
         if (!read_value(r, a, i, j))
             return false;
     }
     return !next_line(r, false) || refuse(r, "more entries than the %lld announced", count);
+}
+
+/* From where the file stands. `a` is set only on success. */
+static bool read_matrix(struct reader *r, struct matrix *a)
+{
+    struct matrix read = {0};
+    long long count = 0;
+    bool good = read_banner(r) && read_sizes(r, &read, &count) && read_entries(r, &read, count) &&
+                !*r->cause;
+    if (good)
+        *a = read;
+    else
+        free(read.entries);
+    free(r->line);
+    return good;
 }
 
 bool read_matrix_market(const char *path, struct matrix *a, char *message, size_t size)
@@ -207,17 +233,13 @@ bool read_matrix_market(const char *path, struct matrix *a, char *message, size_
         snprintf(message, size, "%s: %s", path, strerror(errno));
         return false;
     }
-    struct matrix read = {0};
-    long long count = 0;
-    bool good = read_banner(&r) && read_sizes(&r, &read, &count) &&
-                read_entries(&r, &read, count) && !*r.cause;
-    if (good) {
-        *a = read;
-    } else {
+    bool good = read_matrix(&r, a);
+    /* Older releases of SciPy list the zeros on the diagonal of such a matrix. */
+    if (!good && r.format == ARRAY && r.field == COMPLEX && r.symmetry == SKEW)
+        good = fseek(r.file, 0, SEEK_SET) == 0 &&
+               read_matrix(&(struct reader){.file = r.file, .lists_diagonal = true}, a);
+    if (!good)
         snprintf(message, size, "%s:%lld: %s", path, r.number > 0 ? r.number : 1, r.cause);
-        free(read.entries);
-    }
-    free(r.line);
     fclose(r.file);
     return good;
 }

@@ -89,8 +89,7 @@ bool poisson_goes_on(struct poisson *s, int steps, double rr)
 {
     if (s->print_history && s->rank == 0)
         printf("%a\n", rr);
-    s->last_rr = rr;
-    return sqrt(rr) > TOLERANCE * norm_of_b(s) && steps < s->limit;
+    return goes_on(&s->progress, steps, rr);
 }
 
 static bool is_inside(const struct poisson *s, int64_t i)
@@ -170,6 +169,7 @@ static double run(struct poisson *s, const struct method *method, int *steps)
     while (s->call_count > 1)
         plait_bound_free(s->calls[--s->call_count].bound);
     s->stencil_seconds = 0;
+    s->progress = start_progress(pow(TOLERANCE * norm_of_b(s), 2), s->limit);
     double start = now(s);
     *steps = method->solve(s);
     return now(s) - start - s->stencil_seconds;
@@ -201,10 +201,10 @@ static bool report(struct poisson *s, const struct method *method)
     double residual = true_residual(s);
     if (s->rank == 0) {
         printf("%-10s %10d %12.2e %14.2e %10.3f ms %10.3f ms\n", method->name, steps,
-               sqrt(s->last_rr) / norm_of_b(s), residual, 1e3 * whole, 1e3 * vector_work);
+               sqrt(s->progress.last) / norm_of_b(s), residual, 1e3 * whole, 1e3 * vector_work);
         print_engines(s);
     }
-    return is_solved(residual, TOLERANCE);
+    return is_solved(residual, TOLERANCE, s->progress.failure);
 }
 
 static void print_heading(const struct poisson *s)
@@ -232,7 +232,7 @@ int poisson_main(int argc, char **argv, const struct method *methods, int count)
     if (s.print_history) {
         int steps = 0;
         run(&s, &methods[0], &steps);
-        solved = is_solved(true_residual(&s), TOLERANCE);
+        solved = is_solved(true_residual(&s), TOLERANCE, s.progress.failure);
     } else {
         if (s.rank == 0)
             print_heading(&s);

@@ -24,7 +24,8 @@ struct poisson {
     double *halo;
     int limit; /* of steps */
     bool print_history, time_stencil;
-    double stencil_seconds, last_rr;
+    double stencil_seconds;
+    struct progress progress;
     struct call {
         const char *kernel;
         plait_bound *bound;

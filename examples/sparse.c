@@ -1,7 +1,9 @@
 #include "sparse.h"
 
+#include <limits.h>
 #include <math.h>
 #include <stdlib.h>
+#include <string.h>
 
 /* One pass over the entries, with a gather and a scatter. It suits any pattern and runs on every
  * device; a real application would put its own, tuned product in its place. */
@@ -40,6 +42,41 @@ struct matrix grid_matrix(int side, double wind, double complex shift)
     return a;
 }
 
+struct matrix load_system(const char *path, const char *solver)
+{
+    struct matrix a;
+    char message[PATH_MAX + 256];
+    if (!read_matrix_market(path, &a, message, sizeof message))
+        fail("%s", message);
+    if (a.rows != a.columns)
+        fail("%s: %s needs a square matrix, not %d by %d", path, solver, a.rows, a.columns);
+    double largest = 0;
+    for (int64_t i = 0; i < a.count; i++)
+        largest =
+            fmax(largest, fmax(fabs(creal(a.entries[i].value)), fabs(cimag(a.entries[i].value))));
+    int exponent = 0;
+    frexp(largest, &exponent);
+    for (int64_t i = 0; i < a.count; i++) {
+        double complex value = a.entries[i].value;
+        a.entries[i].value = ldexp(creal(value), -exponent) + I * ldexp(cimag(value), -exponent);
+    }
+    return a;
+}
+
+bool names_matrix_file(const char *argument)
+{
+    const char *suffix = strrchr(argument, '.');
+    return suffix && strcmp(suffix, ".mtx") == 0;
+}
+
+double complex *row_sums(const struct matrix *a)
+{
+    double complex *sums = allocate(a->rows, sizeof *sums);
+    for (int64_t i = 0; i < a->count; i++)
+        sums[a->entries[i].row] += a->entries[i].value;
+    return sums;
+}
+
 plait_view upload_as(plait_context *ctx, plait_type type, const double complex *values, int64_t n)
 {
     if (type == PLAIT_C64)
@@ -76,6 +113,16 @@ double true_residual(plait_context *ctx, const struct matrix *a, const double co
     free(ax);
     free(host);
     return b_norm > 0 ? r_norm / b_norm : r_norm;
+}
+
+double final_residual(plait_context *ctx, const struct matrix *a, const double complex *b,
+                      plait_view x)
+{
+    double residual = true_residual(ctx, a, b, x);
+    if (residual <= 1)
+        return residual;
+    check(plait_fill(ctx, plait_val(0), x));
+    return true_residual(ctx, a, b, x);
 }
 
 struct device_matrix matrix_upload(plait_context *ctx, const struct matrix *a, plait_type type)

@@ -25,6 +25,16 @@ struct matrix grid_matrix(int side, double wind, double complex shift);
 /* Reads a Matrix Market file. If it cannot, `message` has "FILE:LINE: cause". */
 bool read_matrix_market(const char *path, struct matrix *a, char *message, size_t size);
 
+/* The square matrix of a file, for a solver of this name. It is scaled by a power of two, so that
+ * its largest entry is about 1 and sums of squares stay in range. */
+struct matrix load_system(const char *path, const char *solver);
+
+/* Whether an argument ends in ".mtx". */
+bool names_matrix_file(const char *argument);
+
+/* A 1, for free(). */
+double complex *row_sums(const struct matrix *a);
+
 /* A new f32, f64 or c64 vector on the device. A real type takes the real parts. */
 plait_view upload_as(plait_context *ctx, plait_type type, const double complex *values, int64_t n);
 
@@ -32,6 +42,11 @@ plait_view upload_as(plait_context *ctx, plait_type type, const double complex *
  * host, which owes nothing to Plait's kernels. */
 double true_residual(plait_context *ctx, const struct matrix *a, const double complex *b,
                      plait_view x);
+
+/* The same, after setting x to 0 if that is better. A recurrence can lose all touch with the true
+ * residual where A is singular. */
+double final_residual(plait_context *ctx, const struct matrix *a, const double complex *b,
+                      plait_view x);
 
 struct device_matrix {
     plait_context *ctx;

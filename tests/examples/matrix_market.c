@@ -43,6 +43,16 @@ static const struct good {
     {BANNER "array integer symmetric\n3 3\n1\n2\n3\n4\n5\n6\n", 3, 3, {1, 2, 3, 2, 4, 5, 3, 5, 6}},
     {BANNER "array real skew-symmetric\n3 3\n1\n2\n3\n", 3, 3, {0, -1, -2, 1, 0, -3, 2, 3, 0}},
     {BANNER "array complex hermitian\n2 2\n1 0\n2 3\n4 0\n", 2, 2, {1, 2 - 3 * I, 2 + 3 * I, 4}},
+
+    /* As SciPy writes them. */
+    {BANNER "array unsigned-integer general\n%\n1 2\n7\n18446744073709551615\n", 1, 2, {7, 0x1p64}},
+    {BANNER "coordinate unsigned-integer symmetric\n%\n2 2 1\n2 1 3\n", 2, 2, {0, 3, 3, 0}},
+    {BANNER "coordinate pattern skew-symmetric\n%\n2 2 1\n2 1\n", 2, 2, {0, -1, 1, 0}},
+    {BANNER "array real hermitian\n%\n2 2\n1\n2\n3\n", 2, 2, {1, 2, 2, 3}},
+    {BANNER "array complex hermitian\n%\n2 2\n1 1\n0 2\n3 0\n", 2, 2, {1 + I, -2 * I, 2 * I, 3}},
+    {BANNER "array complex skew-symmetric\n%\n2 2\n1 2\n", 2, 2, {0, -1 - 2 * I, 1 + 2 * I, 0}},
+    {BANNER "array complex skew-symmetric\n%\n2 2\n0 0\n0 2\n0 0\n", 2, 2, {0, -2 * I, 2 * I, 0}},
+    {BANNER "array real symmetric\n%\n0 0\n", 0, 0, {0}},
 };
 
 static const struct bad {
@@ -52,10 +62,13 @@ static const struct bad {
     {"2 2 1\n1 1 1\n", "1: the file does not start with %%MatrixMarket"},
     {"%%MatrixMarket vector array real general\n", "1: expected matrix, found 'vector'"},
     {BANNER "sparse real general\n", "1: expected coordinate, array, found 'sparse'"},
-    {BANNER "array rea general\n", "1: expected real, double, integer, complex, pattern, found"},
+    {BANNER "array rea general\n", "1: expected real, double, integer, unsigned-integer, complex"},
     {BANNER "array real\n", "1: expected general, symmetric, skew-symmetric, hermitian, found the"},
     {BANNER "array real general 2\n", "1: expected the end of the line, found '2'"},
-    {BANNER "array pattern general\n", "1: a pattern can be neither an array nor skew-symmetric"},
+    {BANNER "array pattern general\n", "1: a pattern cannot be an array"},
+    {BANNER "array unsigned-integer skew-symmetric\n", "1: unsigned integers cannot be skew"},
+    {BANNER "array unsigned-integer general\n1 1\n-1\n", "3: expected an unsigned integer, found"},
+    {BANNER "array unsigned-integer general\n1 1\n.5\n", "3: expected an unsigned integer, found"},
     {REAL "% only this\n", "2: the file ends before the sizes"},
     {REAL "2 2\n", "2: expected the number of entries, found the end of the line"},
     {REAL "-1 2 0\n", "2: the number of rows is -1, not from 0 to 2147483647"},
@@ -72,12 +85,13 @@ static const struct bad {
     {REAL "2 2 1\n1 1 1,5\n", "3: expected a number, found '1,5'"},
     {REAL "2 2 1\n1 1 1.2.3\n", "3: expected a number, found '1.2.3'"},
     {REAL "2 2 1\n1 1 1e\n", "3: expected a number, found '1e'"},
-    {REAL "2 2 1\n1 1 nan\n", "3: expected a number, found 'nan'"},
+    {REAL "2 2 1\n1 1 nan\n", "3: expected a finite number, found 'nan'"},
+    {REAL "2 2 1\n1 1 -Infinity\n", "3: expected a finite number, found '-Infinity'"},
     {REAL "2 2 1\n1 1 1D999\n", "3: 1D999 is too large for a double"},
     {REAL "2 2 1\n1 1 1 2\n", "3: expected the end of the line, found '2'"},
     {BANNER "array integer general\n1 1\n1.5\n", "3: expected an integer, found '1.5'"},
     {BANNER "array complex general\n1 1\n1\n", "3: expected a number, found the end of the line"},
-    {BANNER "array complex hermitian\n1 1\n1 1\n", "3: the diagonal must be real"},
+    {BANNER "array complex skew-symmetric\n2 2\n1 0\n0 2\n0 0\n", "4: more entries than the 1"},
     {BANNER "coordinate real skew-symmetric\n2 2 1\n2 2 1\n", "3: the diagonal must be zero"},
 };
 
