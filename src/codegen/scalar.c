@@ -54,6 +54,7 @@ static const char *const patterns[PL_OP_COUNT] = {
     [PL_DIV] = "$0 / $1",
     [PL_MIN] = "$0 < $1 ? $0 : $1",
     [PL_MAX] = "$0 > $1 ? $0 : $1",
+    [PL_COPYSIGN] = "copysign$f($0, $1)",
     [PL_LDEXP] = "ldexp$f($0, $1 > 9999 ? 9999 : $1 > -9999 ? (int)$1 : -9999)",
     [PL_FMA] = "fma$f($0, $1, $2)",
     [PL_SELECT] = "$0 ? $1 : $2",
@@ -73,17 +74,16 @@ static const char *pattern(const struct pl_printer *printer, const struct pl_nod
                                         : "pl_host_math(PL_MATH_$m, $0, 0)";
     if (printer->is_host && node->op == PL_FMA)
         return "pl_fma$f($0, $1, $2, $r)";
+    if (printer->is_host && node->op == PL_LDEXP)
+        return "pl_ldexp($0, $1)";
+    if (printer->is_host && (node->op == PL_LT || node->op == PL_LE))
+        return node->op == PL_LT ? "isless($0, $1)" : "islessequal($0, $1)";
     if (node->op == PL_MATH && node->args[1] != PL_NONE)
         return "$m$f($0, $1)";
     if (printer->width == 0 || node->phase != PL_PASS)
         return patterns[node->op];
     switch (node->op) {
     case PL_SPLAT: return node->kind == PL_CONDITION ? "-($t)$0" : "($t)$0";
-    case PL_MATH:
-        return node->precision == PLAIT_F32 && node->index >= PL_MATH_sin &&
-                       node->index <= PL_MATH_tan
-                   ? "$m_by_lane($0)"
-                   : patterns[PL_MATH];
     case PL_CONVERT: return "convert_$t$w($0)";
     case PL_LDEXP: return "ldexp($0, convert_int$w(fmin(fmax($1, ($t)-9999), ($t)9999)))";
     default: return patterns[node->op];
@@ -133,10 +133,33 @@ static void print_expression(const struct pl_printer *printer, const struct pl_n
     }
 }
 
+/* In PoCL a function's value in one lane of a vector can depend on the other lanes: pow goes wrong
+ * beside a zero, and sin beside a large number. Only exp and log are trusted with whole vectors. */
+static bool goes_by_lane(const struct pl_node *node)
+{
+    return node->op == PL_MATH && node->index != PL_MATH_exp && node->index != PL_MATH_log;
+}
+
+static void print_by_lane(const struct pl_printer *printer, int index)
+{
+    const struct pl_node *node = &printer->ir->nodes[index];
+    const char *type = pl_c_type(node->precision);
+    pl_put(printer->text, "%s%d v%d;\nROLLED for (int j = 0; j < %d; j++) ((%s *)&v%d)[j] = %s(",
+           type, printer->width, index, printer->width, type, index, pl_math_name(node->index));
+    for (int a = 0; node->args[a] != PL_NONE; a++)
+        pl_put(printer->text, "%s((const %s *)&%s)[j]", a ? ", " : "", type,
+               variable(printer->ir, node->args[a], 0).s);
+    pl_put(printer->text, ");\n");
+}
+
 static void print_lane(struct pl_printer *printer, int index, int lane)
 {
     const struct pl_node *node = &printer->ir->nodes[index];
     bool is_vector = printer->width && node->phase == PL_PASS;
+    if (is_vector && goes_by_lane(node)) {
+        print_by_lane(printer, index);
+        return;
+    }
     pl_put(printer->text, "const %s%s %s = ", lane_type(printer, node),
            is_vector ? pl_word("%d", printer->width).s : "", variable(printer->ir, index, lane).s);
     print_expression(printer, node, lane);

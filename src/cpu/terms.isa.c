@@ -29,6 +29,8 @@ void PL_NAME(pl_settle)(enum pl_settlement how, const struct pl_terms *terms,
 {
     struct pl_bins *bins = (struct pl_bins *)state;
     const int bin = how == PL_BIG_SQUARES ? PL_NORM_BIG : PL_NORM_SMALL;
+    /* Bins are first tried as they stand, which a large or special term does not fit. */
+    const pl_held held = pl_hold(FE_OVERFLOW | FE_INVALID);
     switch (how) {
     case PL_BIN_SUM:
         BY_PRECISION(pl_deposit, bins, terms->a, terms->b, terms->lanes, terms->element_lanes);
@@ -41,4 +43,5 @@ void PL_NAME(pl_settle)(enum pl_settlement how, const struct pl_terms *terms,
         break;
     default: state->sum[bin] += sum_scaled_squares(terms, bin);
     }
+    pl_release(held, FE_OVERFLOW | FE_INVALID, true);
 }

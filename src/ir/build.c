@@ -69,6 +69,8 @@ int pl_in_pass(struct pl_builder *b, int value, int precision)
         reject_late(b, late_source(b, from));
     if (from->phase == PL_PASS && from->precision == precision)
         return value;
+    if (from->op == PL_CONVERT && precision == PLAIT_F32) /* there and back */
+        return from->args[0];
     if (from->phase == PL_PASS && from->kind == PL_CONDITION) {
         /* SIMD masks differ in width, so a condition changes precision as a number. */
         int outer = b->precision, one = pl_constant(b, 1);

@@ -59,20 +59,27 @@ int pl_as_complex(struct pl_builder *b, int x);
 int pl_re(struct pl_builder *b, int x);
 int pl_im(struct pl_builder *b, int x);
 int pl_conj(struct pl_builder *b, int x);
-int pl_abs(struct pl_builder *b, int x);
 int pl_abs1(struct pl_builder *b, int x);
 int pl_abs2(struct pl_builder *b, int x);
 /* PL_ADD or PL_SUB. */
 int pl_add(struct pl_builder *b, enum pl_op op, int x, int y);
 /* x * y + addend, fused; or the plain product if the addend is PL_NONE. */
 int pl_multiply(struct pl_builder *b, int x, int y, int addend);
-int pl_divide(struct pl_builder *b, int x, int y);
 int pl_equal(struct pl_builder *b, int x, int y);
 int pl_choose(struct pl_builder *b, int condition, int x, int y);
-int pl_exponential(struct pl_builder *b, int x);
-int pl_logarithm(struct pl_builder *b, int x);
 /* The nearest value that truncates to an i32 or i64; 0 for NaN. */
 int pl_clamp_to_integer(struct pl_builder *b, int x, int type);
+
+/* ---- complex.c: what needs care with complex numbers. Each also takes real ones. ---- */
+
+int pl_abs(struct pl_builder *b, int x);
+int pl_argument(struct pl_builder *b, int x);
+int pl_divide(struct pl_builder *b, int x, int y);
+int pl_exponential(struct pl_builder *b, int x);
+int pl_logarithm(struct pl_builder *b, int x);
+int pl_square_root(struct pl_builder *b, int x);
+/* Of any exponent: none is multiplied out. */
+int pl_general_power(struct pl_builder *b, int x, int y);
 
 /* ---- reduce.c: reductions, and how their states are finished ---- */
 

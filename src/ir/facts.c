@@ -84,7 +84,10 @@ void pl_find_facts(struct pl_ir *ir)
             facts->lanes = 2;
         if (node->precision == PLAIT_F64)
             facts->precision = PLAIT_F64;
+        facts->pads |= node->op == PL_SPLAT || node->op >= PL_SQRT;
+        facts->pads_f32 |= node->op >= PL_SQRT && node->precision == PLAIT_F32;
     }
+    facts->pads_f32 &= facts->precision == PLAIT_F64;
     for (int r = 0; r < facts->reduction_count; r++) {
         int b = ir->terms[r][1], lanes = pl_term_lanes(ir, r);
         facts->work += pl_adds(facts->reductions[r].kind) ? 1 : 4;

@@ -39,11 +39,12 @@ enum pl_op {
     PL_DIV,
     PL_MIN, /* a < b ? a : b */
     PL_MAX, /* a > b ? a : b */
+    PL_COPYSIGN,
     PL_LDEXP,
     PL_FMA,
     PL_SELECT,
     PL_EQ, /* this and all below give conditions */
-    PL_LT,
+    PL_LT, /* unlike PL_MIN and PL_MAX, these raise no exception for a quiet NaN */
     PL_LE,
     PL_AND,
     PL_OR,
@@ -97,6 +98,9 @@ struct pl_facts {
     bool can_skip;
     bool reproducible; /* sums and norms are binned (binned.h), and every FMA is a true one */
     bool scatters;     /* a vector is written through an index */
+    /* Zeros in the spare lanes of a SIMD step might raise an exception: the pass has arithmetic or
+     * scalars; and it has arithmetic in f32, which fills half a register, beside f64. */
+    bool pads, pads_f32;
     bool early_length; /* n is needed before the epilogue */
     int wide;          /* the precision of the prologue, the reductions and the epilogue */
     int precision;     /* the widest in the pass */

@@ -130,7 +130,9 @@ static void settle_output(struct lowering *l, struct pl_slot *slot, int16_t *val
     slot->adds &= slot->writes;
     if (!slot->writes)
         return;
-    if (p->is_integer)
+    const struct pl_node *from = pl_at(&l->b, *value);
+    if (p->is_integer &&
+        (from->op != PL_LOAD || l->b.ir->facts.vectors[from->index].type != slot->type))
         *value = (int16_t)pl_clamp_to_integer(&l->b, *value, slot->type);
     if (p->is_vector)
         *value = (int16_t)pl_in_pass(&l->b, *value, pl_precision(slot->type));

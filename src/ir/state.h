@@ -78,6 +78,13 @@ static inline int pl_norm_bin(bool is_f64, double sum)
     return isgreater(sum, range.most) ? PL_NORM_BIG : PL_NORM_MIDDLE;
 }
 
+/* Whether unscaled squares may have overflowed on the way to this state. */
+static inline bool pl_norm_overflowed(bool is_f64, const struct pl_state *state)
+{
+    return !islessequal(state->sum[PL_NORM_MIDDLE], pl_norm_range(is_f64).most) ||
+           state->sum[PL_NORM_BIG] != 0;
+}
+
 static inline double pl_norm_scale(bool is_f64, int bin)
 {
     double up = pl_norm_range(is_f64).up;

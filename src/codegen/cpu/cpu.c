@@ -38,6 +38,7 @@ static void emit_constants(const struct pl_c_printer *p, int options)
         {"STRIDE", pl_state_stride(facts)},
         {"REPRODUCIBLE", facts->reproducible},
         {"LOCATES", pl_has_reduction(facts, PL_ARGMAX)},
+        {"SQUARES", pl_has_reduction(facts, PL_NORM) && !facts->reproducible},
         {"RESCALES", pl_has_reduction(facts, PL_NORM) && !facts->segment_bytes},
         {"ACCUMULATORS", s->accumulators},
         {"SEGMENT_BYTES", facts->segment_bytes},

@@ -36,16 +36,15 @@ static void emit_read(const struct pl_c_printer *p)
     pl_put_c(p, "return s;\n}\n\n");
 }
 
-/* Without a pass a kernel is all guards and quotients, and time does not count. */
+/* Without a pass the epilogue is the whole kernel, and is not worth inlining. */
 static void emit_epilogue(const struct pl_c_printer *p)
 {
     const struct pl_facts *facts = &p->ir->facts;
     struct pl_printer printer = scalar_printer(p);
     pl_put_c(p,
              "%s void KERNEL_epilogue(const struct pl_operands *o, const struct KERNEL_scalars *s, "
-             "const struct pl_state *states)\n{\n%s",
-             facts->vector_count > 0 ? pl_linkage(p) : "PL_APART",
-             facts->vector_count > 0 ? "" : "PL_NO_NEW_EXCEPTIONS\n");
+             "const struct pl_state *states)\n{\n",
+             facts->vector_count > 0 ? pl_linkage(p) : "PL_APART");
     for (int s = 0; s < facts->scalar_count; s++) {
         const struct pl_slot *slot = &facts->scalars[s];
         for (int part = 0; slot->writes && part <= (slot->kind == PL_COMPLEX); part++) {

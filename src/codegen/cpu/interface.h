@@ -8,7 +8,7 @@
 #include "ir/operands.h"
 #include "ir/state.h"
 
-enum { PL_INTERFACE = 1 };
+enum { PL_INTERFACE = 2 };
 
 /* Where a member's vectors are thought to lie, as bits. It changes no result. */
 enum {

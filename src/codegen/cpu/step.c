@@ -45,8 +45,8 @@ static struct pl_word value_of(const struct step *s, int number, int half)
 
 /* The operators that GNU C has for vectors. Any other operation is a primitive of its own name. */
 static const char *const operators[PL_OP_COUNT] = {
-    [PL_NEG] = "-", [PL_ADD] = "+", [PL_SUB] = "-", [PL_MUL] = "*", [PL_DIV] = "/", [PL_EQ] = "==",
-    [PL_LT] = "<",  [PL_LE] = "<=", [PL_AND] = "&", [PL_OR] = "|",  [PL_NOT] = "~"};
+    [PL_NEG] = "-", [PL_ADD] = "+", [PL_SUB] = "-", [PL_MUL] = "*", [PL_DIV] = "/",
+    [PL_EQ] = "==", [PL_AND] = "&", [PL_OR] = "|",  [PL_NOT] = "~"};
 
 static bool is_zero(const struct pl_ir *ir, int node)
 {
@@ -125,7 +125,9 @@ static void emit_load(const struct step *s, int number, int half)
     const int x = node->index, type = facts->vectors[x].type, size = pl_size(type);
     const char *suffix = pl_type_name(node->precision), *i = half ? "i + count" : "i";
     const struct pl_word bits = variable(s, 'x', x, half);
-    struct pl_word value = pl_word("pl_from_%s(%s)", pl_type_name(pl_part_type(type)), bits.s);
+    struct pl_word value =
+        facts->pads ? pl_word("pl_pad(%s, count, %d, KERNEL_STEP)", bits.s, size) : bits;
+    value = pl_word("pl_from_%s(%s)", pl_type_name(pl_part_type(type)), value.s);
     pl_put_c(s->p, "const pl_bits %s = ", bits.s);
     if (s->strided || facts->vectors[x].via) {
         pl_put_c(s->p, "pl_gather(KERNEL_x%d(f, %s, %d), count, %d, %s);\n", x, i, s->strided, size,
@@ -139,6 +141,8 @@ static void emit_load(const struct step *s, int number, int half)
     }
     if (pl_is_spread(facts, x))
         value = pl_word("pl_spread_%s(%s)", suffix, value.s);
+    if (facts->pads_f32 && node->precision == PLAIT_F32)
+        value = pl_word("pl_twice(%s)", value.s);
     if (s->uses[number] > 1)
         value = pl_word("pl_once_%s(%s)", suffix, value.s);
     pl_put_c(s->p, "const pl_v%s %s = %s;\n", suffix, variable(s, 'v', number, half).s, value.s);

@@ -41,6 +41,14 @@ bool pl_reads_terms_in_place(const struct pl_ir *ir)
     return does;
 }
 
+static struct pl_word unpadded(const struct pl_c_printer *p, const char *term)
+{
+    if (!p->ir->facts.pads)
+        return pl_word("%s", term);
+    return pl_word("pl_unpad_%s(count * %d, %s)", pl_type_name(p->ir->facts.wide),
+                   p->ir->facts.lanes, term);
+}
+
 void pl_emit_term(const struct pl_c_printer *p, int r, const char *a, const char *b,
                   const char *way, bool strided)
 {
@@ -70,14 +78,15 @@ void pl_emit_term(const struct pl_c_printer *p, int r, const char *a, const char
                  "(int)f->head * KERNEL_LANES);\n",
                  sum.s, r, a, lanes);
     } else {
+        const struct pl_word x = unpadded(p, a), y = unpadded(p, b ? b : a);
         pl_put_c(p, "%s = pl_first_lanes_WIDE(%s, ", sum.s, lanes);
         if (reduction->kind == PL_NORM)
             pl_put_c(p, "pl_add_square_WIDE(%s, %s, f->bins ? f->bins[%d] : PL_NORM_MIDDLE)", sum.s,
                      a, r);
         else if (b)
-            pl_put_c(p, "pl_fma_WIDE(%s, %s, %s)", a, b, sum.s);
+            pl_put_c(p, "pl_fma_WIDE(%s, %s, %s)", x.s, y.s, sum.s);
         else
-            pl_put_c(p, "%s + %s", sum.s, a);
+            pl_put_c(p, "%s + %s", sum.s, x.s);
         pl_put_c(p, ", %s);\n", sum.s);
     }
 }
@@ -253,6 +262,11 @@ void pl_emit_sums(const struct pl_c_printer *p)
     for (int r = 0; r < facts->reduction_count; r++)
         if (facts->reductions[r].kind == PL_NORM && !facts->reductions[r].segment_bytes)
             pl_put_c(p, " && pl_norm_bin(KERNEL_IS_F64, states[%d].sum[0]) == PL_NORM_MIDDLE", r);
+    pl_put_c(p, ";\n}\n\n");
+    pl_put_c(p, "PL_INLINE bool KERNEL_overflowed(const struct pl_state *states)\n{\nreturn false");
+    for (int r = 0; r < facts->reduction_count; r++)
+        if (facts->reductions[r].kind == PL_NORM && !facts->reproducible)
+            pl_put_c(p, " || pl_norm_overflowed(KERNEL_IS_F64, &states[%d])", r);
     pl_put_c(p, ";\n}\n\n");
     for (int strided = 0; strided < 2 && facts->segment_bytes; strided++)
         emit_settle(p, strided);

@@ -8,44 +8,52 @@ static int lanes_of(const struct pl_gpu_emitter *e, const struct pl_slot *slot)
     return e->schedule.width * (1 + pl_is_complex(slot->type));
 }
 
-/* Copies the elements of a step between a vector and its private array. */
+/* Copies the elements of a step between a vector and its private array. A load fills the array with
+ * the last of them, so that the spare lanes compute nothing that the elements do not. */
 static void emit_copy(const struct pl_gpu_emitter *e, int x, bool load)
 {
     const struct pl_slot *slot = &e->ir->facts.vectors[x];
     int parts = 1 + pl_is_complex(slot->type);
-    struct pl_word own = pl_word("t%d[j]", x), element = pl_word("(i + j / %d)", parts);
+    struct pl_word own = pl_word("t%d[j]", x),
+                   element = pl_word("(i + min(j / %d, count - 1))", parts);
     if (slot->via)
         element = pl_word("x%d[%s * x%d_inc]", slot->via - 1, element.s, slot->via - 1);
     struct pl_word memory = pl_word("x%d[%s * x%d_inc + j %% %d]", x, element.s, x, parts);
-    pl_put(e->text, "ROLLED for (int j = 0; j < count * %d; j++) {\n%s %s %s;\n}\n", parts,
-           load ? own.s : memory.s, !load && slot->adds ? "+=" : "=", load ? memory.s : own.s);
+    pl_put(e->text, "ROLLED for (int j = 0; j < %s * %d; j++) {\n%s %s %s;\n}\n",
+           load ? "PL_WIDTH" : "count", parts, load ? own.s : memory.s,
+           !load && slot->adds ? "+=" : "=", load ? memory.s : own.s);
 }
 
-/* Sets p3, the whole step of a vector in its computing type, from `pointer`; or the reverse. */
+/* Sets p3, the whole step of a vector in its computing type, and b3, its bits, from `pointer`; or
+ * the reverse. A copy is not converted and back. */
 static void emit_move(const struct pl_gpu_emitter *e, int x, const char *space, const char *pointer,
                       bool load)
 {
     const struct pl_slot *slot = &e->ir->facts.vectors[x];
     int part = pl_part_type(slot->type), n = lanes_of(e, slot);
-    if (part == PLAIT_F16 && load)
+    if (load)
+        pl_put(e->text, "b%d = vload%d(0, %s);\n", x, n, pointer);
+    if (!load && pl_is_copy(e->ir, x))
+        pl_put(e->text, "vstore%d(b%d, 0, %s);\n", n, e->ir->nodes[e->ir->stores[x]].index,
+               pointer);
+    else if (part == PLAIT_F16 && load)
         pl_put(e->text, "p%d = vload_half%d(0, (%s const half *)(%s));\n", x, n, space, pointer);
     else if (part == PLAIT_F16)
         pl_put(e->text, "vstore_half%d_rte(p%d, 0, (%s half *)(%s));\n", n, x, space, pointer);
     else if (part == PLAIT_BF16 && load)
-        pl_put(e->text, "p%d = as_float%d(convert_uint%d(vload%d(0, %s)) << 16);\n", x, n, n, n,
-               pointer);
+        pl_put(e->text, "p%d = as_float%d(convert_uint%d(b%d) << 16);\n", x, n, n, x);
     else if (part == PLAIT_BF16)
         pl_put(e->text,
                "const uint%d b = as_uint%d(p%d);\nvstore%d(convert_ushort%d((p%d != p%d ? "
                "b | 0x400000U : b + 0x7FFFU + (b >> 16 & 1U)) >> 16), 0, %s);\n",
                n, n, x, n, n, x, x, pointer);
     else if (pl_is_integer(part) && load)
-        pl_put(e->text, "p%d = convert_double%d(vload%d(0, %s));\n", x, n, n, pointer);
+        pl_put(e->text, "p%d = convert_double%d(b%d);\n", x, n, x);
     else if (pl_is_integer(part))
         pl_put(e->text, "vstore%d(convert_%s%d(p%d), 0, %s);\n", n,
                part == PLAIT_I32 ? "int" : "long", n, x, pointer);
     else if (load)
-        pl_put(e->text, "p%d = vload%d(0, %s);\n", x, n, pointer);
+        pl_put(e->text, "p%d = b%d;\n", x, x);
     else
         pl_put(e->text, "vstore%d(p%d, 0, %s);\n", n, x, pointer);
 }
@@ -58,7 +66,7 @@ static void emit_access(const struct pl_gpu_emitter *e, int x, bool load, bool w
         emit_move(e, x, "GLOBAL", pl_word("x%d + i * %d", x, 1 + pl_is_complex(slot->type)).s,
                   load);
     } else {
-        pl_put(e->text, "%s t%d[%d] = {0};\n", pl_storage_type(slot->type), x, lanes_of(e, slot));
+        pl_put(e->text, "%s t%d[%d];\n", pl_storage_type(slot->type), x, lanes_of(e, slot));
         if (load)
             emit_copy(e, x, true);
         emit_move(e, x, "", pl_word("t%d", x).s, load);
@@ -93,6 +101,8 @@ static void emit_step(const struct pl_gpu_emitter *e, struct pl_printer printer,
             pl_put(text, "%s%d p%d;\n", type, lanes_of(e, slot), x);
         if (!e->loads[x])
             continue;
+        pl_put(text, "%s%d b%d;\n", slot->type == PLAIT_I64 ? "long" : pl_storage_type(slot->type),
+               lanes_of(e, slot), x);
         emit_access(e, x, true, whole);
         if (pl_is_complex(slot->type))
             pl_put(text, "const %s%d x%dr = p%d%s, x%di = p%d%s;\n", type, e->schedule.width, x, x,

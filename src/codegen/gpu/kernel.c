@@ -39,7 +39,6 @@ static void emit_sizes(const struct pl_gpu_emitter *e, const char *name)
     pl_put(e->text, "#define wide_t %s\n#define total_t %s\n", pl_c_type(facts->wide),
            target.has_f64 ? "double" : "float");
     struct pl_word lanes = target.cpu_shape ? pl_word("%d", e->schedule.width) : pl_word("%s", "");
-    pl_put(e->text, "#define floats_t float%s\n", lanes.s);
     const char *whole = pl_mask_type(facts->wide);
     pl_put(e->text, "#define lanes_t %s%s\n#define mask_t %s%s\n", pl_c_type(facts->wide), lanes.s,
            target.cpu_shape ? whole : "int", lanes.s);

@@ -27,13 +27,23 @@ static struct pl_word place(const struct pl_slot *slot, int x, int lane, bool wi
                 : pl_word("x%d[i * x%d_inc + %d]", x, x, lane);
 }
 
+/* What goes to a vector's memory. A copy is not converted and back. */
+static struct pl_word stored_bits(struct pl_printer *printer, int x, int lane)
+{
+    const struct pl_ir *ir = printer->ir;
+    if (pl_is_copy(ir, x))
+        return pl_word("b%d%c", ir->nodes[ir->stores[x]].index, "ri"[lane]);
+    return pl_word("to_%s(%s)", pl_type_name(pl_part_type(ir->facts.vectors[x].type)),
+                   pl_value(printer, ir->stores[x], lane).s);
+}
+
 static void emit_store(const struct pl_gpu_emitter *e, struct pl_printer *printer, int x, bool wide)
 {
     const struct pl_slot *slot = &e->ir->facts.vectors[x];
     const char *part = pl_type_name(pl_part_type(slot->type));
     struct pl_word values[2];
     for (int lane = 0; lane < parts_of(slot); lane++)
-        values[lane] = pl_word("to_%s(%s)", part, pl_value(printer, e->ir->stores[x], lane).s);
+        values[lane] = stored_bits(printer, x, lane);
     if (slot->via && !slot->adds && pl_is_complex(slot->type)) {
         pl_put(e->text, "STORE_PAIR(%s, %s, %s, %s)\n", pl_storage_type(slot->type),
                place(slot, x, 0, wide).s, values[0].s, values[1].s);
@@ -58,10 +68,13 @@ static void emit_element(const struct pl_gpu_emitter *e, struct pl_printer print
                    place(&facts->vectors[x], x, 0, wide).s);
     for (int x = 0; x < facts->vector_count; x++) {
         const struct pl_slot *slot = &facts->vectors[x];
-        for (int lane = 0; e->loads[x] && lane < parts_of(slot); lane++)
-            pl_put(e->text, "const %s x%d%c = from_%s(%s);\n", pl_c_type(pl_precision(slot->type)),
-                   x, "ri"[lane], pl_type_name(pl_part_type(slot->type)),
+        for (int lane = 0; e->loads[x] && lane < parts_of(slot); lane++) {
+            pl_put(e->text, "const %s b%d%c = %s;\n", pl_storage_type(slot->type), x, "ri"[lane],
                    place(slot, x, lane, wide).s);
+            pl_put(e->text, "const %s x%d%c = from_%s(b%d%c);\n",
+                   pl_c_type(pl_precision(slot->type)), x, "ri"[lane],
+                   pl_type_name(pl_part_type(slot->type)), x, "ri"[lane]);
+        }
     }
     pl_emit_terms(e, &printer,
                   (struct pl_gpu_place){wide ? "(j == 0 && s == 0)" : "i == 0", "count + j", NULL});

@@ -70,6 +70,8 @@ static void load(struct assembler *a, int node)
         ->narrow_in = narrowness(facts, x);
     if (pl_is_spread(facts, x))
         emit(a, PL_SPREAD, pl_precision(type), to, to);
+    if (facts->pads_f32 && pl_precision(type) == PLAIT_F32)
+        emit(a, PL_TWICE, PLAIT_F32, to, to);
 }
 
 /* Stores come last, so an output that is a copy takes its bits first. */
@@ -285,7 +287,7 @@ bool pl_assemble(const struct pl_ir *ir, bool has_fma, struct pl_code *code)
     struct assembler a = {ir, code, calloc((size_t)count + 1, sizeof *a.values), uses,
                           ir->facts.reproducible && !has_fma};
     *code = (struct pl_code){
-        .instructions = malloc((size_t)(count + 3 * ir->facts.vector_count + 4 * reductions + 1) *
+        .instructions = malloc((size_t)(count + 4 * ir->facts.vector_count + 4 * reductions + 1) *
                                sizeof *code->instructions)};
     if (a.values && code->instructions) {
         int last_loads[PL_MAX_SLOTS] = {0};

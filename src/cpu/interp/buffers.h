@@ -60,7 +60,7 @@ PL_INLINE void transfer(struct pl_places p, char *buffer, int count, int size, i
         transfer_by_size(p, 8, buffer, count, size, how);
 }
 
-/* The rest of the last register becomes zeros. */
+/* The rest of the last register is padded. */
 PL_APART void fill_buffer(const struct frame *f, int x, int count)
 {
     const struct pl_places p = places_of(f, x);
@@ -70,9 +70,12 @@ PL_APART void fill_buffer(const struct frame *f, int x, int count)
     char *buffer = f->at[x];
     for (int at = 0; is_contiguous && at < whole; at += PL_BYTES)
         pl_store(buffer + at, PL_BYTES, pl_load(p.start + at, PL_BYTES), false);
-    if (part > 0)
-        pl_store(buffer + whole, PL_BYTES,
-                 is_contiguous ? pl_load(p.start + whole, part) : (pl_bits){0}, false);
+    if (part > 0) {
+        const int some = is_contiguous ? part >> __builtin_ctz((unsigned)size) : 1;
+        const pl_bits last =
+            pl_load(is_contiguous ? p.start + whole : pl_element(p, 0), some * size);
+        pl_store(buffer + whole, PL_BYTES, pl_pad(last, some, size, 0), false);
+    }
     if (!is_contiguous)
         transfer(p, buffer, count, size, GATHERS);
 }

@@ -18,6 +18,7 @@ enum {
     PL_TO_I64,
     PL_SPREAD, /* the low lanes, each twice */
     PL_PACK,   /* and back */
+    PL_TWICE,  /* the low half, twice */
     PL_EXACT_FMA,
 
     /* Two multiply-adds in one trip through memory. The second of each pair also adds e. */

@@ -155,6 +155,8 @@ static bool prepare(struct pl_interpreter *it, const struct pl_interpreter_isa *
     for (int i = 0; i < it->code.count; i++)
         it->takes_whole_registers |= it->code.instructions[i].op < PL_ADD_TERMS;
 
+    it->tries_squares = pl_has_reduction(facts, PL_NORM) && !facts->reproducible;
+
     const bool reduces = facts->reduction_count > 0;
     const int64_t block = PL_BLOCK_LENGTH(it->schedule.block_steps,
                                           (int64_t)isa->register_bytes / pl_element_bytes(facts),

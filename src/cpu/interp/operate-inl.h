@@ -28,13 +28,14 @@ PL_INLINE VECTOR TYPED(apply)(int op, int function, VECTOR a, VECTOR b, VECTOR c
     case PL_DIV: return a / b;
     case PL_MIN: return TYPED(pl_min)(a, b);
     case PL_MAX: return TYPED(pl_max)(a, b);
+    case PL_COPYSIGN: return TYPED(pl_copysign)(a, b);
     case PL_LDEXP: return TYPED(pl_ldexp)(a, b);
     case PL_FMA: return TYPED(pl_fma)(a, b, c);
     case PL_EXACT_FMA: return TYPED(pl_exact_fma)(a, b, c);
     case PL_SELECT: return TYPED(pl_select)((MASK)a, b, c);
     case PL_EQ: return (VECTOR)(a == b);
-    case PL_LT: return (VECTOR)(a < b);
-    case PL_LE: return (VECTOR)(a <= b);
+    case PL_LT: return (VECTOR)TYPED(pl_lt)(a, b);
+    case PL_LE: return (VECTOR)TYPED(pl_le)(a, b);
     case PL_AND: return (VECTOR)((MASK)a & (MASK)b);
     case PL_OR: return (VECTOR)((MASK)a | (MASK)b);
     case PL_NOT: return (VECTOR) ~(MASK)a;
@@ -48,6 +49,7 @@ PL_INLINE VECTOR TYPED(apply)(int op, int function, VECTOR a, VECTOR b, VECTOR c
     case PL_TO_I64: return (VECTOR)pl_to_i64((pl_vf64)a);
     case PL_SPREAD: return TYPED(pl_spread)(a);
     case PL_PACK: return TYPED(pl_pack)(a);
+    case PL_TWICE: return (VECTOR)pl_twice((pl_vf32)a);
     case PL_MOVE: return a;
     default: break;
     }
@@ -165,7 +167,7 @@ PL_INLINE void TYPED(operate)(const struct frame *f, const struct pl_instruction
     PLAIN(PL_RE); PLAIN(PL_IM); PLAIN(PL_SWAP); PLAIN(PL_CONJ); PLAIN(PL_PAIR); PLAIN(PL_NEG);
     PLAIN(PL_ABS); PLAIN(PL_SQRT); PLAIN(PL_FLOOR); PLAIN(PL_DIV); PLAIN(PL_MIN); PLAIN(PL_MAX);
     PLAIN(PL_EQ); PLAIN(PL_LT); PLAIN(PL_LE); PLAIN(PL_AND); PLAIN(PL_OR);
-    PLAIN(PL_NOT); PLAIN(PL_SPREAD); PLAIN(PL_PACK);
+    PLAIN(PL_NOT); PLAIN(PL_SPREAD); PLAIN(PL_PACK); PLAIN(PL_TWICE); PLAIN(PL_COPYSIGN);
     USUAL(PL_ADD, 1); USUAL(PL_SUB, 1); USUAL(PL_MUL, 1); USUAL(PL_FMA, 1);
     USUAL(PL_SELECT, 3);
     USUAL(PL_PRODUCTS_OF_TWO, 5); USUAL(PL_PRODUCTS_OF_TWO_ADD, 5);

@@ -167,6 +167,19 @@ static void reduce_piece(struct frame *f, int64_t first, int64_t n, int place)
     }
 }
 
+/* A norm first tries its squares unscaled, and the overflow of that is not the formula's. */
+static void reduce_with_norms(struct frame *f, int64_t first, int64_t n, int place)
+{
+    const struct pl_facts *facts = &f->it->ir->facts;
+    const pl_held held = pl_hold(FE_OVERFLOW);
+    bool overflowed = false;
+    reduce_piece(f, first, n, place);
+    for (int r = 0; r < facts->reduction_count; r++)
+        overflowed |= facts->reductions[r].kind == PL_NORM &&
+                      pl_norm_overflowed(facts->wide == PLAIT_F64, &f->states[r]);
+    pl_release(held, FE_OVERFLOW, overflowed);
+}
+
 PL_APART void run_piece(const struct pl_operands *o, int64_t first, int64_t n, int place,
                         struct pl_state *states, bool is_strided)
 {
@@ -179,7 +192,10 @@ PL_APART void run_piece(const struct pl_operands *o, int64_t first, int64_t n, i
     f.at[PL_MAX_SLOTS] = pl_borrow_space(it, room);
     run_prologue(&f);
     choose_buffers(&f, place);
-    (it->ir->facts.reduction_count > 0 ? reduce_piece : run_chunks)(&f, first, n, place);
+    if (it->ir->facts.reduction_count == 0)
+        run_chunks(&f, first, n, place);
+    else
+        (it->tries_squares ? reduce_with_norms : reduce_piece)(&f, first, n, place);
     pl_return_space(it, f.at[PL_MAX_SLOTS]);
 }
 

@@ -26,6 +26,7 @@ struct pl_interpreter {
     uint64_t indexed;           /* a bit for each such vector */
     int chunk_bytes;            /* of a temporary, and of a vector's buffer */
     bool takes_whole_registers; /* as every instruction with a result does */
+    bool tries_squares;         /* it has a norm that is not binned */
     struct pl_far_chunks far;
     uint8_t sizes[PL_MAX_SLOTS]; /* of each vector's elements */
 

@@ -1,7 +1,8 @@
 /* An f32 operation is done in f64 and then rounded, which gives the same bits for all but the
  * multiply-add. */
+#include "cpu/simd/exceptions.h"
+
 #include "cpu/interp/script.h"
-#include "base/inline.h"
 
 #include <assert.h>
 #include <stdlib.h>
@@ -108,10 +109,11 @@ PL_INLINE pl_lanes evaluate(const struct pl_script *script, const struct pl_node
     case PL_ABS: return (pl_lanes)((mask)A & INT64_MAX);
     case PL_MIN: return choose((mask)(A < B), A, B);
     case PL_MAX: return choose((mask)(A > B), A, B);
+    case PL_COPYSIGN: return choose((mask){0} + INT64_MAX, A, B);
     case PL_SELECT: return choose((mask)A, B, C);
     case PL_EQ: return (pl_lanes)(A == B);
-    case PL_LT: return (pl_lanes)(A < B);
-    case PL_LE: return (pl_lanes)(A <= B);
+    case PL_LT: return (pl_lanes)((mask){0} - isless(A[0], B[0]));
+    case PL_LE: return (pl_lanes)((mask){0} - islessequal(A[0], B[0]));
     case PL_AND: return (pl_lanes)((mask)A & (mask)B);
     case PL_OR: return (pl_lanes)((mask)A | (mask)B);
     case PL_NOT: return (pl_lanes) ~(mask)A;

@@ -1,8 +1,8 @@
 /* floor, exp and log of one precision, for math-inl.h, and what trig-inl.h shares with them. exp
  * and log are within 2 ulp, with or without a fused multiply-add.
  *
- * A register with a rare argument takes extra steps, which change no bit of its other lanes. Lanes
- * of zeros raise no exception but inexact. The terms of each series minimise the greatest relative
+ * A register with a rare argument takes extra steps, which change no bit of its other lanes. The
+ * terms of each series minimise the greatest relative
  * error of its function. */
 
 #define IN_F64(f64, f32) (REAL)(sizeof(REAL) == 8 ? (f64) : (f32))
@@ -30,10 +30,10 @@ PL_INLINE VECTOR TYPED(pl_floor)(VECTOR v)
     return sizeof(REAL) == 8 ? (VECTOR)vrndmq_f64((float64x2_t)v)
                              : (VECTOR)vrndmq_f32((float32x4_t)v);
 #else
-    MASK sign = (MASK)v & (MASK)ALL(-0.0), is_small = (MASK)(TYPED(pl_abs)(v) < WHOLE);
+    MASK sign = (MASK)v & (MASK)ALL(-0.0), is_small = TYPED(pl_lt)(TYPED(pl_abs)(v), ALL(WHOLE));
     VECTOR shift = TYPED(pl_or_zero)(is_small, (VECTOR)((MASK)ALL(WHOLE) | sign));
     VECTOR near = v + shift - shift;
-    near -= TYPED(pl_or_zero)((MASK)(near > v), ALL(1));
+    near -= TYPED(pl_or_zero)(TYPED(pl_lt)(v, near), ALL(1));
     return (VECTOR)((MASK)TYPED(pl_abs)(near) | sign);
 #endif
 }

@@ -69,6 +69,9 @@ PL_INLINE pl_bits pl_load_spaced(struct pl_places p, int size)
     return (pl_bits)v;
 }
 
+#define pl_compare_f32(a, b, how) _mm512_movm_epi32(_mm512_cmp_ps_mask(a, b, how))
+#define pl_compare_f64(a, b, how) _mm512_movm_epi64(_mm512_cmp_pd_mask(a, b, how))
+
 /* Compilers turn these into a masked move or one ternary logic instruction. */
 PL_INLINE pl_vf32 pl_select_f32(pl_mf32 m, pl_vf32 a, pl_vf32 b)
 {
@@ -170,6 +173,9 @@ PL_INLINE pl_bits pl_from_high16(pl_bits v)
     const __m256i bytes = _mm256_set1_epi64x(0x0F0E0B0A07060302);
     return (pl_bits)_mm256_permute4x64_epi64(_mm256_shuffle_epi8((__m256i)v, bytes), 0x08);
 }
+
+#define pl_compare_f32(a, b, how) _mm256_cmp_ps(a, b, how)
+#define pl_compare_f64(a, b, how) _mm256_cmp_pd(a, b, how)
 
 PL_INLINE pl_vf32 pl_select_f32(pl_mf32 m, pl_vf32 a, pl_vf32 b)
 {

@@ -88,6 +88,38 @@ PL_INLINE VECTOR TYPED(pl_abs)(VECTOR v)
     return TYPED(pl_or_zero)(~(MASK)TYPED(pl_splat)((REAL)-0.0), v);
 }
 
+PL_INLINE VECTOR TYPED(pl_copysign)(VECTOR size, VECTOR sign)
+{
+    return (VECTOR)((MASK)TYPED(pl_abs)(size) | ((MASK)sign & (MASK)TYPED(pl_splat)((REAL)-0.0)));
+}
+
+/* a < b and a <= b, but with no exception for a quiet NaN. */
+#if PL_BYTES > 16
+PL_INLINE MASK TYPED(pl_lt)(VECTOR a, VECTOR b)
+{
+    return (MASK)TYPED(pl_compare)(a, b, _CMP_LT_OQ);
+}
+
+PL_INLINE MASK TYPED(pl_le)(VECTOR a, VECTOR b)
+{
+    return (MASK)TYPED(pl_compare)(a, b, _CMP_LE_OQ);
+}
+#else
+PL_INLINE MASK TYPED(pl_lt)(VECTOR a, VECTOR b)
+{
+    const MASK numbers = (MASK)(a == a) & (MASK)(b == b); // NOLINT(misc-redundant-expression)
+    a = TYPED(pl_or_zero)(numbers, a), b = TYPED(pl_or_zero)(numbers, b);
+    PL_HIDE(a);
+    PL_HIDE(b);
+    return (MASK)(a < b);
+}
+
+PL_INLINE MASK TYPED(pl_le)(VECTOR a, VECTOR b)
+{
+    return TYPED(pl_lt)(a, b) | (MASK)(a == b);
+}
+#endif
+
 PL_INLINE VECTOR TYPED(pl_min)(VECTOR a, VECTOR b)
 {
     return TYPED(pl_select)((MASK)(a < b), a, b);
@@ -156,6 +188,12 @@ PL_INLINE VECTOR TYPED(pl_first_lanes)(int count, VECTOR a, VECTOR b)
     if (count == LANES)
         return a;
     return TYPED(pl_select)((MASK){EACH (NUMBER, 0)} < (MASK){EACH (SAME, count)}, a, b);
+}
+
+/* The terms of a padded step: copies of a term could make a sum overflow. */
+PL_INLINE VECTOR TYPED(pl_unpad)(int count, VECTOR v)
+{
+    return TYPED(pl_first_lanes)(count, v, (VECTOR){0});
 }
 
 /* Lane `count` becomes lane 0. */

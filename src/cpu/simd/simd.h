@@ -4,6 +4,8 @@
 #ifndef PLAIT_CPU_SIMD_H
 #define PLAIT_CPU_SIMD_H
 
+#include "cpu/simd/exceptions.h"
+
 #include "base/half.h"
 #include "base/inline.h"
 #include "codegen/cpu/interface.h"
@@ -51,14 +53,6 @@ typedef uint32_t pl_bits __attribute__((vector_size(PL_BYTES)));
 #define PL_HAS_FMA 0
 #else
 #define PL_HAS_FMA 1
-#endif
-
-/* Starts a function in which the compiler may not turn x / (d == 0 ? 1 : d) into a choice of two
- * quotients, which would raise an exception. GCC never does. */
-#if defined(__clang__) && (defined(__x86_64__) || __clang_major__ >= 16)
-#define PL_NO_NEW_EXCEPTIONS _Pragma("clang fp exceptions(maytrap)")
-#else
-#define PL_NO_NEW_EXCEPTIONS
 #endif
 
 /* Hides where a value came from. Compilers fold a negation into a multiply-add before it, which

@@ -14,6 +14,41 @@
 
 enum { PL_WORDS = PL_BYTES / 4 };
 
+/* The first element of v, in all of its places. */
+PL_INLINE pl_bits pl_repeat(pl_bits v, int size)
+{
+#define PL_WRAP(i, words) ((i) % (words))
+    if (size == 2)
+        return (pl_bits)((pl_bits16){0} + ((pl_bits16)v)[0]);
+    return PL_BY_WORDS(size, v, PL_WRAP);
+#undef PL_WRAP
+}
+
+/* Fills a step that has only `count` elements, and zeros after them, with copies of the first. The
+ * spare lanes then raise no exception that the elements do not. */
+PL_INLINE pl_bits pl_pad(pl_bits v, int count, int size, int step)
+{
+#define PL_WORD(i, _) (i)
+#define PL_HALVES(i, _) 2 * (i), 2 * (i) + 1
+    typedef int16_t halves __attribute__((vector_size(PL_BYTES)));
+    if (__builtin_constant_p(count) && (count == step || count == 1))
+        return count == step ? v : pl_repeat(v, size);
+    const pl_bits spare = size == 2
+                              ? (pl_bits)((halves){PL_EACH_F32(PL_HALVES, 0)} >= (int16_t)count)
+                              : (pl_bits)((pl_mf32){PL_EACH_F32(PL_WORD, 0)} >= count * (size / 4));
+    return v | (spare & pl_repeat(v, size));
+#undef PL_WORD
+#undef PL_HALVES
+}
+
+/* The low half twice: f32 values in a pass of f64 would otherwise be followed by zeros. */
+PL_INLINE pl_vf32 pl_twice(pl_vf32 v)
+{
+#define PL_WRAP(i, words) ((i) % (words))
+    return PL_REORDER(v, PL_WRAP, PL_WORDS / 2);
+#undef PL_WRAP
+}
+
 /* A whole register at increment -1, of elements of at least 4 bytes. */
 PL_INLINE pl_bits pl_load_backwards(const char *p, int size)
 {

@@ -1,10 +1,10 @@
 /* ---- The contiguous loop ---- */
 
 #if KERNEL_PAIRS
-#define KERNEL_RUN(steps, f, a, i)                                             \
-    if ((steps) == 1)                                                          \
-        KERNEL_contiguous_usual(f, a, 0, i);                                   \
-    else                                                                       \
+#define KERNEL_RUN(steps, f, a, i)           \
+    if ((steps) == 1)                        \
+        KERNEL_contiguous_usual(f, a, 0, i); \
+    else                                     \
         PL_PAIRS(steps, KERNEL_pair, f, a, i, KERNEL_STEP, /* streams */ false)
 #else
 #define KERNEL_RUN(steps, f, a, i) PL_STEPS(steps, KERNEL_contiguous_usual, f, a, i, KERNEL_STEP)
@@ -73,11 +73,11 @@ PL_INLINE int64_t KERNEL_far(struct KERNEL_frame *f, struct KERNEL_sums *a, int6
 }
 
 /* If a run of `steps` is among what is left. */
-#define KERNEL_REST(steps)                                                        \
+#define KERNEL_REST(steps)                                                                \
     if (KERNEL_REDUCTIONS && KERNEL_RUN_STEPS > steps && (n - i) & steps * KERNEL_STEP) { \
-        PL_STEPS(steps, KERNEL_contiguous_usual, &f, &a, i, KERNEL_STEP);         \
-        KERNEL_turn(&a, steps);                                                   \
-        i += steps * KERNEL_STEP;                                                 \
+        PL_STEPS(steps, KERNEL_contiguous_usual, &f, &a, i, KERNEL_STEP);                 \
+        KERNEL_turn(&a, steps);                                                           \
+        i += steps * KERNEL_STEP;                                                         \
     }
 
 PL_INLINE void KERNEL_contiguous_body(const struct pl_operands *o, const struct KERNEL_scalars *s,
@@ -133,7 +133,9 @@ static void KERNEL_blocks(const struct pl_operands *o, int64_t first, int64_t di
     const struct KERNEL_scalars s = KERNEL_read(o);
     struct KERNEL_frame f;
     struct KERNEL_sums sums[KERNEL_DISTANT];
+    bool overflowed = false;
     KERNEL_prologue(&f, o, &s, first, false, NULL);
+    KERNEL_HOLD();
     for (int block = 0; block < KERNEL_DISTANT; block++)
         KERNEL_init(&sums[block], states);
     for (int done = 0; done != KERNEL_BLOCK; done += RUN) {
@@ -148,8 +150,10 @@ static void KERNEL_blocks(const struct pl_operands *o, int64_t first, int64_t di
         KERNEL_fold(&sums[block], &f, states);
         if (!KERNEL_in_range(states))
             KERNEL_contiguous(o, f.first, KERNEL_BLOCK, 0, states);
+        overflowed |= KERNEL_overflowed(states);
         f.first += distance;
         states += KERNEL_STATES;
     }
+    KERNEL_RELEASE(overflowed);
 }
 #endif

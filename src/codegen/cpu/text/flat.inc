@@ -35,7 +35,9 @@ PL_APART plait_status KERNEL_flat_long(KERNEL_PARAMETERS)
         struct pl_state states[KERNEL_STATES + 1];
         if (KERNEL_skips(&s))
             return PLAIT_OK;
+        KERNEL_HOLD();
         KERNEL_contiguous_body(&o, &s, 0, n, 0, NULL, states);
+        KERNEL_RELEASE(KERNEL_overflowed(states));
         if (PL_LIKELY(KERNEL_in_range(states))) {
             KERNEL_epilogue(&o, &s, states);
             return PLAIT_OK;

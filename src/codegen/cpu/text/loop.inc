@@ -17,9 +17,11 @@ PL_APART void KERNEL_LAYOUT(const struct pl_operands *o, int64_t first, int64_t 
                             struct pl_state *states)
 {
     const struct KERNEL_scalars s = KERNEL_read(o);
+    KERNEL_HOLD();
     KERNEL_LAYOUT_body(o, &s, first, n, place, NULL, states);
 #if KERNEL_RESCALES
     if (!KERNEL_in_range(states))
         KERNEL_LAYOUT_scaled(o, first, n, states);
 #endif
+    KERNEL_RELEASE(KERNEL_overflowed(states));
 }

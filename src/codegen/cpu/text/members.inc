@@ -10,6 +10,7 @@ PL_INLINE bool KERNEL_short(const struct pl_operands *o, const struct KERNEL_sca
     struct pl_state states[KERNEL_STATES + 1];
     KERNEL_prologue(&f, o, s, 0, false, NULL);
     KERNEL_init(&a, states);
+    KERNEL_HOLD();
 #pragma GCC unroll 16
     for (int at = 0; at < KERNEL_SHORT; at += KERNEL_STEP) {
         if (at + KERNEL_STEP > s->n)
@@ -20,6 +21,7 @@ PL_INLINE bool KERNEL_short(const struct pl_operands *o, const struct KERNEL_sca
     if (s->n > i)
         KERNEL_contiguous_step(&f, &a, 0, i, pl_part(s->n - i, KERNEL_STEP), pl_mode(i));
     KERNEL_fold(&a, &f, states);
+    KERNEL_RELEASE(KERNEL_overflowed(states));
     if (PL_LIKELY(KERNEL_in_range(states))) {
         KERNEL_epilogue(o, s, states);
         return true;

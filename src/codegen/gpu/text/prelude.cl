@@ -1,4 +1,5 @@
-/* What every GPU kernel starts with, in OpenCL C and in CUDA C. The emitter has defined its sizes. */
+/* What every GPU kernel starts with, in OpenCL C and in CUDA C. The emitter has defined its sizes.
+ */
 
 #if PL_CUDA
 #define int64_t long long
@@ -216,7 +217,8 @@ FUNCTION void store_scalar(GLOBAL char *data, GLOBAL char *table, scalar_t s, in
         store_part(p, type, 1, im);
 }
 
-FUNCTION void store_position(GLOBAL char *data, GLOBAL char *table, scalar_t s, int64_t m, int64_t at)
+FUNCTION void store_position(GLOBAL char *data, GLOBAL char *table, scalar_t s, int64_t m,
+                             int64_t at)
 {
     GLOBAL char *p = locate(data, table, s.layout, s.offset, s.stride, m);
     if (s.type == I32)
@@ -225,35 +227,16 @@ FUNCTION void store_position(GLOBAL char *data, GLOBAL char *table, scalar_t s, 
         *(GLOBAL int64_t *)p = at;
 }
 
-/* ---- Maths ---- */
-
-/* PoCL's sine of a small f32 lane is wrong if another lane of the vector is large. */
-#if PL_CPU_SHAPE
-#define BY_LANE(name)                                                                              \
-    FUNCTION floats_t name##_by_lane(floats_t v)                                                   \
-    {                                                                                              \
-        union {                                                                                    \
-            floats_t all;                                                                          \
-            float each[PL_WIDTH];                                                                  \
-        } lanes = {v};                                                                             \
-        ROLLED for (int j = 0; j < PL_WIDTH; j++) lanes.each[j] = name(lanes.each[j]);             \
-        return lanes.all;                                                                          \
-    }
-BY_LANE(sin)
-BY_LANE(cos)
-BY_LANE(tan)
-#endif
-
 /* ---- Scatters ---- */
 
 /* Stores both parts of a complex element at once, so that a repeated index cannot mix two. */
-#define STORE_PAIR(T, p, re, im)                                                                   \
-    if ((size_t)&p % (2 * sizeof(T)) == 0) {                                                       \
-        T##2 pair;                                                                                 \
-        pair.x = re, pair.y = im;                                                                  \
-        *(GLOBAL T##2 *)&p = pair;                                                                 \
-    } else {                                                                                       \
-        (&p)[0] = re, (&p)[1] = im;                                                                \
+#define STORE_PAIR(T, p, re, im)             \
+    if ((size_t)&p % (2 * sizeof(T)) == 0) { \
+        T##2 pair;                           \
+        pair.x = re, pair.y = im;            \
+        *(GLOBAL T##2 *)&p = pair;           \
+    } else {                                 \
+        (&p)[0] = re, (&p)[1] = im;          \
     }
 
 #if PL_SERIAL
@@ -264,11 +247,11 @@ BY_LANE(tan)
 #define add_f64 atomicAdd
 #else
 /* The first swap is a guess, as a plain load would race with the others. */
-#define ADD_BY_SWAP(T, Bits, swap)                                                                 \
-    Bits old, seen = 0;                                                                            \
-    do {                                                                                           \
-        old = seen;                                                                                \
-        seen = swap((volatile GLOBAL Bits *)p, old, as_##Bits(as_##T(old) + value));               \
+#define ADD_BY_SWAP(T, Bits, swap)                                                   \
+    Bits old, seen = 0;                                                              \
+    do {                                                                             \
+        old = seen;                                                                  \
+        seen = swap((volatile GLOBAL Bits *)p, old, as_##Bits(as_##T(old) + value)); \
     } while (seen != old)
 
 FUNCTION void add_f32(GLOBAL float *p, float value)
