@@ -1,9 +1,11 @@
 /* PLAIT_TRACE=1: where the time of the kernels goes. Asking for it is the one way to make the
  * library print. */
 #include "core/trace.h"
+#include "base/clock.h"
 #include "base/settings.h"
 #include "lang/formula.h"
 
+#include <dlfcn.h>
 #include <pthread.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -23,6 +25,8 @@ struct row {
 static struct row rows[MOST_NAMES + 1];
 static int16_t table[TABLE]; /* rows by the hash of their name, plus one */
 static int row_count;
+static double start; /* when the library was loaded, or the process forked */
+static bool is_forked;
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 
 static struct row *new_row(const char *name)
@@ -64,6 +68,13 @@ static void forget_and_release(void)
     release_lock();
 }
 
+static void start_child(void)
+{
+    start = pl_now();
+    is_forked = true;
+    forget_and_release();
+}
+
 void pl_trace(const char *kernel, const char *engine, double seconds, double bytes)
 {
     take_lock();
@@ -77,10 +88,12 @@ void pl_trace(const char *kernel, const char *engine, double seconds, double byt
 }
 
 /* A forked child reports its own calls only. */
-__attribute__((constructor(102))) static void watch_forks(void)
+__attribute__((constructor(102))) static void start_trace(void)
 {
-    if (pl_tracing)
-        pthread_atfork(take_lock, release_lock, forget_and_release);
+    if (!pl_tracing)
+        return;
+    start = pl_now();
+    pthread_atfork(take_lock, release_lock, start_child);
 }
 
 static int slower_first(const void *left, const void *right)
@@ -89,12 +102,21 @@ static int slower_first(const void *left, const void *right)
     return (a->seconds < b->seconds) - (a->seconds > b->seconds);
 }
 
+static const double tick = 1e-12; /* a coarse clock may have seen no time at all */
+
 static void print_row(const struct row *row, double all_seconds)
 {
-    double tick = 1e-12; /* a coarse clock may have seen no time at all */
     fprintf(stderr, "%-24s %12lld %12.6f %6.1f%% %12.6g %9.2f%s%s\n", row->name, row->calls,
             row->seconds, 100 * row->seconds / (all_seconds + tick), 1e-6 * row->bytes,
             1e-9 * row->bytes / (row->seconds + tick), *row->engine ? "  " : "", row->engine);
+}
+
+/* A process can hold Plait twice, in libplait and in libplait_blas, so the line names the file. */
+static void print_no_calls(void)
+{
+    Dl_info found;
+    fprintf(stderr, "Plait's kernels in process %ld: no calls reached %s\n", (long)getpid(),
+            dladdr(rows, &found) ? found.dli_fname : "Plait");
 }
 
 /* After the program's own exit handlers, whose calls count too. */
@@ -116,6 +138,11 @@ __attribute__((destructor(101))) static void report(void)
         for (int i = 0; i < row_count; i++)
             print_row(&rows[i], total.seconds);
         print_row(&total, total.seconds);
+        double elapsed = pl_now() - start;
+        fprintf(stderr, "Plait's share of the process's time: %.1f%% of %.6f seconds\n",
+                100 * total.seconds / (elapsed + tick), elapsed);
+    } else if (!is_forked) {
+        print_no_calls();
     }
     forget_and_release();
 }

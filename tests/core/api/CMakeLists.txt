@@ -26,6 +26,9 @@ add_suite(environment.THREADS=3 cpu "PLAIT_DEVICE=cpu;PLAIT_THREADS=3" test_envi
 foreach(on 0 1)
   add_suite(trace.${on} cpu "PLAIT_DEVICE=cpu;PLAIT_TRACE=${on}" test_trace)
 endforeach()
+add_suite(trace.no_calls cpu PLAIT_TRACE=1 test_trace idle)
+set_tests_properties(trace.no_calls PROPERTIES PASS_REGULAR_EXPRESSION
+                     "process [0-9]+: no calls reached [^\n]*libplait_blas.so")
 
 if(NOT CMAKE_CROSSCOMPILING)
   foreach(program api heap)

@@ -11,6 +11,7 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/wait.h>
+#include <time.h>
 #include <unistd.h>
 
 enum { N = 1000, THREADS = 8, ROUNDS = 500, NAMES = 1010 };
@@ -22,6 +23,7 @@ struct row {
 
 static struct row rows[NAMES + 10];
 static int row_count;
+static double process_share, process_seconds;
 static float ones[N];
 
 static void run_named(const char *name, plait_view x)
@@ -102,6 +104,17 @@ static void many_names(void)
     device_finish();
 }
 
+static void no_calls(void)
+{
+}
+
+static void mostly_asleep(void)
+{
+    for (int i = 0; i < ROUNDS; i++)
+        cblas_sscal(N, 2, ones, 1);
+    usleep(100000);
+}
+
 /* Fills `rows` from the standard error of a child that makes the calls, and gives its size. */
 static long trace_of(void (*calls)(void))
 {
@@ -121,6 +134,9 @@ static long trace_of(void (*calls)(void))
     row_count = 0;
     for (char line[200]; row_count < COUNT(rows) && fgets(line, sizeof line, file);) {
         struct row *r = &rows[row_count];
+        if (sscanf(line, "Plait's share of the process's time: %lf%% of %lf seconds",
+                   &process_share, &process_seconds) == 2)
+            continue;
         row_count += sscanf(line, "%63s %lf %lf %lf%% %lf %lf %63[^\n]", r->name, &r->calls,
                             &r->seconds, &r->share, &r->megabytes, &r->rate, r->engine) >= 6;
     }
@@ -154,8 +170,19 @@ static void check_table(void)
     CHECK(fabs(shares - 100) < 1);
 }
 
-int main(void)
+static double now(void)
 {
+    struct timespec time;
+    clock_gettime(CLOCK_MONOTONIC, &time);
+    return (double)time.tv_sec + 1e-9 * (double)time.tv_nsec;
+}
+
+/* With an argument it makes no call. */
+int main(int argc, char **argv)
+{
+    (void)argv;
+    if (argc > 1)
+        return 0;
     const char *on = getenv("PLAIT_TRACE"), *name = getenv("PLAIT_DEVICE");
     if (!on || !name)
         give_up("PLAIT_TRACE and PLAIT_DEVICE must be set");
@@ -183,6 +210,13 @@ int main(void)
     check_row("scal", 1, 2 * N);
     check_row("nrm2", 1, N);
     check_row("iamax", 1, N);
+
+    /* The child's time starts at the fork, and has the sleep in it. */
+    double before = now();
+    trace_of(mostly_asleep);
+    CHECK(row_count == 2 && process_seconds >= 0.1 && process_seconds <= now() - before);
+    CHECK(fabs(process_share - 100 * rows[1].seconds / process_seconds) < 0.06);
+    CHECK(trace_of(no_calls) == 0);
 
     trace_of(many_names);
     check_row("f999", 1, 2 * N);
