@@ -34,7 +34,8 @@ typedef struct plait_exchange {
 } plait_exchange;
 
 /* From now on each vector is this rank's part of a longer one, in rank order, and every call that
- * reduces is collective: it makes one exchange. NULL makes calls local again. Copies the struct. */
+ * reduces is collective: it makes one exchange, and a second if it has many results. NULL makes
+ * calls local again. Copies the struct. */
 PLAIT_API plait_status plait_set_exchange(plait_context *ctx, const plait_exchange *exchange);
 
 /* For a layer that sets an exchange: makes `cause` this thread's last error, and gives `status`. */

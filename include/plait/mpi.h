@@ -11,8 +11,9 @@ extern "C" {
 
 /* Makes the context's reductions global over `comm`, an intracommunicator; see plait_set_exchange.
  * Collective, as it duplicates `comm`: the caller may free that, and its own traffic and error
- * handler are left alone. plait_set_exchange(ctx, NULL) or plait_close frees the duplicate, and
- * either may come after MPI_Finalize. MPI is called only from the thread that calls Plait. */
+ * handler are left alone. plait_set_exchange, another attach and plait_close free the duplicate, so
+ * they are collective too, unless they come after MPI_Finalize. MPI is called only from the thread
+ * that calls Plait. */
 PLAIT_API plait_status plait_mpi_attach(plait_context *ctx, MPI_Comm comm);
 
 /* The same for a Fortran handle. */

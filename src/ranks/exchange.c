@@ -1,7 +1,6 @@
-/* Reductions across ranks: the passes run, their states travel in one packet, and then come the
+/* Reductions across ranks: the passes run, their states travel in a packet, and then come the
  * epilogues. */
 #include "base/number.h"
-#include "core/check.h"
 #include "core/kernel.h"
 #include "core/plan.h"
 #include "core/run.h"
@@ -13,52 +12,58 @@
 struct pending {
     const plait_kernel *kernel; /* NULL once that is freed */
     struct pl_plan *plan;
-    struct pl_segment shape; /* of a call */
+    struct pl_segment shape; /* of a call, as this rank wrote it */
     struct pl_call call;
+};
+
+/* The first packet has a segment for every call, and the second for those that need more room. */
+enum { FIRST, SECOND };
+
+struct packet {
+    struct pl_buffer memory;
+    size_t size;
 };
 
 struct pl_ranks {
     plait_exchange exchange;
-    struct pl_buffer packet, pending, states;
-    size_t packet_size, pending_count;
+    struct packet packets[2];
+    struct pl_buffer pending, states;
+    size_t pending_count;
     bool is_sum, under_way, has_failed;
 };
 
 /* ---- A call's own part ---- */
 
-/* The entries of a result, in all members of the batch. */
-static double count_entries(const plait_view *view)
-{
-    double count = view && view->length > 0 ? (double)view->length : 0;
-    return view && pl_is_batch(view) ? count * (double)(view->count > 0 ? view->count : 0) : count;
-}
+/* The reductions, over all members of the batch and the lists, that a first segment holds. More
+ * would slow the all-reduce of a single dot product. */
+enum { USUAL_ROOM = 12, ROOM_WITH_LISTS = 48 };
 
-/* A sum as written may be a complex product, which takes four; a search across ranks takes two.
- * A list of vectors may be what is wrong on this rank, so the results give the counts if they can.
- */
-static struct pl_segment shape_of(struct pl_job *job)
+/* A sum as written may be a complex product, which takes four; a search across ranks takes two. */
+static double room_of(const struct pl_job *job)
 {
     const struct pl_outline *outline = &job->kernel->outline;
-    double members = 0, most = 0;
-    bool shows_loops = false;
-    for (int i = 0; i < job->kernel->param_count; i++) {
-        const struct pl_param *p = &job->kernel->params[i];
-        if (p->is_vector || !p->writes)
-            continue;
-        most = fmax(most, count_entries(job->args[i]));
-        members =
-            p->list ? members : ceil(count_entries(job->args[i]) / (p->extent ? p->extent : 1));
-        shows_loops |= p->list == outline->lists;
-    }
-    members = members > 0 ? members : most;
-    pl_check_lists(job); /* if it fails, so will the call */
-    double loops =
-        shows_loops ? most : members * fmax((double)job->width, 1) * fmax((double)job->rows, 1);
-    double sums = 4 * (members * outline->sums[0] + loops * outline->sums[1]);
-    return (struct pl_segment){
-        .sums = job->ctx->reproducible ? 0 : sums,
-        .bins = job->ctx->reproducible ? sums : 0,
-        .extremes = 2 * (members * outline->extremes[0] + loops * outline->extremes[1])};
+    int sums = outline->sums[0] + outline->sums[1];
+    int extremes = outline->extremes[0] + outline->extremes[1];
+    size_t sum = 4 * (job->ctx->reproducible ? sizeof(struct pl_bins) : sizeof(double));
+    size_t extreme = 2 * sizeof(struct pl_state);
+    int least = outline->sums[1] || outline->extremes[1] ? ROOM_WITH_LISTS : USUAL_ROOM;
+    return fmax(sums + extremes, least) *
+           fmax(sums ? (double)sum : 0, extremes ? (double)extreme : 0);
+}
+
+static int packet_of(const struct pl_segment *shape)
+{
+    return pl_states_size(shape) > shape->room ? SECOND : FIRST;
+}
+
+/* The header of a call's segment in a packet. */
+static struct pl_segment header_in(int packet, struct pl_segment shape)
+{
+    if (packet == SECOND)
+        shape.room = pl_states_size(&shape);
+    else if (packet_of(&shape) == SECOND)
+        shape.sums = shape.bins = shape.extremes = 0;
+    return shape;
 }
 
 static plait_status make_room(struct pl_buffer *buffer, double count, size_t size)
@@ -82,9 +87,25 @@ static void keep_inputs(struct pending *pass, const struct pl_param *params)
     }
 }
 
-/* Runs the passes, and packs their states. */
-static plait_status run_passes(struct pl_ranks *ranks, struct pl_job *job,
-                               struct pl_segment *segment)
+static plait_status make_room_in(struct packet *packet, double room)
+{
+    return make_room(&packet->memory, (double)(packet->size + sizeof(struct pl_segment)) + room, 1);
+}
+
+/* Adds a call's segment to a packet that has the room. */
+static void *append(struct pl_ranks *ranks, int which, const struct pl_segment *shape)
+{
+    struct packet *packet = &ranks->packets[which];
+    const struct pl_segment header = header_in(which, *shape);
+    struct pl_segment *segment =
+        memset((char *)packet->memory.data + packet->size, 0, pl_segment_size(&header));
+    *segment = header;
+    packet->size += pl_segment_size(&header);
+    return segment;
+}
+
+/* Runs the passes, and counts their states into `shape`. All that can fail is here. */
+static plait_status run_passes(struct pl_ranks *ranks, struct pl_job *job, struct pl_segment *shape)
 {
     double passes = (double)job->passes.count;
     plait_status status =
@@ -94,13 +115,36 @@ static plait_status run_passes(struct pl_ranks *ranks, struct pl_job *job,
         status = make_room(&ranks->pending, (double)ranks->pending_count + passes + 1,
                            sizeof(struct pending));
     job->states = ranks->states.data;
-    if (status == PLAIT_OK)
-        status = pl_run_passes(job);
-    if (status != PLAIT_OK || job->intent != PL_RUN)
-        return status;
+    for (int64_t i = 0; i < job->passes.count && status == PLAIT_OK; i++) {
+        struct pl_call call;
+        const struct pl_plan *plan = job->passes.get(&job->passes, i, &call);
+        if (call.stage == PL_LOCAL)
+            pl_count_states(shape, plan->facts, job->batch);
+    }
+    if (status == PLAIT_OK && packet_of(shape) == SECOND)
+        status = make_room_in(&ranks->packets[SECOND], pl_states_size(shape));
+    shape->n = (double)job->n;
+    shape->tags = pl_tag(shape, job->batch, job->width, job->rows);
+    return status == PLAIT_OK ? pl_run_passes(job) : status;
+}
 
-    struct pl_packer packer = pl_packer(segment, segment);
-    segment->n = (double)job->n;
+/* Adds a call to the packets, and its passes to those that are pending. */
+static void pack_call(struct pl_ranks *ranks, const struct pl_job *job,
+                      const struct pl_segment *shape)
+{
+    struct pending *head = (struct pending *)ranks->pending.data + ranks->pending_count++;
+    head->kernel = job->kernel;
+    head->plan = NULL;
+    head->shape = *shape;
+    const struct pl_outline *outline = &job->kernel->outline;
+    ranks->is_sum &= !job->ctx->reproducible && !outline->extremes[0] && !outline->extremes[1];
+    void *segment = append(ranks, FIRST, shape);
+    if (shape->failures > 0)
+        return;
+    if (packet_of(shape) == SECOND)
+        segment = append(ranks, SECOND, shape);
+
+    struct pl_packer packer = pl_packer(segment, shape);
     for (int64_t i = 0; i < job->passes.count; i++) {
         struct pending *pass = (struct pending *)ranks->pending.data + ranks->pending_count;
         pass->kernel = job->kernel;
@@ -113,7 +157,6 @@ static plait_status run_passes(struct pl_ranks *ranks, struct pl_job *job,
         for (int64_t m = 0; m < job->batch; m++)
             pl_pack(&packer, facts, pass->call.states + m * pl_state_count(facts), false);
     }
-    return PLAIT_OK;
 }
 
 /* ---- The exchange, and what follows it ---- */
@@ -125,14 +168,15 @@ static plait_status check_cause(const char *cause)
 
 static void clear(struct pl_ranks *ranks)
 {
-    ranks->packet_size = ranks->pending_count = 0;
+    ranks->packets[FIRST].size = ranks->packets[SECOND].size = ranks->pending_count = 0;
     ranks->is_sum = true;
     ranks->under_way = false;
 }
 
-static const char *begin(struct pl_ranks *ranks, bool wait)
+static const char *begin(struct pl_ranks *ranks, int which, bool wait)
 {
-    plait_packet packet = {ranks->packet.data, ranks->packet_size, ranks->is_sum};
+    plait_packet packet = {ranks->packets[which].memory.data, ranks->packets[which].size,
+                           ranks->is_sum};
     const char *cause =
         packet.size ? ranks->exchange.begin(ranks->exchange.user, &packet, wait) : NULL;
     ranks->under_way = packet.size && !wait && !cause && ranks->exchange.end;
@@ -146,35 +190,48 @@ static const char *wait_for(struct pl_ranks *ranks)
     return under_way ? ranks->exchange.end(ranks->exchange.user) : NULL;
 }
 
-static plait_status check_failures(const struct pl_ranks *ranks)
+/* Every rank comes to the same verdict. */
+static plait_status check_agreement(const struct pl_ranks *ranks)
 {
-    const char *next = ranks->packet.data;
+    const char *next = ranks->packets[FIRST].memory.data;
     const struct pending *pass = ranks->pending.data;
     for (size_t i = 0; i < ranks->pending_count; i++, pass++) {
-        const struct pl_segment *segment = (const void *)next;
+        const struct pl_segment *all = (const void *)next;
         if (pass->plan)
             continue;
-        if (segment->failures > 0)
-            return pl_fail(PLAIT_ERR_EXCHANGE, "the call of %s failed on %.0f of the ranks",
-                           pass->kernel ? pass->kernel->name : "a kernel", segment->failures);
+        const char *name = pass->kernel ? pass->kernel->name : "a kernel";
+        if (all->failures > 0)
+            return pl_fail(PLAIT_ERR_EXCHANGE, "the call of %s failed on %.0f of the ranks", name,
+                           all->failures);
+        if (all->tags != all->ranks * pass->shape.tags)
+            return pl_fail(
+                PLAIT_ERR_EXCHANGE,
+                "the ranks' calls of %s differ in their list lengths, batch counts or types", name);
         next += pl_segment_size(&pass->shape);
     }
     return PLAIT_OK;
 }
 
+/* What follows the exchange of the first packet. */
 static plait_status finish(plait_context *ctx)
 {
     struct pl_ranks *ranks = ctx->ranks;
     struct pending *pass = ranks->pending.data;
     struct pl_packer packer = {0};
-    char *next = ranks->packet.data;
+    char *next[] = {ranks->packets[FIRST].memory.data, ranks->packets[SECOND].memory.data};
     int64_t n = 0;
-    plait_status status = check_failures(ranks);
+    plait_status status = check_agreement(ranks);
+    if (status == PLAIT_OK)
+        status = check_cause(begin(ranks, SECOND, true));
     for (size_t i = 0; i < ranks->pending_count && status == PLAIT_OK; i++, pass++) {
         if (!pass->plan) {
-            n = (int64_t)((const struct pl_segment *)next)->n;
-            packer = pl_packer(next, &pass->shape);
-            next += pl_segment_size(&pass->shape);
+            const int last = packet_of(&pass->shape);
+            n = (int64_t)((const struct pl_segment *)next[FIRST])->n;
+            packer = pl_packer(next[last], &pass->shape);
+            for (int which = FIRST; which <= last; which++) {
+                const struct pl_segment header = header_in(which, pass->shape);
+                next[which] += pl_segment_size(&header);
+            }
             continue;
         }
         if (!pass->kernel)
@@ -196,40 +253,32 @@ static plait_status finish(plait_context *ctx)
 static plait_status run_across(struct pl_job *job)
 {
     struct pl_ranks *ranks = job->ctx->ranks;
-    bool prepare_only = job->intent != PL_RUN;
     if (job->ctx->split == PL_BEGUN)
         return pl_fail(PLAIT_ERR_ARGUMENT,
                        "it reduces, but an exchange is under way: call plait_reduce_end first");
-    struct pl_segment shape = shape_of(job);
-    plait_status status =
-        shape.sums + shape.bins + shape.extremes < 0x1p40 ? PLAIT_OK : pl_out_of_memory();
-    size_t size = status == PLAIT_OK ? pl_segment_size(&shape) : 0;
-    if (status == PLAIT_OK)
-        status = pl_reserve(&ranks->packet, ranks->packet_size + size);
+    const struct pl_segment empty = {.ranks = 1, .room = room_of(job)};
+    plait_status status = make_room_in(&ranks->packets[FIRST], empty.room);
     if (status == PLAIT_OK)
         status =
             make_room(&ranks->pending, (double)ranks->pending_count + 1, sizeof(struct pending));
     if (status != PLAIT_OK)
         return status;
 
-    struct pl_segment *segment = memset((char *)ranks->packet.data + ranks->packet_size, 0, size);
-    *segment = shape;
-    if (!prepare_only) {
-        struct pending *head = (struct pending *)ranks->pending.data + ranks->pending_count++;
-        head->kernel = job->kernel;
-        head->plan = NULL;
-        head->shape = shape;
-        ranks->packet_size += size;
-        ranks->is_sum &= shape.bins + shape.extremes == 0;
-    }
+    struct pl_segment shape = empty;
     status = pl_make_ready(job);
     if (status == PLAIT_OK)
-        status = run_passes(ranks, job, segment);
-    segment->failures = status != PLAIT_OK;
-    if (prepare_only || job->ctx->split == PL_DEFERRING)
+        status = run_passes(ranks, job, &shape);
+    if (job->intent != PL_RUN)
+        return status;
+    if (status != PLAIT_OK) {
+        shape = empty;
+        shape.failures = 1;
+    }
+    pack_call(ranks, job, &shape);
+    if (job->ctx->split == PL_DEFERRING)
         return status;
 
-    const char *cause = begin(ranks, true);
+    const char *cause = begin(ranks, FIRST, true);
     status = status == PLAIT_OK ? check_cause(cause) : status;
     status = status == PLAIT_OK ? finish(job->ctx) : status;
     clear(ranks);
@@ -250,7 +299,8 @@ static void leave_ranks(plait_context *ctx)
     wait_for(ranks);
     if (ranks->exchange.release)
         ranks->exchange.release(ranks->exchange.user);
-    free(ranks->packet.data);
+    free(ranks->packets[FIRST].memory.data);
+    free(ranks->packets[SECOND].memory.data);
     free(ranks->pending.data);
     free(ranks->states.data);
     free(ranks);
@@ -317,7 +367,7 @@ plait_status plait_reduce_begin(plait_context *ctx)
         return pl_blame(status, "reduce_begin");
     ctx->split = PL_BEGUN;
     if (ctx->ranks) {
-        status = check_cause(begin(ctx->ranks, false));
+        status = check_cause(begin(ctx->ranks, FIRST, false));
         ctx->ranks->has_failed = status != PLAIT_OK;
     }
     return pl_return(status, "reduce_begin");

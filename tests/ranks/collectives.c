@@ -30,7 +30,7 @@ COUNTED(Allgather,
         in, n, type, out, m, to, comm)
 COUNTED(Barrier, (MPI_Comm comm), comm)
 
-enum { N = 100, MEMBERS = 11 };
+enum { N = 100, MEMBERS = 11, MANY = 150 };
 
 /* This rank's part of N copies of a value. */
 static plait_view filled(double value)
@@ -79,6 +79,34 @@ static void test_counts(void)
     check_collectives(1, "a list of several passes");
     for (int k = 0; k < MEMBERS; k++)
         CHECKF(out[k] == 2 * k * N, "entry %d is %g", k, out[k]);
+}
+
+/* Calls whose states fit the first all-reduce stand before and between those that need a second. */
+static void test_many_results(void)
+{
+    plait_view two = filled(2), list[MANY];
+    double dots[MANY], norms[MANY], dot = -1, sum = -1;
+    int64_t positions[MANY];
+    for (int k = 0; k < MANY; k++)
+        list[k] = k < MEMBERS ? filled(k) : list[k % MEMBERS];
+    collectives = 0;
+    CHECK_OK(plait_mdot(device.ctx, plait_list(list, 96), two, plait_f64(dots, 96)));
+    check_collectives(1, "96 real inner products");
+    CHECK_OK(plait_iamax(device.ctx, plait_batch(two, MANY, 0), plait_i64(positions, MANY)));
+    check_collectives(2, "a long batch of searches");
+
+    CHECK_OK(plait_reduce_defer(device.ctx));
+    CHECK_OK(plait_dot(device.ctx, two, two, plait_f64(&dot, 1)));
+    CHECK_OK(plait_mdot(device.ctx, plait_list(list, MANY), two, plait_f64(dots, MANY)));
+    CHECK_OK(plait_sum(device.ctx, two, plait_f64(&sum, 1)));
+    CHECK_OK(plait_nrm2(device.ctx, plait_batch(two, MANY, 0), plait_f64(norms, MANY)));
+    CHECK_OK(plait_reduce_begin(device.ctx));
+    CHECK_OK(plait_reduce_end(device.ctx));
+    check_collectives(2, "deferred calls with many results");
+    CHECK(dot == 4 * N && sum == 2 * N);
+    for (int k = 0; k < MANY; k++)
+        CHECKF(dots[k] == 2 * (k % MEMBERS) * N && norms[k] == 20 && positions[k] == 0, "entry %d",
+               k);
 }
 
 /* Member 1 of the batch is skipped, on scalars in device memory. */
@@ -167,6 +195,7 @@ static void test_hook(void)
 void test_collectives(void)
 {
     test_counts();
+    test_many_results();
     test_skip();
     test_split(true);
     test_split(false);

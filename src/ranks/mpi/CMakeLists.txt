@@ -9,7 +9,7 @@ endif()
 set_target_properties(MPI::MPI_C PROPERTIES IMPORTED_GLOBAL ON)
 
 add_library(plait_mpi SHARED mpi.c)
-target_link_libraries(plait_mpi PUBLIC plait MPI::MPI_C)
+target_link_libraries(plait_mpi PUBLIC plait MPI::MPI_C PRIVATE Threads::Threads)
 set_target_properties(plait_mpi PROPERTIES C_VISIBILITY_PRESET hidden VERSION ${PROJECT_VERSION}
                       SOVERSION ${PROJECT_VERSION_MAJOR})
 

@@ -2,6 +2,7 @@
 #include <plait/mpi.h>
 
 #include <limits.h>
+#include <pthread.h>
 #include <stdbool.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -10,7 +11,7 @@ struct link {
     MPI_Comm comm;
     MPI_Op merge;
     MPI_Datatype packet; /* a whole packet is one element, so that MPI cannot cut it up */
-    size_t packet_size;
+    size_t packet_size;  /* 0 while there is no such type */
     MPI_Request request;
     char cause[MPI_MAX_ERROR_STRING + 64];
 };
@@ -37,6 +38,30 @@ static const char *cause_of(struct link *link, const char *function, int code)
 
 #define CALL(link, function, ...) cause_of(link, #function, function(__VA_ARGS__))
 
+/* The error of a call that has no communicator goes to the handler of MPI_COMM_WORLD, or since
+ * MPI 4 of MPI_COMM_SELF, and that aborts by default. So Plait makes such calls between these two,
+ * and the lock keeps a second thread from taking Plait's handler for the program's. */
+static pthread_mutex_t handler_lock = PTHREAD_MUTEX_INITIALIZER;
+static MPI_Errhandler world_handler, self_handler;
+
+static void let_errors_return(void)
+{
+    pthread_mutex_lock(&handler_lock);
+    MPI_Comm_get_errhandler(MPI_COMM_WORLD, &world_handler);
+    MPI_Comm_get_errhandler(MPI_COMM_SELF, &self_handler);
+    MPI_Comm_set_errhandler(MPI_COMM_WORLD, MPI_ERRORS_RETURN);
+    MPI_Comm_set_errhandler(MPI_COMM_SELF, MPI_ERRORS_RETURN);
+}
+
+static void restore_handlers(void)
+{
+    MPI_Comm_set_errhandler(MPI_COMM_WORLD, world_handler);
+    MPI_Comm_set_errhandler(MPI_COMM_SELF, self_handler);
+    MPI_Errhandler_free(&world_handler);
+    MPI_Errhandler_free(&self_handler);
+    pthread_mutex_unlock(&handler_lock);
+}
+
 static void merge(void *lower, void *higher, int *count, MPI_Datatype *packet)
 {
     int size;
@@ -45,17 +70,28 @@ static void merge(void *lower, void *higher, int *count, MPI_Datatype *packet)
         plait_merge_packets((char *)lower + i * size, (char *)higher + i * size, (size_t)size);
 }
 
+static void forget_packet(struct link *link)
+{
+    if (link->packet_size)
+        MPI_Type_free(&link->packet);
+    link->packet_size = 0;
+}
+
 static const char *describe_packet(struct link *link, size_t size)
 {
     if (size == link->packet_size)
         return NULL;
-    link->packet_size = 0;
-    if (link->packet != MPI_DATATYPE_NULL)
-        MPI_Type_free(&link->packet);
+    let_errors_return();
+    forget_packet(link);
     int words = (int)(size / sizeof(uint64_t));
     const char *cause = CALL(link, MPI_Type_contiguous, words, MPI_UINT64_T, &link->packet);
-    cause = cause ? cause : CALL(link, MPI_Type_commit, &link->packet);
-    link->packet_size = cause ? 0 : size;
+    if (!cause) {
+        link->packet_size = size;
+        cause = CALL(link, MPI_Type_commit, &link->packet);
+    }
+    if (cause)
+        forget_packet(link);
+    restore_handlers();
     return cause;
 }
 
@@ -92,10 +128,11 @@ static void release(void *user)
 {
     struct link *link = user;
     if (mpi_is_running()) {
-        if (link->packet != MPI_DATATYPE_NULL)
-            MPI_Type_free(&link->packet);
+        let_errors_return();
+        forget_packet(link);
         if (link->merge != MPI_OP_NULL)
             MPI_Op_free(&link->merge);
+        restore_handlers();
         if (link->comm != MPI_COMM_NULL)
             MPI_Comm_free(&link->comm);
     }
@@ -110,7 +147,14 @@ static const char *open_link(struct link *link, MPI_Comm comm)
         return cause;
     link->comm = own;
     cause = CALL(link, MPI_Comm_set_errhandler, own, MPI_ERRORS_RETURN);
-    return cause ? cause : CALL(link, MPI_Op_create, merge, /* commutes */ 0, &link->merge);
+    if (cause)
+        return cause;
+    MPI_Op op;
+    let_errors_return();
+    cause = CALL(link, MPI_Op_create, merge, /* commutes */ 0, &op);
+    restore_handlers();
+    link->merge = cause ? MPI_OP_NULL : op;
+    return cause;
 }
 
 static plait_status fail(plait_status status, const char *cause)
