@@ -23,7 +23,8 @@ CROSS = $(LEAN) -DPLAIT_PLAITC=$(abspath $(BUILD))/bin/plaitc \
 QUICK_CPU = --label-regex '^cpu$$' --label-exclude '^(slow|long)$$'
 
 .PHONY: all demo install packages test test-slow test-long test-package test-sanitize test-clang \
-        test-threads test-neon test-all fuzz lint bench bench-plots bench-compare check-gpu clean
+        test-threads test-neon test-rocm test-all fuzz lint bench bench-plots bench-compare \
+        check-gpu clean
 .NOTPARALLEL:
 
 all:
@@ -42,14 +43,15 @@ packages: all
 test:
 	scripts/need test
 	$(call build,$(BUILD))
-	$(call ctest,$(BUILD),--label-exclude '^(slow|long|package|cuda)$$')
+	$(call ctest,$(BUILD),--label-exclude '^(slow|long|package|cuda|hip)$$')
 
 test-slow test-long test-package: test-%:
 	scripts/need $(if $(filter package,$*),package,test)
 	$(call build,$(BUILD))
-	$(call ctest,$(BUILD),--label-regex '^$*$$' --label-exclude '^cuda$$')
+	$(call ctest,$(BUILD),--label-regex '^$*$$' --label-exclude '^(cuda|hip)$$')
 
-test-all: test test-slow test-long test-package test-sanitize test-clang test-threads fuzz test-neon
+test-all: test test-slow test-long test-package test-sanitize test-clang test-threads fuzz test-neon \
+          test-rocm
 
 test-sanitize:
 	scripts/need build
@@ -78,6 +80,10 @@ test-neon:
 	$(call build,$(BUILD)/neon,$(CROSS))
 	$(call ctest,$(BUILD)/neon,$(QUICK_CPU) --exclude-regex baseline)
 
+test-rocm:
+	$(call build,$(BUILD),,gpu_compile_hip)
+	tests/gpu/newer-rocm $(BUILD)
+
 lint:
 	scripts/need lint
 	$(call build,$(BUILD))
@@ -97,7 +103,7 @@ bench-compare:
 	bench/compare $(BUILD) "$(BASE)" $(ARGS)
 
 check-gpu:
-	scripts/check-gpu $(BUILD)
+	scripts/check-gpu $(BUILD) $(DEVICE)
 
 clean:
 	cmake -E rm -rf $(BUILD)

@@ -18,7 +18,7 @@ void fail(const char *format, ...)
 
 void usage(const char *arguments)
 {
-    fprintf(stderr, "usage: %s\nDEVICE is cpu, opencl[:N] or cuda[:N].\n", arguments);
+    fprintf(stderr, "usage: %s\nDEVICE is cpu, opencl[:N], cuda[:N] or hip[:N].\n", arguments);
     exit(2);
 }
 

@@ -23,7 +23,7 @@ typedef enum plait_type {
 /* What a view's `data` is. */
 typedef enum plait_memory {
     PLAIT_HOST = 1,       /* a host pointer */
-    PLAIT_DEVICE_POINTER, /* a CUDA device pointer, or an OpenCL SVM pointer */
+    PLAIT_DEVICE_POINTER, /* a CUDA or HIP device pointer, or an OpenCL SVM pointer */
     PLAIT_CL_MEM          /* a cl_mem */
 } plait_memory;
 

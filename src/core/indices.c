@@ -79,6 +79,10 @@ static plait_status check_index_vector(const struct pl_job *job, int param, int 
     plait_view least = plait_f64(found, count), most = plait_f64(found + count, count);
     status =
         run_own(job->ctx, RANGE, (const plait_view *const[]){&indices, &least, &most}, job->intent);
+    if (status == PLAIT_ERR_UNSUPPORTED && backend->wait(job->ctx->device) == status)
+        return pl_refuse(status, pl_operand(job, param, 0),
+                         "holds indices, which cannot be checked during a capture; plait_bind "
+                         "checks them before it");
     if (status != PLAIT_OK || job->intent != PL_RUN)
         return status;
     int64_t m = 0;

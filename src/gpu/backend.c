@@ -1,35 +1,10 @@
-/* OpenCL and CUDA behind the device interface. */
+/* OpenCL, CUDA and HIP behind the device interface. */
 #include "gpu/backend.h"
 #include "core/kernel.h"
 #include "gpu/cache.h"
 
 #include <stdio.h>
 #include <stdlib.h>
-
-static plait_status add_workspace(struct gpu *gpu, void *queue)
-{
-    struct gpu_workspace *workspace = malloc(sizeof *workspace);
-    if (!workspace)
-        return pl_out_of_memory();
-    *workspace = (struct gpu_workspace){.queue = queue, .next = gpu->workspaces};
-    plait_status status =
-        gpu->driver->alloc(gpu->device, PL_GPU_SCRATCH_BYTES, true, &workspace->scratch);
-    if (status == PLAIT_OK)
-        gpu->workspaces = workspace;
-    else
-        free(workspace);
-    return status;
-}
-
-static void drop_workspace(struct gpu *gpu, struct gpu_workspace **link)
-{
-    struct gpu_workspace *workspace = *link;
-    *link = workspace->next;
-    gpu->driver->free(gpu->device, workspace->scratch);
-    if (workspace->staging)
-        gpu->driver->free(gpu->device, workspace->staging);
-    free(workspace);
-}
 
 static void close_device(void *device)
 {
@@ -39,7 +14,7 @@ static void close_device(void *device)
         if (gpu->mailbox.host)
             gpu->driver->mailbox_free(gpu->device, &gpu->mailbox);
         while (gpu->workspaces)
-            drop_workspace(gpu, &gpu->workspaces);
+            pl_drop_workspace(gpu, &gpu->workspaces);
         gpu->driver->close(gpu->device);
     }
     free(gpu->staging);
@@ -49,12 +24,13 @@ static void close_device(void *device)
 static plait_status choose_target(struct gpu *gpu)
 {
     const char *shape = getenv("PLAIT_GPU_SHAPE");
-    bool is_cuda = gpu->driver == &pl_cuda_driver, forced = shape && *shape;
+    const struct pl_gpu_dialect *dialect = gpu->driver->dialect;
+    bool forced = shape && *shape;
     if (forced && strcmp(shape, "cpu") != 0 && strcmp(shape, "gpu") != 0)
         return pl_fail(PLAIT_ERR_ARGUMENT, "PLAIT_GPU_SHAPE is '%.60s', not gpu or cpu", shape);
     gpu->target = (struct pl_gpu_target){
-        .is_cuda = is_cuda,
-        .cpu_shape = !is_cuda && (forced ? *shape == 'c' : gpu->device->is_cpu),
+        .dialect = dialect,
+        .cpu_shape = dialect->has_vectors && (forced ? *shape == 'c' : gpu->device->is_cpu),
         .has_f64 = gpu->device->info.has_f64,
         .argument_bytes = gpu->device->argument_bytes};
     return PLAIT_OK;
@@ -70,8 +46,8 @@ static plait_status open_device(const struct gpu_driver *driver, int index, void
     if (status == PLAIT_OK)
         status = choose_target(gpu);
     if (status == PLAIT_OK)
-        status = add_workspace(gpu, gpu->device->info.native_queue);
-    if (status == PLAIT_OK && gpu->target.is_cuda)
+        status = pl_use_queue(gpu, gpu->device->info.native_queue);
+    if (status == PLAIT_OK && gpu->device->maps_mailboxes)
         status = driver->mailbox_create(gpu->device, GPU_MAPPED_BYTES, &gpu->mailbox);
     if (status == PLAIT_OK) {
         *out = gpu;
@@ -88,41 +64,9 @@ static const plait_info *get_info(void *device)
     return &((struct gpu *)device)->device->info;
 }
 
-/* Frees the memory of queues that were not used for long, but none that a graph may hold. Freeing
- * may wait for the device, which a capture forbids. */
-static void trim_workspaces(struct gpu *gpu)
-{
-    int count = 0;
-    for (struct gpu_workspace **link = &gpu->workspaces; *link;) {
-        if (++count > GPU_MAX_WORKSPACES && !(*link)->in_graph &&
-            !gpu->driver->capturing(gpu->device))
-            drop_workspace(gpu, link);
-        else
-            link = &(*link)->next;
-    }
-}
-
 static plait_status set_queue(void *device, void *queue)
 {
-    struct gpu *gpu = device;
-    struct gpu_workspace **link = &gpu->workspaces;
-    while (*link && (*link)->queue != queue)
-        link = &(*link)->next;
-    struct gpu_workspace *known = *link;
-    plait_status status = known ? PLAIT_OK : add_workspace(gpu, queue);
-    if (status != PLAIT_OK)
-        return status;
-    status = gpu->driver->set_queue(gpu->device, queue);
-    if (status != PLAIT_OK && !known) {
-        drop_workspace(gpu, &gpu->workspaces);
-    } else if (!known) {
-        trim_workspaces(gpu);
-    } else if (status == PLAIT_OK) {
-        *link = known->next;
-        known->next = gpu->workspaces;
-        gpu->workspaces = known;
-    }
-    return status;
+    return pl_use_queue(device, queue);
 }
 
 static plait_status wait_for(void *device)
@@ -305,6 +249,16 @@ static plait_status open_cuda(int index, void *queue, void **device)
     return open_device(&pl_cuda_driver, index, queue, device);
 }
 
+static plait_status count_hip(int *count)
+{
+    return pl_hip_driver.count(count);
+}
+
+static plait_status open_hip(int index, void *queue, void **device)
+{
+    return open_device(&pl_hip_driver, index, queue, device);
+}
+
 #define SHARED_ENTRIES                                                                 \
     .has_numbers = true, .wide_passes = true, .close = close_device, .info = get_info, \
     .set_queue = set_queue, .wait = wait_for, .alloc = allocate, .free = release,      \
@@ -316,6 +270,8 @@ const struct pl_backend pl_opencl_backend = {"opencl", .count = count_opencl, .o
                                              SHARED_ENTRIES};
 const struct pl_backend pl_cuda_backend = {"cuda", .count = count_cuda, .open = open_cuda,
                                            SHARED_ENTRIES};
+const struct pl_backend pl_hip_backend = {"hip", .count = count_hip, .open = open_hip,
+                                          SHARED_ENTRIES};
 
 plait_status plait_open_opencl(void *queue, plait_context **ctx)
 {

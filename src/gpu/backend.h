@@ -1,4 +1,4 @@
-/* The GPU back end, over either driver. */
+/* The GPU back end, over any driver. */
 #ifndef PLAIT_GPU_BACKEND_H
 #define PLAIT_GPU_BACKEND_H
 
@@ -8,9 +8,9 @@
 
 /* Queues run side by side, so each has device memory of its own. */
 struct gpu_workspace {
-    void *queue;
-    void *scratch; /* never moves, as a graph may hold its address */
-    void *staging; /* for scalars and results in host memory */
+    uint64_t queue; /* its number */
+    void *scratch;  /* never moves, as a graph may hold its address */
+    void *staging;  /* for scalars and results in host memory */
     size_t staging_size;
     bool in_graph; /* a captured launch uses the scratch memory */
     struct gpu_workspace *next;
@@ -36,6 +36,10 @@ struct gpu_plan {
     bool has_run;
 };
 
+/* workspace.c: makes the queue the current one, with a workspace. A failure changes nothing. */
+plait_status pl_use_queue(struct gpu *gpu, void *queue);
+void pl_drop_workspace(struct gpu *gpu, struct gpu_workspace **link);
+
 /* launch.c: the backend's `run`. */
 plait_status pl_gpu_run(void *device, struct pl_plan *plan, const struct pl_call *call,
                         enum pl_intent intent);
@@ -54,9 +58,12 @@ struct gpu_staging {
     struct gpu_buffer buffer;
 };
 
-/* Lays out the call's scalars, and finds the memory for them. */
+/* Lays out the call's scalars, and finds the memory for them. A run that has any cannot be
+ * captured.
+ */
 plait_status pl_plan_staging(struct gpu *gpu, const struct gpu_plan *plan,
-                             const struct pl_call *call, struct gpu_staging *staging);
+                             const struct pl_call *call, enum pl_intent intent,
+                             struct gpu_staging *staging);
 /* Before the launch, and after it. */
 plait_status pl_stage_in(struct gpu *gpu, const struct gpu_plan *plan, const struct pl_call *call,
                          const struct gpu_staging *staging);

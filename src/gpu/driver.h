@@ -5,18 +5,25 @@
 #define PLAIT_GPU_DRIVER_H
 
 #include "base/cache.h"
+#include "codegen/gpu/gpu.h"
 
 #include <plait/plait.h>
 
 /* A driver's device struct starts with this one. */
 struct gpu_device {
-    plait_info info;      /* the driver keeps native_queue current */
-    const char *identity; /* all but the source that decides a binary: device, versions, options */
-    bool is_cpu;          /* a CPU and nothing else */
-    int max_group;        /* work-items in a group */
-    int argument_bytes;   /* of a kernel */
-    bool swaps_64;        /* it has an atomic compare-and-swap of 64 bits */
-    const char *inexact;  /* what it lacks of IEEE arithmetic in f32, or NULL */
+    plait_info info;       /* the driver keeps native_queue current */
+    const char *identity;  /* all but the source that decides a binary: device, versions, options */
+    bool is_cpu;           /* a CPU and nothing else */
+    int max_group;         /* work-items in a group */
+    int argument_bytes;    /* of a kernel */
+    bool swaps_64;         /* it has an atomic compare-and-swap of 64 bits */
+    const char *inexact;   /* what it lacks of IEEE arithmetic in f32, or NULL */
+    bool maps_mailboxes;   /* a kernel can write to one */
+    bool may_compile_late; /* at a program's first launch */
+
+    /* Of the current queue. */
+    bool can_capture;
+    bool queue_follows_thread; /* its handle means another queue in each thread */
 };
 
 /* A driver's program struct starts with this one. It holds one kernel. */
@@ -49,7 +56,7 @@ struct gpu_argument {
 
 /* A kernel takes `argument_count` global pointers and then one struct by value. */
 struct gpu_launch {
-    int64_t groups[2]; /* at most 2^31 - 1 and 65535 */
+    int64_t groups[2]; /* under 2^32 work-items, and at most 65535 */
     int group_size;    /* work-items, along the first dimension */
     const struct gpu_argument *arguments;
     int argument_count; /* at most GPU_MAX_ARGUMENTS */
@@ -61,12 +68,21 @@ enum { GPU_MAX_ARGUMENTS = 130 };
 
 /* Everything runs in order on the device's current queue. Offsets and sizes are in bytes. */
 struct gpu_driver {
+    const struct pl_gpu_dialect *dialect;
     plait_status (*count)(int *count);
     /* Opens device `index` or, for OpenCL, the device of `queue` if that is not NULL. */
     plait_status (*open)(int index, void *queue, struct gpu_device **device);
     void (*close)(struct gpu_device *device);
 
-    plait_status (*set_queue)(struct gpu_device *device, void *queue);
+    /* Between these two, which may be NULL, the thread calls only the driver. It may then keep its
+     * device current, and remember whether the queue is being captured. */
+    void (*hold)(struct gpu_device *device);
+    void (*let_go)(struct gpu_device *device);
+
+    /* A number that no other queue has while this one may have work under way. */
+    uint64_t (*number_queue)(struct gpu_device *device, void *queue);
+    /* `is_same` says that the queue has the number of the current one. */
+    plait_status (*set_queue)(struct gpu_device *device, void *queue, bool is_same);
     plait_status (*wait)(struct gpu_device *device);
     /* Waits for the work on every queue that this device was given, destroyed ones included. */
     plait_status (*drain)(struct gpu_device *device);
@@ -114,6 +130,6 @@ struct gpu_driver {
                            const struct gpu_launch *launch);
 };
 
-extern const struct gpu_driver pl_opencl_driver, pl_cuda_driver;
+extern const struct gpu_driver pl_opencl_driver, pl_cuda_driver, pl_hip_driver;
 
 #endif

@@ -41,7 +41,7 @@ static struct pl_gpu_header plan_grid(const struct gpu *gpu, const struct gpu_pl
     while ((1 << header.shift) < group && (1 << header.shift) < workers)
         header.shift++;
     int64_t parts =
-        clamp(pl_divide_up(workers, group), 1, clamp(groups / call->batch, 1, INT32_MAX));
+        clamp(pl_divide_up(workers, group), 1, clamp(groups / call->batch, 1, INT32_MAX / group));
     if (schedule->two_phases) {
         int64_t room = PL_GPU_STATE_BYTES / schedule->state.bytes / call->batch;
         parts = call->batch > PL_GPU_COUNTER_BYTES / 4 ? 1 : clamp(parts, 1, room > 0 ? room : 1);
@@ -164,7 +164,8 @@ static plait_status launch_all(struct gpu *gpu, const struct gpu_plan *plan,
     struct gpu_workspace *workspace = gpu->workspaces;
     struct pl_gpu_header *header = &args->params.header;
     bool merges = plan->schedule.two_phases && header->parts > 1;
-    workspace->in_graph = workspace->in_graph || (merges && driver->capturing(gpu->device));
+    if (merges && !workspace->in_graph && gpu->device->can_capture)
+        workspace->in_graph = driver->capturing(gpu->device);
 
     plait_status status = PLAIT_OK;
     if (plan->schedule.slots_in_scratch)
@@ -173,29 +174,25 @@ static plait_status launch_all(struct gpu *gpu, const struct gpu_plan *plan,
                                 PL_GPU_COUNTER_BYTES, args->params.slots, args->slot_bytes);
     if (status == PLAIT_OK)
         status = driver->launch(gpu->device, plan->program, launch);
-    if (status != PLAIT_OK || !merges || gpu->target.is_cuda)
+    if (status != PLAIT_OK || !merges || gpu->target.dialect->has_fences)
         return status;
 
-    /* OpenCL's groups cannot wait for each other, so a second launch merges the parts. */
+    /* These groups cannot see each other's parts, so a second launch merges them. */
     header->steps ^= PL_GPU_PASS | PL_GPU_MERGE;
     launch->groups[0] = 1;
     return driver->launch(gpu->device, plan->program, launch);
 }
 
-plait_status pl_gpu_run(void *device, struct pl_plan *any_plan, const struct pl_call *call,
+static plait_status run(struct gpu *gpu, struct gpu_plan *plan, const struct pl_call *call,
                         enum pl_intent intent)
 {
     const bool prepare_only = intent != PL_RUN;
-    struct gpu *gpu = device;
-    struct gpu_plan *plan = (struct gpu_plan *)any_plan;
-    if ((call->n == 0 || call->stage == PL_FINISH) && !plan->schedule.two_phases)
-        return PLAIT_OK;
     struct gpu_staging staging;
     struct arguments args;
-    plait_status status = pl_plan_staging(gpu, plan, call, &staging);
+    plait_status status = pl_plan_staging(gpu, plan, call, intent, &staging);
     if (status == PLAIT_OK)
         status = pack(gpu, &plan->facts, call, &staging, &args);
-    if (status != PLAIT_OK || (prepare_only && (gpu->target.is_cuda || plan->has_run)))
+    if (status != PLAIT_OK || (prepare_only && (!gpu->device->may_compile_late || plan->has_run)))
         return status;
 
     struct gpu_launch launch = {.arguments = args.pointers,
@@ -207,7 +204,7 @@ plait_status pl_gpu_run(void *device, struct pl_plan *any_plan, const struct pl_
     args.params.header = plan_grid(gpu, plan, call, &launch);
     plan->has_run = true;
     if (prepare_only) {
-        /* An OpenCL driver may finish compiling at the first launch, so one with no members. */
+        /* A launch with no members lets the driver finish compiling. */
         args.params.header.batch = 0;
         status = gpu->driver->launch(gpu->device, plan->program, &launch);
         return status == PLAIT_OK ? gpu->driver->wait(gpu->device) : status;
@@ -216,4 +213,24 @@ plait_status pl_gpu_run(void *device, struct pl_plan *any_plan, const struct pl_
     if (status == PLAIT_OK)
         status = launch_all(gpu, plan, &launch, &args);
     return status == PLAIT_OK ? pl_stage_out(gpu, plan, call, &staging) : status;
+}
+
+plait_status pl_gpu_run(void *device, struct pl_plan *any_plan, const struct pl_call *call,
+                        enum pl_intent intent)
+{
+    struct gpu *gpu = device;
+    struct gpu_plan *plan = (struct gpu_plan *)any_plan;
+    const struct gpu_driver *driver = gpu->driver;
+    if ((call->n == 0 || call->stage == PL_FINISH) && !plan->schedule.two_phases)
+        return PLAIT_OK;
+    if (driver->hold)
+        driver->hold(gpu->device);
+    plait_status status = gpu->device->queue_follows_thread
+                              ? pl_use_queue(gpu, gpu->device->info.native_queue)
+                              : PLAIT_OK;
+    if (status == PLAIT_OK)
+        status = run(gpu, plan, call, intent);
+    if (driver->let_go)
+        driver->let_go(gpu->device);
+    return status;
 }

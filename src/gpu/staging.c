@@ -38,8 +38,19 @@ static bool reserve(struct gpu_staging *staging, int64_t count, size_t size)
     return true;
 }
 
+static plait_status refuse_capture(const struct pl_call *call, const struct gpu_staging *staging)
+{
+    if (call->stage != PL_WHOLE)
+        return pl_fail(PLAIT_ERR_UNSUPPORTED,
+                       "the stream is being captured, so a reduction cannot cross ranks");
+    return pl_fail(PLAIT_ERR_UNSUPPORTED,
+                   "the stream is being captured, so %s must be in device memory",
+                   staging->has_results ? "results" : "the scalars of a batch");
+}
+
 plait_status pl_plan_staging(struct gpu *gpu, const struct gpu_plan *plan,
-                             const struct pl_call *call, struct gpu_staging *staging)
+                             const struct pl_call *call, enum pl_intent intent,
+                             struct gpu_staging *staging)
 {
     const struct pl_facts *facts = &plan->facts;
     bool reads = call->stage == PL_FINISH, writes = false;
@@ -68,8 +79,12 @@ plait_status pl_plan_staging(struct gpu *gpu, const struct gpu_plan *plan,
     staging->needs_fill = reads || (facts->can_skip && call->stage != PL_LOCAL);
     /* Every call that uses the mailbox waits, so the next finds it free. */
     staging->mapped = gpu->mailbox.mapped && !reads && staging->size <= GPU_MAPPED_BYTES;
+    /* This comes before growing, whose free may wait for the device. */
+    bool capturing = gpu->driver->capturing(gpu->device);
+    if (capturing && intent == PL_RUN)
+        return refuse_capture(call, staging);
     /* A pass across ranks makes the room that its epilogue will need. */
-    bool grows = !staging->mapped || call->stage == PL_LOCAL;
+    bool grows = !capturing && (!staging->mapped || call->stage == PL_LOCAL);
     plait_status status = grows ? grow(gpu, staging->size) : PLAIT_OK;
     staging->buffer = staging->mapped
                           ? (struct gpu_buffer){gpu->mailbox.mapped, PLAIT_DEVICE_POINTER}
@@ -104,14 +119,6 @@ plait_status pl_stage_in(struct gpu *gpu, const struct gpu_plan *plan, const str
 {
     if (staging->size == 0)
         return PLAIT_OK;
-    bool capturing = gpu->driver->capturing(gpu->device);
-    if (capturing && call->stage != PL_WHOLE)
-        return pl_fail(PLAIT_ERR_UNSUPPORTED,
-                       "the stream is being captured, so a reduction cannot cross ranks");
-    if (capturing)
-        return pl_fail(PLAIT_ERR_UNSUPPORTED,
-                       "the stream is being captured, so %s must be in device memory",
-                       staging->has_results ? "results" : "the scalars of a batch");
     if (staging->needs_fill)
         move(gpu, plan, call, staging, false);
     if (!staging->needs_fill || staging->mapped)

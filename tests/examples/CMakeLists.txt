@@ -34,6 +34,7 @@ add_group(gmres_files opencl long "${opencl}")
 add_group(breakdowns opencl long "${opencl}")
 foreach(group cg bicgstab gmres jacobi refine device)
   add_group(${group} cuda cuda "")
+  add_group(${group} hip hip "")
 endforeach()
 
 include(../ranks/mpi.cmake)

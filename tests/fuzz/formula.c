@@ -12,7 +12,8 @@
 enum { N = 19, K = 5, J = 2, BATCH = 2 };
 
 /* What the library has, and this program leaves out. */
-const struct pl_backend pl_opencl_backend = {.name = "opencl"}, pl_cuda_backend = {.name = "cuda"};
+const struct pl_backend pl_opencl_backend = {.name = "opencl"}, pl_cuda_backend = {.name = "cuda"},
+                        pl_hip_backend = {.name = "hip"};
 const plait_kernel pl_builtins[1];
 const int pl_builtin_count = 0;
 
@@ -84,7 +85,8 @@ static void emit(const plait_kernel *kernel, plait_type type, bool reproducible,
     struct pl_text text = {0};
     if (dialect < 3)
         pl_emit_gpu(&text, kernel->name, ir,
-                    (struct pl_gpu_target){.is_cuda = dialect == 0, dialect == 1, true});
+                    (struct pl_gpu_target){dialect == 0 ? &pl_cuda_dialect : &pl_opencl_dialect,
+                                           dialect == 1, true});
     else
         pl_emit_loops(&text, ir, "f", PL_COMPLETE);
 

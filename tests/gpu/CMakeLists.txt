@@ -1,9 +1,10 @@
-# Labels: `opencl` and `oclgrind` need those; `cuda-host` needs the CUDA toolkit but no GPU; `cuda`
-# needs a GPU. Whatever is missing gives a skipped test that says so.
+# Labels: `opencl` and `oclgrind` need those; `cuda-host` needs the CUDA toolkit and `hip-host` ROCm,
+# but no GPU; `cuda` and `hip` need one. Whatever is missing gives a skipped test that says so.
 set(here ${CMAKE_CURRENT_SOURCE_DIR})
 set(built ${CMAKE_CURRENT_BINARY_DIR})
 
 find_path(PLAIT_CUDA_INCLUDE nvrtc.h HINTS ENV CUDA_HOME PATHS /usr/local/cuda PATH_SUFFIXES include)
+find_path(PLAIT_HIP_INCLUDE hip/hiprtc.h)
 find_program(PLAIT_HOST_CXX NAMES g++ clang++ c++)
 find_program(PLAIT_OCLGRIND oclgrind)
 find_program(PLAIT_PYTHON python3)
@@ -11,10 +12,14 @@ find_package(OpenCL QUIET)
 
 if(CMAKE_CROSSCOMPILING)
   set(no_cuda "this is a cross build")
+  set(no_hip "this is a cross build")
   set(no_opencl "this is a cross build")
 else()
   if(NOT PLAIT_CUDA_INCLUDE)
     set(no_cuda "the CUDA toolkit's headers were not found")
+  endif()
+  if(NOT PLAIT_HIP_INCLUDE)
+    set(no_hip "HIP's headers (libamdhip64-dev) were not found")
   endif()
   if(NOT OpenCL_FOUND)
     set(no_opencl "the OpenCL headers and loader were not found")
@@ -22,8 +27,14 @@ else()
 endif()
 set(no_mock "${no_cuda}")
 if(NOT PLAIT_HOST_CXX)
-  set(no_mock "the mock CUDA driver needs a C++ compiler")
+  set(no_mock "the mock driver needs a C++ compiler")
 endif()
+set(no_hip_mock "${no_hip}")
+if(no_mock)
+  set(no_hip_mock "the mock HIP is built on the mock CUDA: ${no_mock}")
+endif()
+# For the folders that follow.
+set(no_hip_mock "${no_hip_mock}" PARENT_SCOPE)
 if(NOT PLAIT_OCLGRIND OR CMAKE_CROSSCOMPILING OR PLAIT_SANITIZE)
   set(no_oclgrind "Oclgrind was not found, or cannot run this build")
 endif()
@@ -62,9 +73,13 @@ function(declarations_test api label skip headers)
            EXPECT "is not the symbol in use|has another type" COMMAND ${compile} -DPLANT_FAULT)
 endfunction()
 
-foreach(name cache missing planted cuda_adopt cuda_compile cuda_faults)
+foreach(name cache missing planted stream_adopt stream_faults compile_cuda compile_hip)
   gpu_program(${name})
 endforeach()
+target_sources(gpu_stream_adopt PRIVATE caller.c)
+target_sources(gpu_stream_faults PRIVATE caller.c)
+target_sources(gpu_compile_cuda PRIVATE compile.c)
+target_sources(gpu_compile_hip PRIVATE compile.c)
 add_executable(gpu_operations operations.c)
 target_link_libraries(gpu_operations PRIVATE test_device)
 set(conformance $<TARGET_FILE:conformance> --quick)
@@ -80,6 +95,13 @@ gpu_test(gpu.missing.opencl LABELS cpu ENV LD_LIBRARY_PATH=${built}/hidden
          COMMAND gpu_missing opencl libOpenCL.so.1)
 gpu_test(gpu.missing.cuda LABELS cpu ENV LD_LIBRARY_PATH=${built}/hidden
          COMMAND gpu_missing cuda libcuda.so.1)
+foreach(major 5 6 7)
+  file(WRITE ${built}/hidden/libamdhip64.so.${major} "")
+endforeach()
+if(NOT EXISTS /opt/rocm)
+  gpu_test(gpu.missing.hip LABELS cpu ENV LD_LIBRARY_PATH=${built}/hidden ROCM_PATH=
+           COMMAND gpu_missing hip libamdhip64.so)
+endif()
 
 # ---- OpenCL ----
 
@@ -129,30 +151,23 @@ gpu_test(oclgrind.operations LABELS oclgrind SKIP "${no_oclgrind}" ENV PLAIT_GPU
 # ---- CUDA with no GPU ----
 
 if(NOT no_mock)
-  add_library(mock_cuda SHARED mock/context.c mock/memory.c mock/module.c mock/stream.c)
-  add_library(mock_nvrtc SHARED mock/nvrtc.c)
-  set_target_properties(mock_cuda PROPERTIES OUTPUT_NAME cuda SOVERSION 1)
-  set_target_properties(mock_nvrtc PROPERTIES OUTPUT_NAME nvrtc SOVERSION 13)
-  target_link_libraries(mock_cuda PRIVATE ${CMAKE_DL_LIBS})
-  target_compile_definitions(mock_nvrtc PRIVATE MOCK_CXX="${PLAIT_HOST_CXX}"
-                                                MOCK_SHIM="${here}/mock/shim.hpp")
-  foreach(target mock_cuda mock_nvrtc)
-    target_include_directories(${target} SYSTEM PRIVATE ${PLAIT_CUDA_INCLUDE})
-    set_target_properties(${target} PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${built}/mock
-                                               C_VISIBILITY_PRESET default)
-  endforeach()
+  add_subdirectory(mock)
 endif()
 set(on_mock LABELS cuda-host SKIP "${no_mock}" ENV LD_LIBRARY_PATH=${built}/mock)
 
 declarations_test(cuda cuda-host "${no_cuda}" "${PLAIT_CUDA_INCLUDE}")
 gpu_test(cuda.mock.missing.nvrtc ${on_mock} MOCK_CUDA_VERSION=10020
          COMMAND gpu_missing cuda libnvrtc)
-gpu_test(cuda.mock.adopt ${on_mock} COMMAND gpu_cuda_adopt)
-gpu_test(cuda.mock.faults ${on_mock} COMMAND ${here}/empty-cache $<TARGET_FILE:gpu_cuda_faults>)
+gpu_test(cuda.mock.adopt ${on_mock} COMMAND gpu_stream_adopt cuda)
+# A GPU that reaches pageable memory, and one with no atomic add in f64.
+gpu_test(cuda.mock.adopt.other-gpu ${on_mock} MOCK_GPU_PAGEABLE=1 MOCK_CUDA_ARCH=52
+         COMMAND gpu_stream_adopt cuda)
+gpu_test(cuda.mock.faults ${on_mock}
+         COMMAND ${here}/empty-cache $<TARGET_FILE:gpu_stream_faults> cuda)
 gpu_test(cuda.mock.planted.none ${on_mock} COMMAND gpu_planted cuda none)
 foreach(fault overrun barrier misaligned leak)
   string(REPLACE overrun "outside device memory" report ${fault})
-  gpu_test(cuda.mock.planted.${fault} ${on_mock} EXPECT "mock CUDA: [^\n]*${report}"
+  gpu_test(cuda.mock.planted.${fault} ${on_mock} EXPECT "mock GPU: [^\n]*${report}"
            COMMAND gpu_planted cuda ${fault})
 endforeach()
 gpu_test(cuda.mock.operations ${on_mock} COMMAND gpu_operations --device cuda)
@@ -164,7 +179,7 @@ foreach(program api formula)
 endforeach()
 
 # NVRTC's own cache would hide the assembler's report.
-set(with_nvrtc SKIP "${no_cuda}" ENV CUDA_CACHE_DISABLE=1 COMMAND gpu_cuda_compile)
+set(with_nvrtc SKIP "${no_cuda}" ENV CUDA_CACHE_DISABLE=1 COMMAND gpu_compile_cuda)
 gpu_test(cuda.compile.sm_80 LABELS cuda-host ${with_nvrtc} 80 16 f32)
 gpu_test(cuda.compile.sm_90 LABELS cuda-host ${with_nvrtc} 90 16 f64)
 set(real f32 f16 bf16 f64 f32_f64)
@@ -178,9 +193,32 @@ foreach(arch 80 90)
   endforeach()
 endforeach()
 
-# ---- CUDA on a GPU ----
+# ---- HIP with no GPU ----
 
-gpu_test(cuda.adopt LABELS cuda COMMAND gpu_cuda_adopt)
-gpu_test(cuda.operations LABELS cuda COMMAND gpu_operations --device cuda)
+declarations_test(hip hip-host "${no_hip}" "${PLAIT_HIP_INCLUDE}")
+set(on_mock LABELS hip-host SKIP "${no_hip_mock}" ENV)
+foreach(major 5 6 7)
+  set(rocm${major} ${on_mock} ROCM_PATH=${built}/mock/rocm${major})
+  gpu_test(hip.mock.adopt.rocm${major} ${rocm${major}} COMMAND gpu_stream_adopt hip)
+endforeach()
+gpu_test(hip.mock.faults ${rocm7} COMMAND ${here}/empty-cache $<TARGET_FILE:gpu_stream_faults> hip)
+gpu_test(hip.mock.planted.barrier ${rocm6} EXPECT "mock GPU: [^\n]*barrier"
+         COMMAND gpu_planted hip barrier)
+gpu_test(hip.mock.operations ${rocm6} LABELS slow COMMAND gpu_operations --device hip)
+gpu_test(hip.mock.conformance.wave64 ${rocm6} LABELS slow COMMAND ${conformance} --device hip)
+gpu_test(hip.mock.conformance.wave32 ${rocm7} MOCK_HIP_ARCH=gfx1100 LABELS slow
+         COMMAND ${conformance} --device hip)
+
+# Debian's hipRTC knows gfx90a. `make test-rocm` brings one for the newer GPUs.
+gpu_test(hip.compile.gfx90a LABELS hip-host SKIP "${no_hip}" COMMAND gpu_compile_hip gfx90a 32 f32)
+gpu_test(hip.compile.gfx90a.types LABELS hip-host slow SKIP "${no_hip}"
+         COMMAND gpu_compile_hip gfx90a 24 f64 f16 bf16 c32 c16)
+
+# ---- CUDA and HIP on a GPU ----
+
+foreach(gpu cuda hip)
+  gpu_test(${gpu}.adopt LABELS ${gpu} COMMAND gpu_stream_adopt ${gpu})
+  gpu_test(${gpu}.operations LABELS ${gpu} COMMAND gpu_operations --device ${gpu})
+endforeach()
 gpu_test(cuda.torch LABELS cuda SKIP "${no_python}"
          COMMAND ${PLAIT_PYTHON} ${here}/torch_tensors.py $<TARGET_FILE:plait>)

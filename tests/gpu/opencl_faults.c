@@ -8,7 +8,7 @@
 #include <stdio.h>
 #include <unistd.h>
 
-enum { N = 100 };
+enum { N = 100, SVM_BYTES = 64 };
 
 static cl_command_queue queue;
 static int builds, named_pointers;
@@ -46,10 +46,33 @@ static cl_program spoil_source(cl_context context, cl_uint count, const char **s
     return clCreateProgramWithSource(context, 2, spoiled, NULL, error);
 }
 
-static cl_int count_named(cl_kernel kernel, cl_uint what, size_t size, const void *value)
+/* The rules of a GPU with coarse-grained SVM, of which `svm` is all there is, or NULL. As in AMD's
+ * runtime, a list of targets cannot be emptied, and a kernel whose list is stale does not run. */
+static void **svm;
+static cl_kernel has_list;
+
+static cl_int strict_exec_info(cl_kernel kernel, cl_uint what, size_t size, const void *value)
 {
+    if (size == 0 || !value)
+        return CL_INVALID_VALUE;
     named_pointers = (int)(size / sizeof(void *));
+    has_list = kernel;
     return clSetKernelExecInfo(kernel, what, size, value);
+}
+
+static cl_int strict_pointer(cl_kernel kernel, cl_uint index, const void *pointer)
+{
+    CHECKF((uintptr_t)pointer - (uintptr_t)svm < SVM_BYTES, "a kernel was given host memory");
+    return clSetKernelArgSVMPointer(kernel, index, pointer);
+}
+
+static cl_int strict_launch(cl_command_queue on, cl_kernel kernel, cl_uint dimensions,
+                            const size_t *offset, const size_t *global, const size_t *local,
+                            cl_uint count, const cl_event *after, cl_event *event)
+{
+    return kernel == has_list && !svm ? clEnqueueMarkerWithWaitList(on, count, after, event)
+                                      : clEnqueueNDRangeKernel(on, kernel, dimensions, offset,
+                                                               global, local, count, after, event);
 }
 
 /* How a lost device answers any call; the arguments are ignored. */
@@ -193,21 +216,32 @@ static void test_missing_features(void)
     pl_cl.clGetDeviceInfo = clGetDeviceInfo;
 }
 
-/* A CPU device follows any pointer, so only this shows that a GPU would be told of the targets. */
+/* A CPU device follows any pointer, so only this shows what a GPU would be told. */
 static void test_targets_are_named(cl_context context)
 {
     plait_view x;
     plait_context *ctx = open_with(&x);
-    void **table = plait_get_info(ctx)->has_pointers ? clSVMAlloc(context, 0, 64, 0) : NULL;
-    if (table) {
-        void *members[] = {table + 3, table + 4, table + 5};
-        float sums[3];
-        CHECK(!clEnqueueSVMMemcpy(queue, CL_TRUE, table, members, sizeof members, 0, NULL, NULL));
-        pl_svm.clSetKernelExecInfo = count_named;
-        OK(plait_asum(ctx, plait_pointers(PLAIT_DEVICE_POINTER, PLAIT_F32, table, 2, 3),
-                      plait_f32(sums, 3)));
-        CHECK(named_pointers == 3);
-        clSVMFree(context, table);
+    svm = plait_get_info(ctx)->has_pointers ? clSVMAlloc(context, 0, SVM_BYTES, 0) : NULL;
+    if (svm) {
+        struct {
+            void *members[3];
+            float values[6];
+        } host = {{svm + 3, svm + 4, svm + 5}, {1, 2, 3, 4, 5, 6}};
+        CHECK(!clEnqueueSVMMemcpy(queue, CL_TRUE, svm, &host, sizeof host, 0, NULL, NULL));
+        pl_svm.clSetKernelExecInfo = strict_exec_info;
+        pl_svm.clSetKernelArgSVMPointer = strict_pointer;
+        pl_cl.clEnqueueNDRangeKernel = strict_launch;
+        void **tables[] = {svm, host.members};
+        for (int t = 0; t < 2; t++) {
+            float sums[3] = {0};
+            named_pointers = 0;
+            OK(plait_asum(ctx, plait_pointers(PLAIT_DEVICE_POINTER, PLAIT_F32, tables[t], 2, 3),
+                          plait_f32(sums, 3)));
+            CHECK(named_pointers == 3 && sums[0] == 3 && sums[2] == 11);
+        }
+        clSVMFree(context, svm);
+        svm = NULL;
+        OK(sum(ctx, x));
     } else {
         check_skip("the device has no SVM");
     }

@@ -1,5 +1,5 @@
-/* Runs a kernel with a planted fault through a driver, to show that Oclgrind or the mock CUDA
- * driver reports it. Usage: planted opencl|cuda FAULT */
+/* Runs a kernel with a planted fault through a driver, to show that Oclgrind or the mock
+ * reports it. Usage: planted opencl|cuda|hip FAULT */
 #include "expect.h"
 #include "gpu/cache.h"
 
@@ -20,7 +20,7 @@ static const struct {
 static const char OPENCL[] = "#define BARRIER barrier(CLK_LOCAL_MEM_FENCE)\n"
                              "kernel void planted(global float *x, struct params p) {\n"
                              "    local float s[64]; int t = get_local_id(0), g = get_group_id(0);";
-static const char CUDA[] =
+static const char CXX[] =
     "#define BARRIER __syncthreads()\n#define PL_NAME planted\n#define PL_GROUP 64\n"
     "struct alignas(16) pack { float e[4]; };\n"
     "extern \"C\" __global__ void planted(float *x, params p) {\n"
@@ -33,11 +33,12 @@ int main(int argc, char **argv)
         f++;
     if (argc != 3 || f == count)
         return 2;
-    bool cuda = strcmp(argv[1], "cuda") == 0;
-    const struct gpu_driver *driver = cuda ? &pl_cuda_driver : &pl_opencl_driver;
+    const struct gpu_driver *driver = strcmp(argv[1], "cuda") == 0  ? &pl_cuda_driver
+                                      : strcmp(argv[1], "hip") == 0 ? &pl_hip_driver
+                                                                    : &pl_opencl_driver;
     char source[1024];
-    snprintf(source, sizeof source, "struct params { int one; };\n%s\n%s\n}", cuda ? CUDA : OPENCL,
-             faults[f].body);
+    snprintf(source, sizeof source, "struct params { int one; };\n%s\n%s\n}",
+             driver == &pl_opencl_driver ? OPENCL : CXX, faults[f].body);
 
     struct gpu_device *device = NULL;
     struct gpu_program *program = NULL;

@@ -21,8 +21,7 @@ static void put_part(struct pl_text *text, const struct pl_formula *formula, con
                      enum part part, const struct request *request, const char *name)
 {
     const bool is_cpu = strcmp(request->target, "c") == 0;
-    const struct pl_gpu_target gpu = {.is_cuda = strcmp(request->target, "cuda") == 0,
-                                      .has_f64 = true};
+    const struct pl_gpu_target gpu = {.dialect = pl_find_dialect(request->target), .has_f64 = true};
     if (part == IR) {
         pl_print_ir(text, ir, formula);
     } else if (part == ELEMENT) {
@@ -102,7 +101,7 @@ static bool explain_formula(const struct pl_formula *formula, const struct reque
 
 static bool is_target(const char *name)
 {
-    return strcmp(name, "c") == 0 || strcmp(name, "opencl") == 0 || strcmp(name, "cuda") == 0;
+    return strcmp(name, "c") == 0 || pl_find_dialect(name);
 }
 
 int explain_command(char **args)

@@ -39,16 +39,16 @@ int info_command(char **args)
 {
     if (*args)
         return BAD_USAGE;
-    static const char *const backends[] = {"cpu", "opencl", "cuda"};
     int result = 0;
     printf("Plait %s\n", PLAIT_VERSION);
-    for (int b = 0; b < 3; b++) {
+    for (int b = 0; pl_backends[b]; b++) {
+        const char *backend = pl_backends[b]->name;
         int count = 0;
-        if (plait_count_devices(backends[b], &count) != PLAIT_OK)
-            printf("%s: none (%s)\n", backends[b], plait_last_error());
+        if (plait_count_devices(backend, &count) != PLAIT_OK)
+            printf("%s: none (%s)\n", backend, plait_last_error());
         for (int i = 0; i < count; i++) {
             char name[32];
-            snprintf(name, sizeof name, b == 0 ? "%s" : "%s:%d", backends[b], i);
+            snprintf(name, sizeof name, b == 0 ? "%s" : "%s:%d", backend, i);
             plait_context *ctx = NULL;
             if (plait_open(name, &ctx) == PLAIT_OK)
                 print_device(name, plait_get_info(ctx));
@@ -65,6 +65,7 @@ int info_command(char **args)
            "  AVX2, baseline   on AMD EPYC (Zen 3)\n"
            "  NEON             in emulation only\n"
            "  OpenCL           on PoCL and Oclgrind only; on no real GPU\n"
-           "  CUDA             compiled by NVRTC, and run by a test driver; on no real GPU\n");
+           "  CUDA             compiled by NVRTC, and run by a test driver; on no real GPU\n"
+           "  HIP              compiled by hipRTC, and run by a test driver; on no real GPU\n");
     return result;
 }

@@ -10,23 +10,24 @@
 
 static int usage(FILE *stream)
 {
-    fprintf(stream,
-            "usage: plait info\n"
-            "       plait check FILE...\n"
-            "       plait explain NAME|FILE [--signature S] [--target c|opencl|cuda]\n"
-            "                               [--ir | --schedule | --element | --source]\n"
-            "       plait bench NAME|FILE [--type T] [--device D] [--size N,...] [--k K]\n\n"
-            "  --signature  f64 (the default), f32, bf16, c64, c64_r (real scalars), f32_f64\n"
-            "               (results in f64), f64_with_f32 (`any` vectors in f32),\n"
-            "               f64_k3 or f64_k2_j4 (the members of the lists in a pass), ...\n"
-            "  --ir         print only the IR\n"
-            "  --schedule   print only the tuning choices for the target\n"
-            "  --source     print only the generated source\n"
-            "  --element    print only the per-element functions\n"
-            "  --type       f64 (the default), f32, f16, bf16, c64, c32, c16 or cbf16\n"
-            "  --device     cpu, opencl[:N] or cuda[:N]; by default $PLAIT_DEVICE, or cpu\n"
-            "  --size       lengths, or working sets: 64k, 8m, l1, l2, mem (default l1,l2,8m,mem)\n"
-            "  --k          the members of each list (default 4)\n\nbuilt-ins:");
+    fprintf(
+        stream,
+        "usage: plait info\n"
+        "       plait check FILE...\n"
+        "       plait explain NAME|FILE [--signature S] [--target c|opencl|cuda|hip]\n"
+        "                               [--ir | --schedule | --element | --source]\n"
+        "       plait bench NAME|FILE [--type T] [--device D] [--size N,...] [--k K]\n\n"
+        "  --signature  f64 (the default), f32, bf16, c64, c64_r (real scalars), f32_f64\n"
+        "               (results in f64), f64_with_f32 (`any` vectors in f32),\n"
+        "               f64_k3 or f64_k2_j4 (the members of the lists in a pass), ...\n"
+        "  --ir         print only the IR\n"
+        "  --schedule   print only the tuning choices for the target\n"
+        "  --source     print only the generated source\n"
+        "  --element    print only the per-element functions\n"
+        "  --type       f64 (the default), f32, f16, bf16, c64, c32, c16 or cbf16\n"
+        "  --device     cpu, opencl[:N], cuda[:N] or hip[:N]; by default $PLAIT_DEVICE, or cpu\n"
+        "  --size       lengths, or working sets: 64k, 8m, l1, l2, mem (default l1,l2,8m,mem)\n"
+        "  --k          the members of each list (default 4)\n\nbuilt-ins:");
     for (int i = 0, column = 0; plait_builtin(i); i++) {
         const char *name = plait_kernel_name(plait_builtin(i));
         if (i == 0 || column + strlen(name) > 86)

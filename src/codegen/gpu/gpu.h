@@ -1,12 +1,26 @@
-/* IR to OpenCL C and CUDA C. These functions are pure. Only a kernel's name reaches the text,
+/* IR to OpenCL C, CUDA C and HIP. These functions are pure. Only a kernel's name reaches the text,
  * behind a prefix, so that it cannot be a keyword. */
 #ifndef PLAIT_CODEGEN_GPU_GPU_H
 #define PLAIT_CODEGEN_GPU_GPU_H
 
 #include "codegen/gpu/abi.h"
 
+/* A language: its spellings, and what it can do. The printers ask nothing else of it. */
+struct pl_gpu_dialect {
+    const char *name;
+    const char *spellings[3]; /* embedded files of what text/prelude.cl lists, and NULL */
+    int warp;                 /* work-items that exchange values without memory; 1 if none do */
+    bool has_fences;          /* a group can see what others stored, so the last merges them all */
+    bool has_vectors;         /* OpenCL's vector types, which the CPU shape needs */
+};
+
+extern const struct pl_gpu_dialect pl_opencl_dialect, pl_cuda_dialect, pl_hip_dialect;
+
+/* The dialect of this name, or NULL. */
+const struct pl_gpu_dialect *pl_find_dialect(const char *name);
+
 struct pl_gpu_target {
-    bool is_cuda;
+    const struct pl_gpu_dialect *dialect;
     bool cpu_shape; /* groups of one work-item, each with a contiguous chunk */
     bool has_f64;
     int argument_bytes; /* the most that a kernel takes; 0 for no limit */

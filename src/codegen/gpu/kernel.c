@@ -10,7 +10,8 @@ static void emit_sizes(const struct pl_gpu_emitter *e, const char *name)
     const struct {
         const char *name;
         int value;
-    } sizes[] = {{"CUDA", target.is_cuda},
+    } sizes[] = {{"WARP", target.dialect->warp},
+                 {"HAS_FENCES", target.dialect->has_fences},
                  {"CPU_SHAPE", target.cpu_shape},
                  {"HAS_F64", target.has_f64},
                  {"WIDE_F64", facts->wide == PLAIT_F64},
@@ -134,6 +135,8 @@ void pl_emit_gpu(struct pl_text *text, const char *name, const struct pl_ir *ir,
         if (ir->facts.vectors[x].via)
             e.indexes[ir->facts.vectors[x].via - 1] = true;
     emit_sizes(&e, name);
+    for (const char *const *file = target.dialect->spellings; *file; file++)
+        pl_put_verbatim(text, pl_embedded(*file));
     pl_put_verbatim(text, pl_embedded("codegen/gpu/text/prelude.cl"));
     if (e.schedule.state.bins > 0) {
         pl_put_verbatim(text, pl_embedded("ir/binned.h"));

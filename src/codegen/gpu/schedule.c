@@ -82,9 +82,9 @@ struct pl_gpu_schedule pl_gpu_schedule(const struct pl_ir *ir, struct pl_gpu_tar
     schedule.unroll = target.cpu_shape || is_long || facts->reads > 2 ? 1
                       : facts->reads == 2                             ? 2
                                                                       : 4;
-    /* OpenCL merges a whole group in local memory, of which 32 KiB are sure to be there. */
+    /* Each warp leaves a state in local memory, of which 32 KiB are sure to be there. */
     schedule.group = target.cpu_shape ? 1 : PL_GPU_GROUP;
-    while (!target.is_cuda && schedule.group * schedule.state.bytes > 16384)
+    while (schedule.group / target.dialect->warp * schedule.state.bytes > 16384)
         schedule.group /= 2;
     schedule.resident = resident_groups(ir, &schedule);
     return schedule;

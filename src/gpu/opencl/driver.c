@@ -58,9 +58,17 @@ static plait_status mark_queue(struct opencl_device *device)
     return CL_CALL(clFlush, device->queue);
 }
 
-static plait_status opencl_set_queue(struct gpu_device *device, void *queue)
+/* A queue that was released lives, and so keeps its handle, until its work is done. */
+static uint64_t opencl_number_queue(struct gpu_device *device, void *queue)
+{
+    (void)device;
+    return (uintptr_t)queue;
+}
+
+static plait_status opencl_set_queue(struct gpu_device *device, void *queue, bool is_same)
 {
     struct opencl_device *d = as_opencl(device);
+    (void)is_same;
     if (queue == d->queue)
         return PLAIT_OK;
     cl_context context = NULL;
@@ -173,6 +181,7 @@ static plait_status opencl_open(int index, void *queue, struct gpu_device **devi
         opencl_close(&d->base);
         return status;
     }
+    d->base.may_compile_late = true;
     d->base.info.native_context = d->context;
     d->base.info.native_queue = d->queue;
     *device = &d->base;
@@ -338,9 +347,11 @@ static plait_status opencl_collect(struct gpu_device *device, struct gpu_mailbox
 }
 
 const struct gpu_driver pl_opencl_driver = {
+    .dialect = &pl_opencl_dialect,
     .count = pl_opencl_count,
     .open = opencl_open,
     .close = opencl_close,
+    .number_queue = opencl_number_queue,
     .set_queue = opencl_set_queue,
     .wait = opencl_wait,
     .drain = opencl_drain,

@@ -199,7 +199,7 @@ plait_status pl_opencl_describe(struct opencl_device *device)
         query_ulong(device, CL_DEVICE_SINGLE_FP_CONFIG) & CL_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT
             ? "-cl-std=CL1.2 -w -cl-fp32-correctly-rounded-divide-sqrt"
             : "-cl-std=CL1.2 -w";
-    device->names_targets = !(svm & CL_DEVICE_SVM_FINE_GRAIN_SYSTEM);
+    device->names_targets = svm && !(svm & CL_DEVICE_SVM_FINE_GRAIN_SYSTEM);
     device->compiles_at_launch = strcasestr(platform_version, "pocl") != NULL;
     snprintf(device->identity, sizeof device->identity, "%s; %s; %s; %s; %s", device->name, version,
              driver, platform_version, device->options);

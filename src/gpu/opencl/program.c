@@ -12,8 +12,9 @@
 struct opencl_program {
     struct gpu_program base;
     cl_program program;
-    cl_kernel kernel;
-    bool named_targets;
+    /* The second is for launches that follow pointers. A kernel keeps the list of their targets,
+     * which AMD's runtime neither lets us empty nor runs with once they are freed. */
+    cl_kernel kernels[2];
     struct pl_cache_entry *entry; /* while it is unsaved */
     cl_event first_launch;
     struct opencl_program *next_unsaved;
@@ -65,8 +66,8 @@ void pl_opencl_unload(struct gpu_device *device, struct gpu_program *program)
     struct opencl_program *p = (struct opencl_program *)program;
     if (p->entry)
         save(as_opencl(device), p);
-    if (p->kernel)
-        pl_cl.clReleaseKernel(p->kernel);
+    for (int k = 0; k < 2 && p->kernels[k]; k++)
+        pl_cl.clReleaseKernel(p->kernels[k]);
     pl_cl.clReleaseProgram(p->program);
     free(p);
 }
@@ -98,15 +99,15 @@ static plait_status finish(struct opencl_device *device, cl_program created, con
     }
     p->program = created;
     plait_status status = compile(device, created);
-    if (status == PLAIT_OK) {
+    for (int k = 0; status == PLAIT_OK && k <= device->names_targets; k++) {
         cl_int error = CL_SUCCESS;
-        p->kernel = pl_cl.clCreateKernel(created, name, &error);
+        p->kernels[k] = pl_cl.clCreateKernel(created, name, &error);
         status = pl_opencl_check(error, "clCreateKernel");
     }
     size_t group = 0;
     if (status == PLAIT_OK)
-        status = CL_CALL(clGetKernelWorkGroupInfo, p->kernel, device->id, CL_KERNEL_WORK_GROUP_SIZE,
-                         sizeof group, &group, NULL);
+        status = CL_CALL(clGetKernelWorkGroupInfo, p->kernels[0], device->id,
+                         CL_KERNEL_WORK_GROUP_SIZE, sizeof group, &group, NULL);
     if (status != PLAIT_OK) {
         pl_opencl_unload(&device->base, &p->base);
         return status;
@@ -152,11 +153,14 @@ plait_status pl_opencl_load_binary(struct gpu_device *device, struct gpu_binary 
     return finish(d, created, name, program);
 }
 
-/* Appends a table's pointers to device->targets. Earlier commands may write it, so this waits. */
+/* Appends a table's pointers to device->targets, and gives a `copy` of it for the kernel. Earlier
+ * commands may write it, so this waits. OpenCL cannot say whether the table is in SVM, but copies
+ * from host memory too, where a kernel would fault. */
 static plait_status read_targets(struct opencl_device *device, const struct gpu_argument *table,
-                                 size_t *count)
+                                 size_t *count, cl_mem *copy)
 {
     size_t first = *count, end = first + (size_t)table->pointers;
+    size_t size = (end - first) * sizeof(void *);
     if (end > device->target_capacity) {
         void **grown = reallocarray(device->targets, end, sizeof *grown);
         if (!grown)
@@ -164,47 +168,35 @@ static plait_status read_targets(struct opencl_device *device, const struct gpu_
         device->targets = grown;
         device->target_capacity = end;
     }
-    plait_status status =
-        SVM_CALL(clEnqueueSVMMemcpy, device->queue, true, device->targets + first,
-                 table->buffer.handle, (end - first) * sizeof(void *), 0, NULL, NULL);
-    for (size_t i = first; status == PLAIT_OK && i < end; i++)
+    plait_status status = SVM_CALL(clEnqueueSVMMemcpy, device->queue, true, device->targets + first,
+                                   table->buffer.handle, size, 0, NULL, NULL);
+    if (status != PLAIT_OK)
+        return status;
+    cl_int error = CL_SUCCESS;
+    *copy = pl_cl.clCreateBuffer(device->context, CL_MEM_READ_WRITE | CL_MEM_COPY_HOST_PTR, size,
+                                 device->targets + first, &error);
+    for (size_t i = first; i < end; i++)
         if (device->targets[i])
             device->targets[(*count)++] = device->targets[i];
-    return status;
+    return pl_opencl_check(error, "clCreateBuffer");
 }
 
-static plait_status name_targets(struct opencl_device *device, struct opencl_program *p,
-                                 size_t count)
-{
-    /* An old list may name memory that is gone. Only OpenCL 3.0 promises to take an empty one. */
-    if (count == 0 && p->named_targets)
-        (void)pl_svm.clSetKernelExecInfo(p->kernel, CL_KERNEL_EXEC_INFO_SVM_PTRS, 0, NULL);
-    p->named_targets = count > 0;
-    return count == 0 ? PLAIT_OK
-                      : SVM_CALL(clSetKernelExecInfo, p->kernel, CL_KERNEL_EXEC_INFO_SVM_PTRS,
-                                 count * sizeof(void *), device->targets);
-}
-
-static plait_status set_arguments(struct opencl_device *device, struct opencl_program *p,
-                                  const struct gpu_launch *launch)
+/* `copies` has a NULL, or the copy of its table, for each argument. */
+static plait_status set_arguments(cl_kernel kernel, const struct gpu_launch *launch,
+                                  const cl_mem *copies)
 {
     plait_status status = PLAIT_OK;
-    size_t targets = 0;
     cl_uint count = (cl_uint)launch->argument_count;
     for (cl_uint i = 0; status == PLAIT_OK && i < count; i++) {
-        const struct gpu_argument *argument = &launch->arguments[i];
-        void *handle = argument->buffer.handle;
-        if (handle && argument->buffer.memory == PLAIT_DEVICE_POINTER)
-            status = SVM_CALL(clSetKernelArgSVMPointer, p->kernel, i, handle);
+        const struct gpu_buffer *buffer = &launch->arguments[i].buffer;
+        void *handle = copies[i] ? copies[i] : buffer->handle;
+        if (handle && !copies[i] && buffer->memory == PLAIT_DEVICE_POINTER)
+            status = SVM_CALL(clSetKernelArgSVMPointer, kernel, i, handle);
         else
-            status = CL_CALL(clSetKernelArg, p->kernel, i, sizeof handle, handle ? &handle : NULL);
-        if (status == PLAIT_OK && handle && argument->pointers > 0 && device->names_targets)
-            status = read_targets(device, argument, &targets);
+            status = CL_CALL(clSetKernelArg, kernel, i, sizeof handle, handle ? &handle : NULL);
     }
     if (status == PLAIT_OK)
-        status = name_targets(device, p, targets);
-    if (status == PLAIT_OK)
-        status = CL_CALL(clSetKernelArg, p->kernel, count, launch->params_size, launch->params);
+        status = CL_CALL(clSetKernelArg, kernel, count, launch->params_size, launch->params);
     return status;
 }
 
@@ -215,11 +207,25 @@ plait_status pl_opencl_launch(struct gpu_device *device, struct gpu_program *pro
     struct opencl_program *p = (struct opencl_program *)program;
     if (p->first_launch) /* for a caller who waits on the queue without us */
         pl_opencl_save(d);
-    plait_status status = set_arguments(d, p, launch);
-    if (status != PLAIT_OK)
-        return status;
+    plait_status status = PLAIT_OK;
+    cl_mem copies[GPU_MAX_ARGUMENTS] = {NULL};
+    size_t targets = 0;
+    for (int i = 0; status == PLAIT_OK && d->names_targets && i < launch->argument_count; i++)
+        if (launch->arguments[i].buffer.handle && launch->arguments[i].pointers > 0)
+            status = read_targets(d, &launch->arguments[i], &targets, &copies[i]);
+    cl_kernel kernel = p->kernels[targets > 0];
+    if (status == PLAIT_OK && targets > 0)
+        status = SVM_CALL(clSetKernelExecInfo, kernel, CL_KERNEL_EXEC_INFO_SVM_PTRS,
+                          targets * sizeof(void *), d->targets);
+    if (status == PLAIT_OK)
+        status = set_arguments(kernel, launch, copies);
     size_t local[2] = {(size_t)launch->group_size, 1};
     size_t global[2] = {(size_t)launch->groups[0] * local[0], (size_t)launch->groups[1]};
-    return CL_CALL(clEnqueueNDRangeKernel, d->queue, p->kernel, 2, NULL, global, local, 0, NULL,
-                   p->entry && !p->first_launch ? &p->first_launch : NULL);
+    if (status == PLAIT_OK)
+        status = CL_CALL(clEnqueueNDRangeKernel, d->queue, kernel, 2, NULL, global, local, 0, NULL,
+                         p->entry && !p->first_launch ? &p->first_launch : NULL);
+    for (int i = 0; i < launch->argument_count; i++)
+        if (copies[i])
+            pl_cl.clReleaseMemObject(copies[i]);
+    return status;
 }

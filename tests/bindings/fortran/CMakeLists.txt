@@ -10,6 +10,7 @@ target_link_libraries(fortran_module PRIVATE plait_fortran)
 add_suite(fortran.cpu cpu "" fortran_module cpu)
 add_suite(fortran.opencl opencl "${opencl}" fortran_module opencl)
 add_suite(fortran.cuda cuda "${opencl}" fortran_module cuda)
+add_suite(fortran.hip hip "${opencl}" fortran_module hip)
 
 add_example(fortran_example guide/fortran.md fortran f90)
 target_link_libraries(fortran_example PRIVATE plait_fortran)

@@ -42,6 +42,7 @@ if(NOT CMAKE_CROSSCOMPILING)
 endif()
 add_suite(random.interp.many long "" test_random cpu 2000 5000)
 add_suite(random.cuda cuda "${opencl}" test_random cuda 100 40)
+add_suite(random.hip hip "${opencl}" test_random hip 100 40)
 if(NOT CMAKE_CROSSCOMPILING)
   add_suite(random.opencl opencl "${opencl}" test_random opencl 100 8)
   add_suite(random.opencl.gpu_shape "opencl;slow" "${opencl};PLAIT_GPU_SHAPE=gpu"

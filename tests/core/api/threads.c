@@ -56,7 +56,7 @@ static void *caller(void *argument)
 void check_callers(void)
 {
     if (strncmp(device.info->name, "Mock GPU", 8) == 0) {
-        check_skip("callers on several threads: the mock CUDA driver serves one at a time");
+        check_skip("callers on several threads: the mock driver serves one at a time");
         return;
     }
     pthread_t threads[CALLERS];

@@ -6,16 +6,17 @@
 #include <stdlib.h>
 #include <unistd.h>
 
-enum { DEVICES = 2, MAX_DEPTH = 8, MAX_HANDLES = 4096 };
+enum { MAX_DEPTH = 8, MAX_HANDLES = 4096 };
 
 struct CUctx_st {
     int references;
 };
 
-struct mock_control mock_cuda;
+struct mock_control mock_gpu;
+_Thread_local int mock_hip_device;
 
-static bool initialised;
-static struct CUctx_st primaries[DEVICES];
+static bool initialised = MOCK_ROCM > 0;
+static struct CUctx_st primaries[MOCK_DEVICES];
 static _Thread_local CUcontext stack[MAX_DEPTH]; /* stack[0] stays NULL */
 static _Thread_local int depth;
 
@@ -24,12 +25,28 @@ static struct {
     int device;
 } handles[MAX_HANDLES];
 
+/* The compiler puts these around every function, so no entry point goes uncounted. */
+#define HOOK __attribute__((no_instrument_function, visibility("hidden")))
+static _Thread_local int nesting;
+
+HOOK void __cyg_profile_func_enter(void *function, void *caller)
+{
+    (void)function, (void)caller;
+    mock_gpu.entries += nesting++ == 0;
+}
+
+HOOK void __cyg_profile_func_exit(void *function, void *caller)
+{
+    (void)function, (void)caller;
+    nesting--;
+}
+
 void mock_fail(const char *format, ...)
 {
     va_list arguments;
     va_start(arguments, format);
     fflush(stdout);
-    fputs("mock CUDA: ", stderr);
+    fputs("mock GPU: ", stderr);
     vfprintf(stderr, format, arguments);
     fputc('\n', stderr);
     va_end(arguments);
@@ -38,7 +55,7 @@ void mock_fail(const char *format, ...)
 
 __attribute__((destructor)) static void check_at_exit(void)
 {
-    REQUIRE(mock_cuda.live == 0, "%ld resources were leaked", mock_cuda.live);
+    REQUIRE(mock_gpu.live == 0, "%ld resources were leaked", mock_gpu.live);
     REQUIRE(depth == 0, "a context was left pushed");
 }
 
@@ -51,11 +68,13 @@ int mock_setting(const char *variable, int otherwise)
 CUresult mock_count(CUresult error)
 {
     REQUIRE(initialised, "a call before cuInit");
-    return ++mock_cuda.calls == mock_cuda.fail_at ? error : CUDA_SUCCESS;
+    return ++mock_gpu.calls == mock_gpu.fail_at ? error : CUDA_SUCCESS;
 }
 
 int mock_device(void)
 {
+    if (MOCK_ROCM)
+        return mock_hip_device;
     REQUIRE(depth > 0 && stack[depth]->references > 0, "a call with no current context");
     return (int)(stack[depth] - primaries);
 }
@@ -63,7 +82,7 @@ int mock_device(void)
 CUresult mock_enter(CUresult error)
 {
     mock_device();
-    return mock_cuda.lost ? CUDA_ERROR_LAUNCH_FAILED : mock_count(error);
+    return mock_gpu.lost ? CUDA_ERROR_LAUNCH_FAILED : mock_count(error);
 }
 
 static int find_handle(const void *handle)
@@ -75,14 +94,18 @@ static int find_handle(const void *handle)
     return i;
 }
 
-void *mock_create(size_t size)
+void *mock_register(void *handle)
 {
     int i = find_handle(NULL);
-    void *handle = calloc(1, size);
     handles[i].handle = handle;
     handles[i].device = mock_device();
-    mock_cuda.live++;
+    mock_gpu.live++;
     return handle;
+}
+
+void *mock_create(size_t size)
+{
+    return mock_register(calloc(1, size));
 }
 
 void mock_use(const void *handle)
@@ -91,11 +114,16 @@ void mock_use(const void *handle)
     REQUIRE(handles[find_handle(handle)].device == mock_device(), "a handle of another context");
 }
 
-void mock_destroy(void *handle)
+void mock_forget(const void *handle)
 {
     mock_use(handle);
     handles[find_handle(handle)].handle = NULL;
-    mock_cuda.live--;
+    mock_gpu.live--;
+}
+
+void mock_destroy(void *handle)
+{
+    mock_forget(handle);
     free(handle);
 }
 
@@ -127,13 +155,13 @@ CUresult cuDriverGetVersion(int *driverVersion)
 
 CUresult cuDeviceGetCount(int *count)
 {
-    *count = DEVICES;
+    *count = MOCK_DEVICES;
     return mock_count(CUDA_ERROR_UNKNOWN);
 }
 
 CUresult cuDeviceGet(CUdevice *device, int ordinal)
 {
-    REQUIRE(ordinal >= 0 && ordinal < DEVICES, "device %d", ordinal);
+    REQUIRE(ordinal >= 0 && ordinal < MOCK_DEVICES, "device %d", ordinal);
     *device = ordinal;
     return mock_count(CUDA_ERROR_UNKNOWN);
 }
@@ -153,6 +181,9 @@ CUresult cuDeviceGetAttribute(int *pi, CUdevice_attribute attrib, CUdevice dev)
     case CU_DEVICE_ATTRIBUTE_L2_CACHE_SIZE: *pi = 1 << 20; break;
     case CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR: *pi = arch / 10; break;
     case CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MINOR: *pi = arch % 10; break;
+    case CU_DEVICE_ATTRIBUTE_PAGEABLE_MEMORY_ACCESS:
+        *pi = mock_setting("MOCK_GPU_PAGEABLE", 0);
+        break;
     default: mock_fail("attribute %d of device %d is not mocked", attrib, dev);
     }
     return mock_count(CUDA_ERROR_UNKNOWN);
@@ -163,7 +194,7 @@ CUresult cuDevicePrimaryCtxRetain(CUcontext *pctx, CUdevice dev)
     TRY(mock_count(CUDA_ERROR_OUT_OF_MEMORY));
     *pctx = &primaries[dev];
     primaries[dev].references++;
-    mock_cuda.live++;
+    mock_gpu.live++;
     return CUDA_SUCCESS;
 }
 
@@ -172,7 +203,7 @@ CUresult cuDevicePrimaryCtxRelease(CUdevice dev)
     REQUIRE(primaries[dev].references-- > 0, "a context was released too often");
     for (int i = 0; primaries[dev].references == 0 && i < MAX_HANDLES; i++)
         REQUIRE(!handles[i].handle || handles[i].device != dev, "a handle was leaked");
-    mock_cuda.live--;
+    mock_gpu.live--;
     return CUDA_SUCCESS;
 }
 
@@ -185,7 +216,7 @@ CUresult cuCtxGetCurrent(CUcontext *pctx)
 CUresult cuCtxPushCurrent(CUcontext ctx)
 {
     REQUIRE(ctx && ctx->references > 0, "a dead context was pushed");
-    REQUIRE(ctx != stack[depth] && depth + 1 < MAX_DEPTH, "a needless push");
+    REQUIRE(depth + 1 < MAX_DEPTH, "too many pushes");
     stack[++depth] = ctx;
     return CUDA_SUCCESS;
 }

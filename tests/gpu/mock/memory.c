@@ -16,6 +16,7 @@ struct block {
     size_t page_bytes, size;
     enum kind kind;
     int device;
+    bool in_graph; /* the driver does not know it during the capture */
     struct block *next;
 };
 
@@ -33,6 +34,8 @@ static struct block *find(CUdeviceptr pointer)
 bool mock_reaches(CUdeviceptr pointer, size_t size)
 {
     const struct block *block = find(pointer);
+    if (!block && mock_setting("MOCK_GPU_PAGEABLE", 0))
+        return true;
     return block && block == find(pointer + size - 1) &&
            (block->kind != DEVICE || block->device == mock_device());
 }
@@ -60,10 +63,10 @@ static CUresult allocate(CUdeviceptr *pointer, size_t size, enum kind kind)
         mprotect(pages, bytes, PROT_NONE);
 
     struct block *block = mock_create(sizeof *block);
-    *block = (struct block){pages, data, bytes, size, kind, mock_device(), blocks};
+    *block = (struct block){pages, data, bytes, size, kind, mock_device(), false, blocks};
     blocks = block;
     used += size;
-    mock_cuda.allocations++;
+    mock_gpu.allocations++;
     *pointer = (uintptr_t)data;
     return CUDA_SUCCESS;
 }
@@ -74,13 +77,17 @@ static CUresult release(CUdeviceptr pointer, bool pinned)
     struct block *block = find(pointer), **link = &blocks;
     REQUIRE(block && (uintptr_t)block->data == pointer && (block->kind == PINNED) == pinned,
             "a free of what was not allocated");
-    mock_finish_all();
+    if (MOCK_ROCM)
+        mock_finish_all();
     while (*link != block)
         link = &(*link)->next;
     *link = block->next;
     used -= block->size;
-    size_t page = (size_t)getpagesize();
-    munmap(block->pages - page, block->page_bytes + 2 * page);
+    /* The addresses are not used again, so that work which is still queued traps. */
+    void *dead = mmap(block->pages, block->page_bytes, PROT_NONE,
+                      MAP_PRIVATE | MAP_ANONYMOUS | MAP_FIXED, -1, 0);
+    REQUIRE(dead != MAP_FAILED, "mmap failed");
+    mock_gpu.frees++;
     mock_destroy(block);
     return CUDA_SUCCESS;
 }
@@ -95,6 +102,18 @@ CUresult cuDeviceTotalMem(size_t *bytes, CUdevice dev)
 CUresult cuMemAlloc(CUdeviceptr *dptr, size_t bytesize)
 {
     return allocate(dptr, bytesize, DEVICE);
+}
+
+CUresult cuMemAllocAsync(CUdeviceptr *dptr, size_t bytesize, CUstream hStream)
+{
+    CUstreamCaptureMode mode = CU_STREAM_CAPTURE_MODE_RELAXED;
+    REQUIRE(hStream && mock_in_capture(), "only a graph's allocations are mocked");
+    cuThreadExchangeStreamCaptureMode(&mode);
+    CUresult result = allocate(dptr, bytesize, DEVICE);
+    cuThreadExchangeStreamCaptureMode(&mode);
+    if (result == CUDA_SUCCESS)
+        blocks->in_graph = true;
+    return result;
 }
 
 CUresult cuMemAllocManaged(CUdeviceptr *dptr, size_t bytesize, unsigned flags)
@@ -132,7 +151,9 @@ CUresult cuMemFreeHost(void *p)
 CUresult cuPointerGetAttributes(unsigned numAttributes, CUpointer_attribute *attributes,
                                 void **data, CUdeviceptr ptr)
 {
-    const struct block *found = find(ptr), block = found ? *found : (struct block){.device = -2};
+    const struct block *found = find(ptr);
+    found = found && found->in_graph && mock_in_capture() ? NULL : found;
+    const struct block block = found ? *found : (struct block){.device = -2};
     CUmemorytype type = block.kind == PINNED ? CU_MEMORYTYPE_HOST : CU_MEMORYTYPE_DEVICE;
     for (unsigned i = 0; i < numAttributes; i++) {
         void *value = data[i];
@@ -178,6 +199,17 @@ static CUresult enqueue_copy(CUstream stream, CUdeviceptr on_device, struct copy
 CUresult cuMemsetD8Async(CUdeviceptr dstDevice, unsigned char uc, size_t N, CUstream hStream)
 {
     return enqueue_copy(hStream, dstDevice, (struct copy){(void *)dstDevice, NULL, N, uc});
+}
+
+/* Either side may be pageable memory. */
+CUresult cuMemcpyAsync(CUdeviceptr dst, CUdeviceptr src, size_t ByteCount, CUstream hStream)
+{
+    TRY(mock_enter(CUDA_ERROR_UNKNOWN));
+    if (ByteCount > 0 && ((find(dst) && !mock_reaches(dst, ByteCount)) ||
+                          (find(src) && !mock_reaches(src, ByteCount))))
+        return CUDA_ERROR_INVALID_VALUE;
+    struct copy copy = {(void *)dst, (void *)src, ByteCount, 0};
+    return mock_enqueue(hStream, run_copy, &copy, sizeof copy);
 }
 
 CUresult cuMemcpyHtoDAsync(CUdeviceptr dstDevice, const void *srcHost, size_t ByteCount,

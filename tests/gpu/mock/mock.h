@@ -1,13 +1,19 @@
-/* A CUDA driver and an NVRTC for machines with no GPU. They compile CUDA source with the host's C++
- * compiler and run it on the CPU, and are stricter than NVIDIA's:
+/* A CUDA driver and a HIP runtime, each with its compiler, for machines with no GPU. They compile a
+ * kernel with the host's C++ compiler and run it on the CPU, and promise no more than the vendors'
+ * documents do:
  *   - the host cannot touch device memory, which starts as garbage and ends at a guard page;
- *   - queued work does not run until something waits for it;
- *   - a call in the wrong context, a dead handle or a leak at exit ends the process.
+ *   - queued work does not run until something waits for it, and CUDA's frees do not;
+ *   - a new stream gets the handle of one that was destroyed;
+ *   - a call in the wrong context, a dead handle, a leak at exit, or one scratch memory on two
+ *     streams at once ends the process.
  * They show indexing, alignment, argument packing and the rules of contexts and capture. They do
- * not show fences, races between blocks, inline PTX or speed.
+ * not show fences, races between blocks, inline assembly or speed.
  *
- * Variables: MOCK_CUDA_VERSION (13000) and MOCK_CUDA_ARCH (90) describe the driver and the GPU;
- * MOCK_NVRTC_PREFIX is a line put before each source. */
+ * HIP's calls (hip.c) are a layer over CUDA's. MOCK_ROCM is its major version, or 0 for CUDA.
+ *
+ * Variables: MOCK_CUDA_VERSION (13000), MOCK_CUDA_ARCH (90) and MOCK_HIP_ARCH (gfx90a, with waves
+ * of 64; gfx1100 has 32) describe the driver and the GPU. With MOCK_GPU_PAGEABLE=1 kernels reach
+ * all of the host's memory. MOCK_GPU_PREFIX is a line put before each source. */
 #ifndef MOCK_H
 #define MOCK_H
 
@@ -16,7 +22,7 @@
 
 enum { MOCK_MAX_PARAMETERS = 256 };
 
-/* What NVRTC gives the driver: this, then a shared object. */
+/* What the compiler gives the driver: this, then a shared object. */
 struct mock_image {
     char magic[8];
     bool is_ptx;
@@ -40,14 +46,16 @@ struct mock_kernel {
     const char *(*run)(struct mock_dim grid, unsigned threads, void **parameters);
 };
 
-/* The driver's symbol `mock_cuda`, for tests. */
+/* The driver's symbol `mock_gpu`, for tests. */
 struct mock_control {
+    long entries;     /* calls of any kind */
     long calls;       /* that could have failed */
     long fail_at;     /* the call of this number fails; 0 for none */
     bool lost;        /* every call that needs the device fails */
     long allocations; /* of memory and modules, so far */
     long launches;
     long waits;
+    long frees;
     long live; /* allocations, modules, streams, events, graphs and references to contexts */
 };
 

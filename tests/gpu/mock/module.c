@@ -1,4 +1,5 @@
 /* The mock driver's modules and launches. A module has one kernel, and is its CUfunction too. */
+#include "hip_target.h"
 #include "state.h"
 
 #include <dlfcn.h>
@@ -13,6 +14,7 @@ enum { MAX_PARAMETER_BYTES = 4096 }; /* before CUDA 12.1 */
 struct CUmod_st {
     void *library;
     const struct mock_kernel *kernel;
+    const struct mock_image *image; /* the caller's, which HIP goes on reading */
 };
 
 /* The parameters as they were at the launch. Only the bytes in use are queued. */
@@ -30,7 +32,7 @@ CUresult cuModuleLoadData(CUmodule *module, const void *image)
     TRY(mock_enter(CUDA_ERROR_OUT_OF_MEMORY));
     TRY(mock_unsafe()); /* before CUDA 12.3 */
     const struct mock_image *header = image;
-    int arch = mock_setting("MOCK_CUDA_ARCH", 90);
+    int arch = MOCK_ROCM ? mock_hip_number(mock_hip_target()) : mock_setting("MOCK_CUDA_ARCH", 90);
     if (memcmp(header->magic, MOCK_MAGIC, sizeof header->magic) != 0)
         return CUDA_ERROR_INVALID_IMAGE;
     if (header->is_ptx ? header->arch > arch : header->arch != arch)
@@ -45,8 +47,8 @@ CUresult cuModuleLoadData(CUmodule *module, const void *image)
     const struct mock_kernel *kernel = library ? dlsym(library, "mock_kernel") : NULL;
     REQUIRE(kernel, "%s", dlerror());
     *module = mock_create(sizeof **module);
-    **module = (struct CUmod_st){library, kernel};
-    mock_cuda.allocations++;
+    **module = (struct CUmod_st){library, kernel, header};
+    mock_gpu.allocations++;
     return CUDA_SUCCESS;
 }
 
@@ -112,6 +114,10 @@ CUresult cuLaunchKernel(CUfunction f, unsigned gridDimX, unsigned gridDimY, unsi
     CUmodule module = (CUmodule)f;
     REQUIRE(gridDimZ == 1 && blockDimY == 1 && blockDimZ == 1 && !sharedMemBytes && !extra,
             "this kind of launch is not mocked");
+    REQUIRE(!MOCK_ROCM || memcmp(module->image->magic, MOCK_MAGIC, sizeof MOCK_MAGIC) == 0,
+            "the image of a module was freed");
+    if (MOCK_ROCM && (unsigned long long)gridDimX * blockDimX >> 32)
+        return CUDA_ERROR_INVALID_VALUE;
     if (gridDimX == 0 || gridDimX > 0x7fffffff || gridDimY == 0 || gridDimY > 65535 ||
         blockDimX == 0 || blockDimX > (unsigned)module->kernel->max_threads)
         return CUDA_ERROR_INVALID_VALUE;
@@ -134,6 +140,9 @@ CUresult cuLaunchKernel(CUfunction f, unsigned gridDimX, unsigned gridDimY, unsi
         memcpy(launch.bytes + end, kernelParams[i], size);
         end += size;
     }
-    mock_cuda.launches++;
-    return mock_enqueue(hStream, run_launch, &launch, offsetof(struct launch, bytes) + end);
+    mock_gpu.launches++;
+    TRY(mock_enqueue(hStream, run_launch, &launch, offsetof(struct launch, bytes) + end));
+    if (strncmp(module->kernel->name, "plait_", 6) == 0) /* see codegen/gpu/abi.h */
+        mock_claim(hStream, *(CUdeviceptr *)kernelParams[launch.count - 3]);
+    return CUDA_SUCCESS;
 }

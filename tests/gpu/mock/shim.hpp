@@ -1,9 +1,11 @@
-// CUDA C on the CPU: included before a kernel's source. Each thread of a block is a fiber. A warp
-// runs alone until it reaches a barrier, so a barrier that is missing gives a wrong answer.
+// CUDA C, or without __CUDA_ARCH__ HIP, on the CPU: included before a kernel's source. Each thread
+// of a block is a fiber. A warp of MOCK_WARP runs alone until it reaches a barrier, so a barrier
+// that is missing gives a wrong answer.
 #include "mock.h"
 
 #include <ucontext.h>
 
+#define PL_ON_HOST
 #define __global__ __attribute__((visibility("default")))
 #define __device__
 #define __forceinline__ inline
@@ -46,7 +48,10 @@ static inline float __uint_as_float(unsigned a) { return mock_bits<float>(a); }
 static inline double __longlong_as_double(long long a) { return mock_bits<double>(a); }
 static inline long long __double_as_longlong(double a) { return mock_bits<long long>(a); }
 static inline void __threadfence() {}
-template <class T> static inline void atomicAdd(T *to, T value) { *to += value; }
+static inline void atomicAdd(float *to, float value) { *to += value; }
+#if !defined(__CUDA_ARCH__) || __CUDA_ARCH__ >= 600
+static inline void atomicAdd(double *to, double value) { *to += value; }
+#endif
 
 struct alignas(4) ushort2 { unsigned short x, y; };
 struct alignas(8) float2 { float x, y; };
@@ -60,7 +65,13 @@ static inline unsigned atomicInc(unsigned *counter, unsigned limit)
     return old;
 }
 
-float pl_host_from_f16(unsigned short half)
+static inline unsigned long long atomicCAS(unsigned long long *to, unsigned long long expected,
+                                           unsigned long long bits)
+{
+    return __sync_val_compare_and_swap(to, expected, bits);
+}
+
+static float from_f16(unsigned short half)
 {
     int exponent = half >> 10 & 31, fraction = half & 1023;
     float size = exponent == 31  ? __uint_as_float(0x7f800000u | fraction << 13)
@@ -69,7 +80,7 @@ float pl_host_from_f16(unsigned short half)
     return half & 0x8000 ? -size : size;
 }
 
-unsigned short pl_host_to_f16(float value)
+static unsigned short to_f16(float value)
 {
     unsigned sign = __float_as_uint(value) >> 16 & 0x8000;
     float size = fabs(value);
@@ -84,14 +95,14 @@ namespace mock
 {
 
 enum State { READY, AT_BARRIER, AT_SHUFFLE, DONE };
-enum { MAX_THREADS = 1024, WARP = 32, STACK_BYTES = 64 << 10 };
+enum { MAX_THREADS = 1024, WARP = MOCK_WARP, STACK_BYTES = 64 << 10 };
 
 struct Fiber {
     void *resume[5];
     bool started;
     State state;
-    unsigned mask, partner;
-    unsigned long long sent, received;
+    unsigned partner;
+    unsigned long long mask, sent, received;
 };
 
 static Fiber fibers[MAX_THREADS];
@@ -140,10 +151,10 @@ __attribute__((noinline)) static void resume(unsigned thread)
 // Completes the shuffles whose lanes have all arrived, and says whether there were any.
 static bool exchange(Fiber *lanes, unsigned count)
 {
-    unsigned waiting = 0, gone = count < WARP ? ~0u << count : 0;
+    unsigned long long waiting = 0, gone = count < 64 ? ~0ull << count : 0;
     for (unsigned l = 0; l < count; l++) {
-        waiting |= (unsigned)(lanes[l].state == AT_SHUFFLE) << l;
-        gone |= (unsigned)(lanes[l].state == DONE) << l;
+        waiting |= (unsigned long long)(lanes[l].state == AT_SHUFFLE) << l;
+        gone |= (unsigned long long)(lanes[l].state == DONE) << l;
     }
     bool any = false;
     for (unsigned l = 0; l < count; l++) {
@@ -207,7 +218,7 @@ static const char *run(void (*kernel)(void **), mock_dim grid, unsigned threads,
     return nullptr;
 }
 
-template <class T> static T shuffle(unsigned mask, T value, int delta)
+template <class T> static T shuffle(unsigned long long mask, T value, int delta)
 {
     Fiber &self = fibers[threadIdx.x];
     self.mask = mask;
@@ -244,9 +255,13 @@ template <class... T> static void call(void (*kernel)(T...), void **parameters)
 
 // clang-format off
 static inline void __syncthreads() { mock::pause(mock::AT_BARRIER); }
-static inline float __shfl_xor_sync(unsigned m, float v, int d) { return mock::shuffle(m, v, d); }
-static inline double __shfl_xor_sync(unsigned m, double v, int d) { return mock::shuffle(m, v, d); }
-static inline long long __shfl_xor_sync(unsigned m, long long v, int d) { return mock::shuffle(m, v, d); }
+#ifdef __CUDA_ARCH__
+#define __builtin_assume(fact)
+#define MOCK_SHUFFLE(T) static inline T __shfl_xor_sync(unsigned m, T v, int d) { return mock::shuffle(m, v, d); }
+#else
+#define MOCK_SHUFFLE(T) static inline T __shfl_xor(T v, int d) { return mock::shuffle(~0ull, v, d); }
+#endif
+MOCK_SHUFFLE(float) MOCK_SHUFFLE(double) MOCK_SHUFFLE(long long)
 
 // Follows the source, which defines PL_NAME and PL_GROUP as its kernel's name and launch bound.
 #define MOCK_EXPORT(name, max_threads) \
@@ -256,4 +271,4 @@ static inline long long __shfl_xor_sync(unsigned m, long long v, int d) { return
         [](mock_dim grid, unsigned threads, void **parameters) { \
             return mock::run([](void **p) { mock::call(name, p); }, grid, threads, parameters); \
         }};
-// clang-format on
+    // clang-format on

@@ -6,7 +6,9 @@
 
 #include <cuda.h> /* gives each entry point the toolkit's own type and symbol */
 
-extern struct mock_control mock_cuda;
+enum { MOCK_DEVICES = 2 };
+
+extern struct mock_control mock_gpu;
 
 /* Returns from an entry point if `call` fails. */
 #define TRY(call)                  \
@@ -25,10 +27,14 @@ int mock_setting(const char *variable, int otherwise);
 CUresult mock_count(CUresult error);
 /* The same, for a call that needs a context and a device that is not lost. */
 CUresult mock_enter(CUresult error);
-/* The ordinal of the current context's device. */
+/* The ordinal of the current context's device, or on HIP of the thread's. */
 int mock_device(void);
+extern _Thread_local int mock_hip_device;
 /* Zeroed memory that stands for a handle of the current context, until mock_destroy. */
 void *mock_create(size_t size);
+/* The same for memory that is the caller's, until mock_forget. */
+void *mock_register(void *handle);
+void mock_forget(const void *handle);
 /* Requires a handle that is alive and of the current context. */
 void mock_use(const void *handle);
 void mock_destroy(void *handle);
@@ -43,6 +49,10 @@ bool mock_reaches(CUdeviceptr pointer, size_t size);
 /* Queues `run`, or records it in a graph. It gets a copy of `data`, aligned to 16 bytes. */
 CUresult mock_enqueue(CUstream stream, void (*run)(void *), const void *data, size_t size);
 void mock_finish_all(void);
+/* Whether any stream is being captured. */
+bool mock_in_capture(void);
+/* Notes the scratch memory of the launch that was just queued on `stream`. */
+void mock_claim(CUstream stream, CUdeviceptr scratch);
 /* For a call that a capture forbids unless the thread's mode is relaxed. */
 CUresult mock_unsafe(void);
 

@@ -20,6 +20,7 @@ add_suite(reproducible.opencl opencl "${opencl}" ${on_opencl} --quick)
 add_suite(reproducible.opencl.gpu_shape slow "${opencl};PLAIT_GPU_SHAPE=gpu" ${on_opencl} --quick)
 add_suite(reproducible.opencl.all long "${opencl}" ${on_opencl})
 add_suite(reproducible.cuda cuda "" reproducible_bits --device cuda)
+add_suite(reproducible.hip hip "" reproducible_bits --device hip)
 
 find_path(PLAIT_MPFR_INCLUDE mpfr.h)
 find_library(PLAIT_MPFR mpfr)

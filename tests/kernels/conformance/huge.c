@@ -97,7 +97,7 @@ static void check_long_update(enum kernel_id id, int64_t n)
 void check_huge(const struct signature *sig)
 {
     enum kernel_id id = sig->id;
-    bool f32 = !strcmp(sig->name, "f32"), gpu = !strcmp(device.info->backend, "cuda");
+    bool f32 = !strcmp(sig->name, "f32"), gpu = device.info->memory == PLAIT_DEVICE_POINTER;
     if (f32 && device.is_cpu && (id == DOT || id == AXPY))
         check_far_offsets(id);
     if (quick)

@@ -10,7 +10,7 @@
 
 static const char usage[] =
     "usage: conformance [OPTION]...\n"
-    "  --device NAME   cpu (the default), opencl[:N] or cuda[:N]\n"
+    "  --device NAME   cpu (the default), opencl[:N], cuda[:N] or hip[:N]\n"
     "  --kernel A,B    only these built-ins\n"
     "  --type A,B      only these vector types, or signatures such as c32_r\n"
     "  --suite A,B     only these of: lengths alignments increments batches aliasing specials\n"

@@ -8,11 +8,11 @@ FUNCTION void merge_team(state_t *state, int team, LOCAL state_t *shared)
 {
 #if !PL_CPU_SHAPE
     state_t other;
-#if PL_CUDA
+#if WARP > 1
     for (int step = (team < WARP ? team : WARP) / 2; step > 0; step /= 2) {
-        EACH_BIN_WORD(WORD(&other) = __shfl_xor_sync(0xFFFFFFFF, WORD(state), step));
-        EACH_POSITION(other.at[w] = __shfl_xor_sync(0xFFFFFFFF, state->at[w], step));
-        EACH_VALUE(other.value[w] = __shfl_xor_sync(0xFFFFFFFF, state->value[w], step));
+        EACH_BIN_WORD(WORD(&other) = SHUFFLE(WORD(state), step));
+        EACH_POSITION(other.at[w] = SHUFFLE(state->at[w], step));
+        EACH_VALUE(other.value[w] = SHUFFLE(state->value[w], step));
         merge(state, &other);
     }
 #endif
@@ -56,15 +56,15 @@ FUNCTION void merge_parts(state_t *state, GLOBAL const volatile state_t *parts, 
     }
 }
 
-#if PL_CUDA
+#if PL_HAS_FENCES
 /* Whether this group is the last of its member to store its state. The counter wraps to 0. */
 FUNCTION bool is_last(unsigned *counter, int parts)
 {
     SHARED bool last;
     if (ITEM == 0) {
-        __threadfence();
-        last = atomicInc(counter, parts - 1) == (unsigned)(parts - 1);
-        __threadfence();
+        FENCE();
+        last = COUNT_UP(counter, parts - 1) == (unsigned)(parts - 1);
+        FENCE();
     }
     BARRIER();
     return last;
@@ -99,14 +99,14 @@ KERNEL PL_NAME(PL_POINTERS GLOBAL char *scratch, GLOBAL state_t *unfinished, con
         bool complete = params.parts == 1 || (params.steps & MERGE);
         if (active && (params.steps & IMPORT))
             state = unfinished[m];
-#if !PL_CUDA
+#if !PL_HAS_FENCES
         if (params.steps & MERGE)
             merge_parts(&state, parts + m * params.parts, params.parts);
 #endif
         merge_team(&state, team, shared);
         if (!complete && lane == 0)
             parts[m * params.parts + PART] = state;
-#if PL_CUDA
+#if PL_HAS_FENCES
         if (!complete && is_last((unsigned *)scratch + m, params.parts)) {
             merge_parts(&state, parts + m * params.parts, params.parts);
             merge_team(&state, team, shared);

@@ -1,54 +1,13 @@
-/* What every GPU kernel starts with, in OpenCL C and in CUDA C. The emitter has defined its sizes.
- */
+/* What every GPU kernel starts with. The emitter has defined its sizes, and the dialect these:
+ *   GLOBAL, LOCAL, SHARED         memory: of a pointer's target, and of a group's variable
+ *   KERNEL, FUNCTION, OUTLINED    the heads of functions
+ *   ITEM, ITEMS, PART, ROW        the work-item and the size of its group; the group in the grid
+ *   int64_t, ALIGNED, BARRIER, ASSUME_GLOBAL, from_f16, to_f16, and OpenCL's as_TYPE
+ *   ADD_32 or SWAP_32, and _64    an atomic add of floats, or else a compare-and-swap of integers
+ *   SHUFFLE                       if it has warps
+ *   FENCE, COUNT_UP               if it has fences */
 
-#if PL_CUDA
-#define int64_t long long
-typedef unsigned short ushort;
-#define GLOBAL
-#define LOCAL
-#define SHARED __shared__
-#define FUNCTION static __device__ __forceinline__
-#define OUTLINED static __device__ __attribute__((noinline))
-#define KERNEL extern "C" __global__ void __launch_bounds__(PL_GROUP, PL_RESIDENT)
-#define ALIGNED(bytes) alignas(bytes)
-#define ITEM ((int)threadIdx.x)
-#define ITEMS ((int)blockDim.x)
-#define PART ((int)blockIdx.x)
-#define ROW ((int)blockIdx.y)
-#define BARRIER() __syncthreads()
-#define WARP 32
-#define as_float __uint_as_float
-#define as_uint __float_as_uint
-#define as_int (int)__float_as_uint
-#define as_long __double_as_longlong
-#define as_double __longlong_as_double
-#ifndef INFINITY
-#define INFINITY as_float(0x7F800000)
-#endif
-#else
-#pragma OPENCL FP_CONTRACT OFF
-#if PL_HAS_F64
-#pragma OPENCL EXTENSION cl_khr_fp64 : enable
-#endif
-#define int64_t long
-#define GLOBAL __global
-#define LOCAL __local
-#define SHARED __local
-#define FUNCTION static inline __attribute__((always_inline))
-#define OUTLINED static __attribute__((noinline))
-#if PL_CPU_SHAPE
-#define KERNEL __kernel __attribute__((reqd_work_group_size(1, 1, 1))) void
-#else
-#define KERNEL __kernel void
-#endif
-#define ALIGNED(bytes) __attribute__((aligned(bytes)))
-#define ITEM ((int)get_local_id(0))
-#define ITEMS ((int)get_local_size(0))
-#define PART ((int)get_group_id(0))
-#define ROW ((int)get_group_id(1))
-#define BARRIER() barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE)
-#define WARP 1
-#endif
+#define WARP PL_WARP
 
 /* A pass computes in OpenCL's vectors in the CPU shape, and in scalars in the GPU shape. */
 #if PL_CPU_SHAPE
@@ -62,13 +21,6 @@ typedef unsigned short ushort;
 #define PL_BINS_FUNCTION FUNCTION
 #define UNROLL _Pragma("unroll")
 #define ROLLED _Pragma("unroll 1")
-
-/* CUDA cannot tell where a pointer from a table leads, and would use slower, generic loads. */
-#if defined(__CUDA_ARCH__)
-#define ASSUME_GLOBAL(p) __builtin_assume(__isGlobal(p))
-#else
-#define ASSUME_GLOBAL(p)
-#endif
 
 /* ---- Arguments (codegen/gpu/abi.h, and the enumerations of plait/view.h) ---- */
 
@@ -120,48 +72,18 @@ FUNCTION GLOBAL char *locate(GLOBAL char *data, GLOBAL char *table, int layout, 
 
 /* ---- Storage types ---- */
 
-FUNCTION float from_f16(ushort h)
-{
-#if defined(__CUDA_ARCH__)
-    float value;
-    asm("cvt.f32.f16 %0, %1;" : "=f"(value) : "h"(h));
-    return value;
-#elif PL_CUDA
-    return pl_host_from_f16(h);
-#else
-    return vload_half(0, (const half *)&h);
-#endif
-}
-
-FUNCTION ushort to_f16(float value)
-{
-    ushort h;
-#if defined(__CUDA_ARCH__)
-    asm("cvt.rn.f16.f32 %0, %1;" : "=h"(h) : "f"(value));
-#elif PL_CUDA
-    h = pl_host_to_f16(value);
-#else
-    vstore_half_rte(value, 0, (half *)&h);
-#endif
-    return h;
-}
-
 FUNCTION float from_bf16(ushort h)
 {
     return as_float((unsigned)h << 16);
 }
 
+#ifndef HAS_TO_BF16
 FUNCTION ushort to_bf16(float value)
 {
-#if defined(__CUDA_ARCH__) && __CUDA_ARCH__ >= 800
-    ushort h;
-    asm("cvt.rn.bf16.f32 %0, %1;" : "=h"(h) : "f"(value));
-    return h;
-#else
     const unsigned bits = as_uint(value);
     return (value != value ? bits | 0x400000 : bits + 0x7FFF + (bits >> 16 & 1)) >> 16;
-#endif
 }
+#endif
 
 #define from_f32(value) (value)
 #define from_f64(value) (value)
@@ -239,31 +161,32 @@ FUNCTION void store_position(GLOBAL char *data, GLOBAL char *table, scalar_t s, 
         (&p)[0] = re, (&p)[1] = im;          \
     }
 
-#if PL_SERIAL
-#define add_f32(p, value) (*(p) += value)
-#define add_f64(p, value) (*(p) += value)
-#elif PL_CUDA
-#define add_f32 atomicAdd
-#define add_f64 atomicAdd
-#else
 /* The first swap is a guess, as a plain load would race with the others. */
-#define ADD_BY_SWAP(T, Bits, swap)                                                   \
-    Bits old, seen = 0;                                                              \
-    do {                                                                             \
-        old = seen;                                                                  \
-        seen = swap((volatile GLOBAL Bits *)p, old, as_##Bits(as_##T(old) + value)); \
+#define ADD_BY_SWAP(T, Bits, as_bits, swap)                                                        \
+    Bits old, seen = 0;                                                                            \
+    do {                                                                                           \
+        old = seen;                                                                                \
+        seen = swap((volatile GLOBAL Bits *)p, old, as_bits(as_##T(old) + value));                 \
     } while (seen != old)
 
+#if PL_SERIAL
+#define add_f32(p, value) (*(p) += value)
+#elif defined(ADD_32)
+#define add_f32 ADD_32
+#else
 FUNCTION void add_f32(GLOBAL float *p, float value)
 {
-    ADD_BY_SWAP(float, uint, atomic_cmpxchg);
-}
-
-#if PL_ADDS_F64
-#pragma OPENCL EXTENSION cl_khr_int64_base_atomics : enable
-FUNCTION void add_f64(GLOBAL double *p, double value)
-{
-    ADD_BY_SWAP(double, ulong, atom_cmpxchg);
+    ADD_BY_SWAP(float, unsigned, as_uint, SWAP_32);
 }
 #endif
+
+#if PL_SERIAL
+#define add_f64(p, value) (*(p) += value)
+#elif defined(ADD_64)
+#define add_f64 ADD_64
+#elif PL_ADDS_F64
+FUNCTION void add_f64(GLOBAL double *p, double value)
+{
+    ADD_BY_SWAP(double, int64_t, as_long, SWAP_64);
+}
 #endif

@@ -1,13 +1,9 @@
-/* CUDA's failures, and what a warm call costs, on the mock driver. */
-#include "caller_api.h"
-#include "expect.h"
-#include "mock/mock.h"
+/* The failures of CUDA and HIP, and what a warm call costs, on the mock. */
+#include "caller.h"
 
-#include <dlfcn.h>
+#include <stdio.h>
 
 enum { N = 20000 };
-
-static struct mock_control *mock;
 
 /* A whole use of Plait that stops at the first failure, and always cleans up. */
 static plait_status use_device(void)
@@ -16,7 +12,7 @@ static plait_status use_device(void)
     plait_readback *readback = NULL;
     plait_view x = {0}, result = {0};
     double on_host = 0, read_back = 0;
-    plait_status status = plait_open("cuda", &ctx);
+    plait_status status = plait_open(vendor->backend, &ctx);
     status = status ? status : plait_alloc(ctx, PLAIT_F64, N, &x);
     status = status ? status : plait_alloc(ctx, PLAIT_F64, 1, &result);
     status = status ? status : plait_readback_create(ctx, PLAIT_F64, 1, &readback);
@@ -42,26 +38,30 @@ static plait_status use_device(void)
 
 static void test_failed_compile(void)
 {
-    setenv("MOCK_NVRTC_PREFIX", "#error a planted fault", 1);
+    setenv("MOCK_GPU_PREFIX", "#error a planted fault", 1);
     FAILS(use_device(), PLAIT_ERR_DEVICE, "a planted fault");
-    unsetenv("MOCK_NVRTC_PREFIX");
+    unsetenv("MOCK_GPU_PREFIX");
     OK(use_device());
 
     /* Now the cache spares it the compiler, but not for another GPU or driver. */
-    setenv("MOCK_NVRTC_PREFIX", "#error a planted fault", 1);
+    setenv("MOCK_GPU_PREFIX", "#error a planted fault", 1);
     OK(use_device());
-    setenv("MOCK_CUDA_VERSION", "13010", 1);
+    const char *variable = is_hip ? "MOCK_HIP_ARCH" : "MOCK_CUDA_ARCH";
+    if (!is_hip) {
+        setenv("MOCK_CUDA_VERSION", "13010", 1);
+        FAILS(use_device(), PLAIT_ERR_DEVICE, "a planted fault");
+        unsetenv("MOCK_CUDA_VERSION");
+    }
+    setenv(variable, is_hip ? "gfx90a:sramecc+:xnack+" : "80", 1);
     FAILS(use_device(), PLAIT_ERR_DEVICE, "a planted fault");
-    unsetenv("MOCK_CUDA_VERSION");
-    setenv("MOCK_CUDA_ARCH", "80", 1);
-    FAILS(use_device(), PLAIT_ERR_DEVICE, "a planted fault");
-    unsetenv("MOCK_NVRTC_PREFIX");
+    unsetenv("MOCK_GPU_PREFIX");
 
-    setenv("MOCK_CUDA_ARCH", "130", 1); /* newer than NVRTC, so it gets PTX */
-    OK(use_device());
-    setenv("MOCK_CUDA_ARCH", "20", 1);
-    FAILS(use_device(), PLAIT_ERR_NO_DEVICE, "sm_20");
-    unsetenv("MOCK_CUDA_ARCH");
+    /* A GPU that is newer than the compiler gets PTX, for which HIP has no match. */
+    setenv(variable, is_hip ? "gfx950:sramecc+" : "130", 1);
+    FAILS(use_device(), is_hip ? PLAIT_ERR_NO_DEVICE : PLAIT_OK, "cannot compile for gfx950");
+    setenv(variable, is_hip ? "gfx90" : "20", 1);
+    FAILS(use_device(), PLAIT_ERR_NO_DEVICE, is_hip ? "gfx90;" : "sm_20");
+    unsetenv(variable);
 }
 
 /* A failure may be harmless: in cleaning up, or in loading a cached binary. */
@@ -120,39 +120,28 @@ static void test_context_survives(plait_context *ctx, plait_view ones)
 static void test_many_streams(plait_context *ctx, plait_view ones, plait_view result)
 {
     enum { STREAMS = 100, KEPT = 64 };
-    static const char *const names[] = {CUDA_FUNCTIONS(API_NAME) NULL};
-    static const char *const app_names[] = {CALLER_FUNCTIONS(API_NAME) NULL};
-    struct cuda_api cu;
-    struct caller_api app;
-    void *library = dlopen("libcuda.so.1", RTLD_NOW);
-    if (!CHECK(!pl_find_symbols(library, names, &cu) && !pl_find_symbols(library, app_names, &app)))
-        return;
-    CUcontext primary = plait_get_info(ctx)->native_context;
-    CUstream streams[STREAMS];
-    CUgraph graph = NULL;
-    CUgraphExec replay = NULL;
-    cu.cuCtxPushCurrent_v2(primary);
+    gpu_stream streams[STREAMS];
+    caller_enter();
     for (int s = 0; s < STREAMS; s++)
-        cu.cuStreamCreate(&streams[s], CU_STREAM_NON_BLOCKING);
+        streams[s] = new_stream();
     OK(plait_set_queue(ctx, streams[0]));
-    app.cuStreamBeginCapture_v2(streams[0], CU_STREAM_CAPTURE_MODE_GLOBAL);
+    app.begin_capture(streams[0], GPU_MODE_GLOBAL);
     OK(plait_dot(ctx, ones, ones, result));
-    CHECK(!app.cuStreamEndCapture(streams[0], &graph));
-    CHECK(!app.cuGraphInstantiateWithFlags(&replay, graph, 0));
+    gpu_replay replay = end_capture(streams[0]);
 
     long before = mock->live;
     for (int s = 1; s < STREAMS; s++)
         OK(plait_set_queue(ctx, streams[s]));
+    OK(plait_wait(ctx));
     CHECK(mock->live <= before + KEPT);
     OK(plait_set_queue(ctx, NULL));
     OK(fill_ramp(ctx, result, 0, 0));
-    CHECK(!app.cuGraphLaunch(replay, NULL) && holds_ramp(ctx, result, N, 0));
+    CHECK(!app.replay(replay, NULL) && holds_ramp(ctx, result, N, 0));
 
-    app.cuGraphExecDestroy(replay);
-    app.cuGraphDestroy(graph);
+    app.destroy_replay(replay);
     for (int s = 0; s < STREAMS; s++)
-        cu.cuStreamDestroy_v2(streams[s]);
-    cu.cuCtxPopCurrent_v2(&primary);
+        gpu.destroy_stream(streams[s]);
+    caller_leave();
 }
 
 static void test_warm_calls(plait_context *ctx, plait_view x, plait_view results)
@@ -171,6 +160,55 @@ static void test_warm_calls(plait_context *ctx, plait_view x, plait_view results
     CHECK(holds_ramp(ctx, results, (double)parts.length, 0));
 }
 
+/* The launch is one. The others look at the thread's device, at a capture, or at a pointer. */
+static void count_driver_calls(plait_context *ctx, const char *name, const plait_view *args,
+                               int count)
+{
+    enum { MOST = 3 };
+    const plait_kernel *kernel = NULL;
+    plait_bound *bound = NULL;
+    NEED(plait_find_kernel(name, &kernel));
+    NEED(plait_bind(ctx, kernel, args, count, &bound));
+    OK(plait_bound_run(bound));
+    int on_device = 0;
+    for (int i = 0; i < count; i++)
+        on_device += args[i].layout != PLAIT_VALUE;
+
+    const struct mock_control start = *mock;
+    OK(plait_bound_run(bound));
+    const long when_bound = mock->entries - start.entries;
+    OK(plait_run(ctx, kernel, args, count));
+    const long ordinary = mock->entries - start.entries - when_bound;
+    printf("%s: %ld calls of the driver, %ld when bound\n", name, ordinary, when_bound);
+    CHECK(mock->launches == start.launches + 2 && when_bound >= 1);
+    CHECKF(when_bound <= MOST && ordinary <= MOST + on_device, "%s", name);
+    plait_bound_free(bound);
+}
+
+static void test_driver_calls(plait_context *ctx, plait_view scalars)
+{
+    plait_view v[4], s[] = {plait_at(scalars, 0), plait_at(scalars, 1), plait_at(scalars, 2)};
+    for (int i = 0; i < 4; i++)
+        NEED(plait_alloc(ctx, PLAIT_F64, N, &v[i]));
+    /* A program with no context of its own, and then one with its own stream. */
+    gpu_stream stream = NULL;
+    for (int round = 0; round < 2; round++) {
+        count_driver_calls(ctx, "axpy", (plait_view[]){plait_val(2), v[0], v[1]}, 3);
+        count_driver_calls(ctx, "dot", (plait_view[]){v[0], v[1], s[0]}, 3);
+        count_driver_calls(ctx, "cg_update",
+                           (plait_view[]){s[0], s[1], v[0], v[1], v[2], v[3], s[2]}, 7);
+        OK(plait_wait(ctx));
+        if (round == 0)
+            caller_enter();
+        stream = stream ? stream : new_stream();
+        OK(plait_set_queue(ctx, round == 0 ? stream : NULL));
+    }
+    GPU(gpu.destroy_stream(stream));
+    caller_leave();
+    for (int i = 0; i < 4; i++)
+        OK(plait_free(ctx, &v[i]));
+}
+
 static void test_lost_device(plait_context *ctx, plait_view x)
 {
     plait_readback *readback = NULL;
@@ -180,7 +218,7 @@ static void test_lost_device(plait_context *ctx, plait_view x)
     OK(plait_readback_create(ctx, PLAIT_F64, 1, &readback));
     OK(plait_readback_start(readback, first));
     mock->lost = true;
-    const char *words = "CUDA_ERROR_LAUNCH_FAILED";
+    const char *words = is_hip ? "hipErrorLaunchFailure" : "CUDA_ERROR_LAUNCH_FAILED";
     FAILS(plait_readback_poll(readback, &value, &done), PLAIT_ERR_DEVICE, words);
     FAILS(plait_dot(ctx, x, x, plait_f64(&value, 1)), PLAIT_ERR_DEVICE, words);
     FAILS(plait_transfer(ctx, first, plait_f64(&value, 1)), PLAIT_ERR_DEVICE, words);
@@ -189,9 +227,9 @@ static void test_lost_device(plait_context *ctx, plait_view x)
     plait_readback_free(readback);
 }
 
-int main(void)
+int main(int argc, char **argv)
 {
-    mock = dlsym(dlopen("libcuda.so.1", RTLD_NOW), "mock_cuda");
+    caller_start(argc, argv);
     if (!CHECK(mock))
         return check_summary();
     test_failed_compile();
@@ -199,12 +237,14 @@ int main(void)
 
     plait_context *ctx = NULL;
     plait_view x, results;
-    FAILS(plait_open("cuda:2", &ctx), PLAIT_ERR_NO_DEVICE, "cuda:2");
-    NEED(plait_open("cuda", &ctx));
+    const char *third = is_hip ? "hip:2" : "cuda:2";
+    FAILS(plait_open(third, &ctx), PLAIT_ERR_NO_DEVICE, third);
+    NEED(plait_open(vendor->backend, &ctx));
     NEED(plait_alloc(ctx, PLAIT_F64, N, &x));
     NEED(plait_alloc(ctx, PLAIT_F64, 4, &results));
     OK(fill_ramp(ctx, x, 1, 0));
     test_warm_calls(ctx, x, results);
+    test_driver_calls(ctx, results);
     test_context_survives(ctx, x);
     test_many_streams(ctx, x, plait_at(results, 0));
     test_lost_device(ctx, x);
