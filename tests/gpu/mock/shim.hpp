@@ -39,7 +39,7 @@ template <class To, class From> static inline To mock_bits(From from)
     static inline double name(double a, double b) { return __builtin_##name(a, b); }
 MOCK_ONE(exp) MOCK_ONE(log) MOCK_ONE(sin) MOCK_ONE(cos) MOCK_ONE(tan) MOCK_ONE(asin) MOCK_ONE(acos)
 MOCK_ONE(atan) MOCK_ONE(sinh) MOCK_ONE(cosh) MOCK_ONE(tanh) MOCK_ONE(log2) MOCK_ONE(log10)
-MOCK_ONE(log1p) MOCK_ONE(expm1) MOCK_ONE(erf) MOCK_TWO(atan2) MOCK_TWO(pow)
+MOCK_ONE(log1p) MOCK_ONE(expm1) MOCK_ONE(erf) MOCK_TWO(atan2) MOCK_TWO(pow) MOCK_TWO(copysign)
 MOCK_MATH(float, f)
 MOCK_MATH(double, )
 
