@@ -165,6 +165,36 @@ static const double *rotmg(double d1, double d2, double x1, double y1)
     return v;
 }
 
+/* A zero, or a negative d1, settles the result, and then nothing is computed from the rest. */
+static void quiet_rotations(void)
+{
+    static const double values[] = {0, 1, -1, 3, -0.25, 1e30, -1e-30};
+    enum {
+        EXCEPTIONS = FE_INVALID | FE_OVERFLOW | FE_DIVBYZERO,
+        N = sizeof values / sizeof *values
+    };
+    for (int i = 0; i < N * N * N * N; i++) {
+        double p = values[i % N], q = values[i / N % N], x = values[i / N / N % N],
+               y = values[i / N / N / N], c, real_s;
+        c64 s;
+        feclearexcept(FE_ALL_EXCEPT);
+        rotmg(p, q, x, y);
+        BLAS(drotg)(&(double){x}, &(double){y}, &c, &real_s);
+        BLAS(zrotg)(&(c64){p + q * I}, &(c64){x + y * I}, &c, &s);
+        CHECKF(!fetestexcept(EXCEPTIONS), "a rotation of %g, %g, %g and %g raises %#x", p, q, x, y,
+               (unsigned)fetestexcept(EXCEPTIONS));
+    }
+    double a = INFINITY, b = 0, c, s;
+    feclearexcept(FE_ALL_EXCEPT);
+    BLAS(drotg)(&a, &b, &c, &s);
+    CHECK(a == INFINITY && b == 0 && c == 1 && s == 0);
+    CHECK(HOLDS(rotmg(1e300, 1, 1e300, 0), 1e300, 1, 1e300, -2, 9, 9, 9, 9));
+    CHECK(HOLDS(rotmg(1, 0, 1e-150, 1e300), 1, 0, 1e-150, -2, 9, 9, 9, 9));
+    CHECK(HOLDS(rotmg(INFINITY, 0, 0, 1), INFINITY, 0, 0, -2, 9, 9, 9, 9));
+    CHECK(HOLDS(rotmg(-1e300, 1e300, 1e300, 1e300), 0, 0, 0, -1, 0, 0, 0, 0));
+    CHECK(!fetestexcept(EXCEPTIONS));
+}
+
 static void modified_rotations(void)
 {
     CHECK(HOLDS(rotmg(1.6e9, 8e8, 8, 7) + 2, 45312, -1, 4096, -3584, 1792, 4096));
@@ -239,6 +269,7 @@ void test_examples(void)
     wide_offsets();
     rotations();
     modified_rotations();
+    quiet_rotations();
     accuracy();
     bounds();
     aliasing_modes_and_returns();

@@ -3,6 +3,7 @@
 
 #include <complex.h>
 #include <ctype.h>
+#include <fenv.h>
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
@@ -172,6 +173,19 @@ static void compare(const struct trial *t, int e)
     free(got);
 }
 
+/* Only two entries divide by zero. In all others, a zero divisor is guarded. The larger of a NaN
+ * and a number may raise invalid, as in C. */
+static void check_exceptions(const struct trial *t, int raised)
+{
+    int wanted = !strcmp(t->entry->variant, "unguarded") && t->shape.n > 0 ? FE_DIVBYZERO
+                 : !strcmp(t->entry->kernel, "mean") && t->shape.n == 0    ? FE_INVALID
+                                                                           : 0;
+    raised &= strcmp(t->entry->variant, "nan") ? ~0 : ~FE_INVALID;
+    CHECKF(raised == wanted, "%s(%s) in %s and %s, n = %d, raises the exceptions %#x, not %#x",
+           t->entry->kernel, t->entry->arguments, plait_type_name(t->types.common),
+           plait_type_name(t->types.own), t->shape.n, (unsigned)raised, (unsigned)wanted);
+}
+
 /* A real vector of the common type makes them all real. */
 static bool has_meaning(const struct entry *entry, struct types types)
 {
@@ -202,10 +216,13 @@ bool check_entry(const struct entry *entry, struct types types, struct shape sha
 
     const plait_kernel *kernel = NULL;
     require_ok(plait_find_kernel(entry->kernel, &kernel));
+    feclearexcept(FE_ALL_EXCEPT);
     bool ran = CHECKF(plait_run(device.ctx, kernel, args, count) == PLAIT_OK,
                       "%s(%s) in %s and %s, n = %d, k = %d, j = %d: %s", entry->kernel,
                       entry->arguments, plait_type_name(types.common), plait_type_name(types.own),
                       shape.n, shape.k, shape.j, plait_last_error());
+    if (device.is_cpu)
+        check_exceptions(&t, fetestexcept(FE_INVALID | FE_OVERFLOW | FE_DIVBYZERO));
     run_loop(entry, shape, t.operands, t.count);
     for (int e = 0; e < t.count; e++) {
         if (ran)
