@@ -1,4 +1,4 @@
-add_test_program(test_catalog main.c oracle.c page.c trial.c)
+add_test_program(test_catalog main.c oracle.c page.c rows.c trial.c)
 
 add_isa_suites(catalog test_catalog)
 add_suite(catalog.page cpu "" test_catalog --page ${PROJECT_SOURCE_DIR}/docs/compat/migration.md)

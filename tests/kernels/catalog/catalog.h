@@ -4,6 +4,8 @@
 
 #include "device.h"
 
+#include <stdio.h>
+
 enum { MOST_OPERANDS = 16, LONGEST_LIST = 9 };
 
 typedef long double _Complex exact;
@@ -47,5 +49,8 @@ bool check_entry(const struct entry *entry, struct types types, struct shape sha
 
 /* Checks each call in the last column of a page's tables. */
 void check_page(const char *path);
+
+/* Runs some of its rows on values where libraries differ. */
+void check_edges(FILE *page);
 
 #endif

@@ -33,6 +33,10 @@ ENTRY(scal_axpy, chebyshev, "a' x 1 y", EACH { x = x * a; y += x; })
 ENTRY(axpbypz_ymbw, , "a x b y z w", EACH { z += a * x + b * y; y -= b * w; })
 ENTRY(normalize, , "xx'+ x >y >d'", d = csqrtl(xx); EACH y = x / d)
 ENTRY(normalize, zero, "xx'=0 x x >d'", d = 0)
+ENTRY(divide_by_norm, , "d'+ x", EACH x /= d)
+ENTRY(divide_by_norm, zero, "d'=0 x", )
+ENTRY(divide_by_norm, infinite, "d'=inf x", )
+ENTRY(divide_by_norm, nan, "d'=nan x", )
 
 /* Updates with reductions. */
 ENTRY(axpbyz_sumsq, , "a x~ b y >z >zz'", EACH { z = a * x + b * y; zz += N(z); })
@@ -58,6 +62,7 @@ ENTRY(add_product3, , "x y z w", EACH w += x * y * z)
 ENTRY(divide, , "x y~ >z", EACH z = x / y)
 ENTRY(divide, unguarded, "x' y~'=0 >z'", EACH z = re(x) / re(y))
 ENTRY(divide_or_zero, , "x y~? >w", EACH w = y != 0 ? x / y : 0)
+ENTRY(divide_or_zero, zeros, "x=0 y~=0 >w", EACH w = 0)
 ENTRY(reciprocal, , "a x >z", EACH z = a / x)
 ENTRY(reciprocal_or_zero, , "x? x", EACH x = x != 0 ? 1 / x : 0)
 ENTRY(reciprocal_test, , "x? z >d'", d = 1; EACH { if (x != 0) z = 1 / x; else d = 0; })
@@ -104,6 +109,7 @@ ENTRY(wnrm2, , "x w~' >d'", EACH d += N(x * w); d = csqrtl(d))
 ENTRY(wrms, , "x w~' >d'", EACH d += N(x * w) / n; d = csqrtl(d))
 ENTRY(wrms_masked, , "x w~' m~'? >d'", EACH d += re(m) > 0 ? N(x * w) / n : 0; d = csqrtl(d))
 ENTRY(wrms_masked, hides_nan, "x=nan w~' m~'=0 >d'", d = 0)
+ENTRY(wrms_masked, hides_inf, "x=0 w~'=inf m~'=0 >d'", d = 0)
 ENTRY(max, , "x >d'", d = -INFINITY; EACH raise_to(&d, re(x)))
 ENTRY(min, , "x >d'", d = INFINITY; EACH lower_to(&d, re(x)))
 ENTRY(argmax, , "x? >c# >d'", c = -1; d = -INFINITY; EACH c = raise_to(&d, re(x)) ? at : c)
@@ -164,7 +170,9 @@ ENTRY(gather_scatter_add, , "i? l? x[i] y[l]", EACH y += x)
 /* Conjugate gradients. */
 ENTRY(cg_update, , "rho d p q x r >rr'", EACH { x += rho / d * p; r -= rho / d * q; rr += N(r); })
 ENTRY(cg_update, solved, "rho=0 d=0 p q x r >rr'", EACH rr += N(r))
+ENTRY(cg_update, breakdown, "rho d=0 p q x r >rr'", EACH rr += N(r))
 ENTRY(cg_direction, , "rr rho r p", EACH p = r + rr / rho * p)
+ENTRY(cg_direction, first, "rr rho=0 r p", EACH p = r)
 ENTRY(cg_update_jacobi, , "rho d p q m~' x r >c' >rr'",
       EACH { x += rho / d * p; r -= rho / d * q; c += dot(r, m * r); rr += N(r); })
 ENTRY(cg_update_jacobi, breakdown, "rho d=0 p q m~' x r >c' >rr'",
@@ -205,14 +213,19 @@ ENTRY(bicgstab_half_jacobi, breakdown, "rr'+ 0 rho d=0 v r m~' >s >q >alpha >c'"
       EACH { s = r; q = m * s; c += N(s); })
 ENTRY(bicgstab_half_jacobi, solved, "rr'=1 1 rho d v r m~ s q alpha c'", )
 ENTRY(bicgstab_half_weighted, , "rr'+ 0 rho d v r >s m~' >alpha >c'", bicgstab_half(rho / d))
+ENTRY(bicgstab_half_weighted, breakdown, "rr'+ 0 rho d=0 v r >s m~' >alpha >c'", bicgstab_half(0))
 ENTRY(bicgstab_half_weighted, solved, "rr'=0 0 rho d v r s m~' alpha c'", )
 ENTRY(bicgstab_update, , "rr'+ 0 rho* alpha c d' p q s t u x >r >omega >beta",
       m = 1; bicgstab_update(c / d))
 ENTRY(bicgstab_update, exact, "rr'+ 0 rho* alpha c=0 d'=0 p s s t=0 u x >r >omega >beta",
       m = 1; q = 0; bicgstab_update(0))
+ENTRY(bicgstab_update, breakdown, "rr'+ 0 rho*=0 alpha c d' p q s t u x >r >omega >beta",
+      m = 1; bicgstab_update(c / d); beta = 0)
 ENTRY(bicgstab_update, solved, "rr'=0 0 rho* alpha c d' p q s t u x r omega* beta*", )
 ENTRY(bicgstab_update_weighted, , "rr'+ 0 rho* alpha c d' p q s t u x >r m~' >omega >beta",
       bicgstab_update(c / d))
+ENTRY(bicgstab_update_weighted, breakdown,
+      "rr'+ 0 rho*=0 alpha c d'=0 p q s t u x >r m~' >omega >beta", bicgstab_update(0))
 ENTRY(bicgstab_update_weighted, solved, "rr'=1 2 rho* alpha c d' p q s t u x r m~' omega* beta*", )
 ENTRY(bicgstab_direction, , "rr'+ 0 beta omega v r p", EACH p = r + beta * (p - omega * v))
 ENTRY(bicgstab_direction, solved, "rr'=0 0 beta omega v r p", )

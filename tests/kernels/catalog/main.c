@@ -71,8 +71,9 @@ static void check_types(const struct entry *entry, bool all)
 int main(int argc, char **argv)
 {
     if (argc == 3 && !strcmp(argv[1], "--page")) {
+        device_open("cpu");
         check_page(argv[2]);
-        return check_summary();
+        return device_finish();
     }
     int first = argc > 2 && !strcmp(argv[1], "--device") ? 3 : 1;
     bool all = argc == first + 1 && !strcmp(argv[first], "--all");

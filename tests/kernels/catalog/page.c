@@ -39,5 +39,6 @@ void check_page(const char *path)
             if (*c == '`' && (in_code = !in_code))
                 check_call(c + 1);
     }
+    check_edges(page);
     fclose(page);
 }
