@@ -46,16 +46,13 @@ static plait_type type_of(const plait_parameter *p, plait_type type)
 }
 
 static bool add_parameter(struct workload *w, int index, const plait_parameter *p, plait_type type,
-                          int k)
+                          int k, int j)
 {
-    int count = (p->has_k ? k : 1) * (p->has_j ? k : 1) * (p->extent ? p->extent : 1);
-    if (p->is_vector && p->is_real && !p->is_any && !p->is_integer && is_complex(type))
-        return fail(w, "the kernel takes real vectors only");
+    int count = (p->has_k ? k : 1) * (p->has_j ? j : 1) * (p->extent ? p->extent : 1);
     if (p->is_vector && w->vector_count + count > MAX_STREAMS)
         return fail(w, "with this k the kernel has more than the 256 vectors that can be timed");
     w->parameters[index] =
         (struct parameter){p->is_vector && (p->has_k || p->has_j), w->operand_count, count};
-    type = type_of(p, type);
     for (int i = 0; i < (p->is_vector ? count : 1); i++) {
         w->operands[w->operand_count] = (struct operand){p->reads, p->writes, p->is_index};
         w->views[w->operand_count++] = plait_host(type, NULL, p->is_vector ? 0 : count);
@@ -68,19 +65,36 @@ static bool add_parameter(struct workload *w, int index, const plait_parameter *
     return true;
 }
 
-bool describe_workload(struct workload *w, const plait_kernel *kernel, plait_type type, int k)
+bool describe_mixed_workload(struct workload *w, const plait_kernel *kernel,
+                             const plait_type *types, int k, int j)
 {
-    plait_cost cost;
     *w = (struct workload){.kernel = kernel,
                            .parameter_count = plait_kernel_parameter_count(kernel)};
-    bool ok = succeeded(w, plait_kernel_cost(kernel, type, k, &cost));
+    bool ok = true;
     for (int vectors = 1; vectors >= 0; vectors--)
         for (int i = 0; i < w->parameter_count && ok; i++) {
             plait_parameter p;
             ok = succeeded(w, plait_kernel_parameter(kernel, i, &p)) &&
-                 (p.is_vector != vectors || add_parameter(w, i, &p, type, k));
+                 (p.is_vector != vectors || add_parameter(w, i, &p, types[i], k, j));
         }
     return ok;
+}
+
+bool describe_workload(struct workload *w, const plait_kernel *kernel, plait_type type, int k)
+{
+    plait_cost cost;
+    plait_type types[MAX_PARAMETERS] = {0};
+    if (!succeeded(w, plait_kernel_cost(kernel, type, k, &cost)))
+        return false;
+    for (int i = 0; i < plait_kernel_parameter_count(kernel); i++) {
+        plait_parameter p;
+        if (!succeeded(w, plait_kernel_parameter(kernel, i, &p)))
+            return false;
+        if (p.is_vector && p.is_real && !p.is_any && !p.is_integer && is_complex(type))
+            return fail(w, "the kernel takes real vectors only");
+        types[i] = type_of(&p, type);
+    }
+    return describe_mixed_workload(w, kernel, types, k, k);
 }
 
 static bool is_immediate(const struct workload *w, int operand)

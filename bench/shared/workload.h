@@ -41,6 +41,10 @@ struct workload {
 /* Every list gets `k` members. Any earlier start must have been ended. */
 bool describe_workload(struct workload *w, const plait_kernel *kernel, plait_type type, int k);
 
+/* The same with a type for each parameter, and lists of `k` and of `j`. */
+bool describe_mixed_workload(struct workload *w, const plait_kernel *kernel,
+                             const plait_type *types, int k, int j);
+
 /* For when the caller has pointed the first `vector_count` views at vectors of one length. Tries
  * data on a short part of them, and keeps the first that makes the kernel run and stays finite and
  * normal for `calls` calls, or else the one that lasts longest. */

@@ -3,7 +3,7 @@
 #include "cli.h"
 #include "workload.h"
 
-#include "base/types.h"
+#include "ir/signature.h"
 
 #include <math.h>
 #include <stdio.h>
@@ -13,7 +13,7 @@
 enum { ROUNDS = 5, KERNEL = -1, PADDING = 64 };
 
 struct request {
-    const char *type, *device, *sizes, *k;
+    const char *type, *signature, *device, *sizes, *k;
 };
 
 /* One kernel at one size. */
@@ -145,17 +145,67 @@ static bool bench_sizes(struct trial *t, const char *sizes)
     }
 }
 
+/* A result is complex beside any complex vector. Scalars have the precision of the signature. */
+static plait_type type_in(const struct pl_signature *signature, const struct pl_formula *formula,
+                          const plait_kernel *kernel, int index)
+{
+    plait_parameter p = {0};
+    plait_kernel_parameter(kernel, index, &p);
+    if (p.is_vector || p.is_position)
+        return p.is_vector ? signature->types[index] : PLAIT_I64;
+    bool is_complex_scalar = pl_is_complex(signature->types[index]);
+    for (int i = 0; i < formula->param_count && !signature->types[index] && !p.is_real; i++)
+        is_complex_scalar |= pl_is_complex(signature->types[i]);
+    return !is_complex_scalar             ? signature->wide
+           : signature->wide == PLAIT_F64 ? PLAIT_C64
+                                          : PLAIT_C32;
+}
+
+/* A count in the spelling is the length of those lists, in place of `k`. */
+static bool describe_signature(struct trial *t, const struct pl_formula *formula,
+                               const plait_kernel *kernel, const char *spelling, int k)
+{
+    struct pl_signature signature;
+    if (!pl_parse_signature(formula, spelling, &signature)) {
+        fprintf(stderr, "plait: '%s' is not a signature of %s, such as f32, c64_r or f32_f64\n",
+                spelling, formula->name);
+        return false;
+    }
+    plait_type types[MAX_PARAMETERS] = {0};
+    for (int i = 0; i < formula->param_count; i++)
+        types[i] = type_in(&signature, formula, kernel, i);
+    int j = strstr(spelling, "_j") ? signature.rows : k;
+    k = strstr(spelling, "_k") ? signature.width : k;
+    if (!worked(t, describe_mixed_workload(&t->workload, kernel, types, k, j)))
+        return false;
+    printf("%s, %s", formula->name, spelling);
+    if (formula->outline.lists)
+        printf(", k = %d", k);
+    if (formula->outline.lists & PL_J)
+        printf(", j = %d", j);
+    printf(": %d bytes per element\n", t->workload.traffic);
+    return true;
+}
+
+static bool describe_type(struct trial *t, const struct pl_formula *formula,
+                          const plait_kernel *kernel, plait_type type, int k)
+{
+    type = type ? type : usual_type(kernel);
+    return print_cost(formula, kernel, type, k) &&
+           worked(t, describe_workload(&t->workload, kernel, type, k));
+}
+
 static bool bench_kernel(plait_context *ctx, const struct pl_formula *formula,
-                         const plait_kernel *kernel, plait_type type, int k, const char *sizes)
+                         const plait_kernel *kernel, const struct request *request, plait_type type,
+                         int k)
 {
     static struct trial trial;
     trial.ctx = ctx;
-    type = type ? type : usual_type(kernel);
-    if (!print_cost(formula, kernel, type, k) ||
-        !worked(&trial, describe_workload(&trial.workload, kernel, type, k)))
+    if (!(request->signature ? describe_signature(&trial, formula, kernel, request->signature, k)
+                             : describe_type(&trial, formula, kernel, type, k)))
         return false;
     if (trial.workload.vector_count > 0)
-        return bench_sizes(&trial, sizes);
+        return bench_sizes(&trial, request->sizes);
     printf("  it has no vectors, so there is nothing to time\n");
     return true;
 }
@@ -164,6 +214,11 @@ static bool bench_kernel(plait_context *ctx, const struct pl_formula *formula,
 static bool read_request(const struct request *request, plait_type *type, int *k)
 {
     *type = 0;
+    if (request->signature && (request->type || (request->k && strstr(request->signature, "_k")))) {
+        fprintf(stderr, "plait: --signature '%s' and %s say the same thing; give one\n",
+                request->signature, request->type ? "--type" : "--k");
+        return false;
+    }
     for (int t = 0; request->type && t < PL_TYPE_COUNT; t++)
         if (pl_is_float(t) && strcmp(pl_type_name(t), request->type) == 0)
             *type = (plait_type)t;
@@ -182,11 +237,10 @@ int bench_command(char **args)
 {
     struct request request = {.sizes = "l1,l2,8m,mem"};
     const char *name;
-    const struct option options[] = {{"--type", &request.type, NULL},
-                                     {"--device", &request.device, NULL},
-                                     {"--size", &request.sizes, NULL},
-                                     {"--k", &request.k, NULL},
-                                     {0}};
+    const struct option options[] = {
+        {"--type", &request.type, NULL},     {"--signature", &request.signature, NULL},
+        {"--device", &request.device, NULL}, {"--size", &request.sizes, NULL},
+        {"--k", &request.k, NULL},           {0}};
     if (!read_options(args, options, &name))
         return BAD_USAGE;
     plait_type type;
@@ -205,7 +259,7 @@ int bench_command(char **args)
          formula = formula->next) {
         const plait_kernel *kernel = subject.builtin;
         ok = (kernel || compile_formula(ctx, formula, &kernel)) &&
-             bench_kernel(ctx, formula, kernel, type, k, request.sizes);
+             bench_kernel(ctx, formula, kernel, &request, type, k);
         plait_kernel_free(kernel);
     }
     plait_close(ctx);
