@@ -8,7 +8,7 @@ module plait
   public :: plait_open, plait_open_opencl, plait_set_queue, plait_wait, plait_close
   public :: plait_set_threads, plait_device_name, plait_last_error
   public :: plait_alloc, plait_free, plait_transfer
-  public :: plait_compile, plait_find_builtin, plait_kernel_free
+  public :: plait_compile, plait_compile_all, plait_find_builtin, plait_kernel_free
   public :: plait_bound_run, plait_bound_engine, plait_bound_free
   public :: plait_whole, plait_vector, plait_section, plait_at, plait_batch, plait_split
   public :: plait_pointers, plait_offsets, plait_from_one
@@ -166,6 +166,16 @@ module plait
       type(plait_kernel), intent(inout) :: kernel
     end function
 
+    integer(c_int) function c_compile_all(ctx, text, file, kernels, capacity, count) &
+        bind(c, name='plait_compile_all')
+      import
+      type(plait_context), value :: ctx
+      character(kind=c_char), intent(in) :: text(*)
+      type(c_ptr), value :: file, kernels
+      integer(c_int), value :: capacity
+      integer(c_int), intent(inout) :: count
+    end function
+
     integer(c_int) function c_find_kernel(name, kernel) bind(c, name='plait_find_kernel')
       import
       character(kind=c_char), intent(in) :: name(*)
@@ -248,6 +258,20 @@ contains
     character(*), intent(in) :: formula
     type(plait_kernel), intent(out) :: kernel
     status = c_compile(ctx, formula // c_null_char, c_null_ptr, kernel)
+  end function
+
+  ! `kernels` gets the text's kernels in order, or none after a failure.
+  integer(c_int) function plait_compile_all(ctx, text, kernels) result(status)
+    type(plait_context), intent(in) :: ctx
+    character(*), intent(in) :: text
+    type(plait_kernel), allocatable, intent(out) :: kernels(:)
+    integer(c_int), parameter :: most = 1024
+    type(plait_kernel), allocatable, target :: room(:)
+    integer(c_int) :: count
+    allocate (room(most))
+    count = 0
+    status = c_compile_all(ctx, text // c_null_char, c_null_ptr, c_loc(room), most, count)
+    kernels = room(:merge(count, 0, status == PLAIT_OK))
   end function
 
   ! Programs may have their own interface to plait_find_kernel, so this has another name.

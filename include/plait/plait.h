@@ -154,12 +154,19 @@ PLAIT_API plait_status plait_find_kernel(const char *name, const plait_kernel **
 /* Built-in number `index`, from 0; NULL past the last. */
 PLAIT_API const plait_kernel *plait_builtin(int index);
 
-/* Compiles the text of one kernel for use with `ctx`. `file` names it in messages, which read
- * "FILE:LINE:COLUMN: cause" with the line and a caret below; NULL gives "<formula>". */
+/* Compiles the text of one kernel, with any functions and constants, for use with `ctx`. `file`
+ * names it in messages, which read "FILE:LINE:COLUMN: cause" with the line and a caret below; NULL
+ * gives "<formula>". */
 PLAIT_API plait_status plait_compile(plait_context *ctx, const char *formula, const char *file,
                                      const plait_kernel **kernel);
 
-/* Frees what plait_compile gave. Accepts NULL, and leaves a built-in alone. */
+/* The same for a text with any number of kernels. `count` gets their number, and `kernels` gets
+ * them in order; if `capacity` is less, the call fails and compiles none. With NULL and 0, it only
+ * checks the text and counts them. Each kernel is freed on its own. */
+PLAIT_API plait_status plait_compile_all(plait_context *ctx, const char *text, const char *file,
+                                         const plait_kernel **kernels, int capacity, int *count);
+
+/* Frees a compiled kernel. Accepts NULL, and leaves a built-in alone. */
 PLAIT_API void plait_kernel_free(const plait_kernel *kernel);
 
 /* The kernel owns these strings. */

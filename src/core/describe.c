@@ -8,8 +8,17 @@ const char *plait_kernel_name(const plait_kernel *kernel)
     return kernel ? kernel->name : NULL;
 }
 
+/* A kernel from a file of several gets a text of its own only if that is asked for. */
 const char *plait_kernel_formula(const plait_kernel *kernel)
 {
+    if (kernel && !kernel->text) {
+        struct pl_text text = {0};
+        pl_put_formula(&text, kernel->formula);
+        if (text.failed)
+            free(text.data);
+        else
+            ((plait_kernel *)kernel)->text = text.data;
+    }
     return kernel ? kernel->text : NULL;
 }
 
@@ -74,6 +83,10 @@ static bool add_cost(const struct pl_formula *formula, int type, int width, int 
 static bool add_list_cost(const struct pl_formula *formula, int type, int64_t count,
                           plait_cost *cost, struct pl_diagnostic *error)
 {
+    /* With no members, what is worked out from a fold may be needed by nothing. */
+    if (formula->outline.rounds && formula->outline.width[0] > 1 && count > 1)
+        return add_cost(formula, type, 1, 0, 2 - count, count, cost, error) &&
+               add_cost(formula, type, 2, 0, count - 1, -1, cost, error);
     int64_t pairs = formula->outline.lists & PL_J ? count * count : 0;
     return (count == 1 || add_cost(formula, type, 0, 0, 1 - count, count ? -1 : 0, cost, error)) &&
            (count == 0 ||
@@ -91,11 +104,11 @@ static plait_status find_cost(const plait_kernel *kernel, int type, int64_t coun
         return pl_fail(PLAIT_ERR_ARGUMENT, "argument 'list_count' is %lld", (long long)count);
     plait_cost cost = {0};
     struct pl_diagnostic error;
-    struct pl_formula *formula = pl_parse_kernel(kernel, &error);
+    struct pl_formula *formula = pl_open_formula(kernel, &error);
     bool found =
         formula && (kernel->outline.lists ? add_list_cost(formula, type, count, &cost, &error)
                                           : add_cost(formula, type, 0, 0, 1, 0, &cost, &error));
-    pl_formula_free(formula);
+    pl_close_formula(kernel, formula);
     if (found)
         *out = cost;
     return found ? PLAIT_OK : pl_report(&error, PLAIT_ERR_TYPE);

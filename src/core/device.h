@@ -71,6 +71,8 @@ struct pl_backend {
 
     plait_status (*alloc)(void *device, size_t size, void **data);
     void (*free)(void *device, void *data);
+    /* Memory for one call's own use, which the next call on the same queue may get too. */
+    plait_status (*borrow)(void *device, size_t size, void **data);
     /* Why a kernel cannot use the bytes [low, high) from `data`, as in "is in host memory, but
      * ..."; or NULL. */
     const char *(*refuse)(void *device, plait_memory memory, const void *data, int64_t low,

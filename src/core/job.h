@@ -33,9 +33,14 @@ struct pl_job {
 
     /* Found by the planner. */
     struct pl_axis k, j;
-    struct pl_plan *plans[3][3]; /* for the first, a middle and the last pass along k, and j */
-    int most_states;             /* of one member in one pass */
-    struct pl_state *states;     /* if not NULL, the passes stop before their epilogues */
+    /* For the first, a middle and the last pass along k; and the same along j, or else for each
+     * round of a list that is folded. */
+    struct pl_plan *plans[3][PL_MAX_CARRIES + 1];
+    int rounds;              /* that find carries before the last stores the outputs, or 0 */
+    bool scatters;           /* in some pass */
+    void *carries;           /* their memory, while the passes run */
+    int most_states;         /* of one member in one pass */
+    struct pl_state *states; /* if not NULL, the passes stop before their epilogues */
     plait_view shifted[PL_MAX_PARAMS]; /* indexed vectors, from index 0 */
 };
 

@@ -1,5 +1,6 @@
 /* Kernels: the catalog, formulas compiled at run time, and their plans. */
 #include "core/kernel.h"
+#include "ir/validate.h"
 
 #include <stdatomic.h>
 
@@ -17,21 +18,27 @@ plait_status pl_report(const struct pl_diagnostic *error, plait_status mistyped)
     return pl_fail(status, "%s", error->text);
 }
 
-struct pl_formula *pl_parse_kernel(const plait_kernel *kernel, struct pl_diagnostic *error)
+struct pl_formula *pl_open_formula(const plait_kernel *kernel, struct pl_diagnostic *error)
 {
+    if (kernel->formula)
+        return kernel->formula;
     return pl_parse((struct pl_source){kernel->file, kernel->text, strlen(kernel->text)}, true,
                     error);
+}
+
+void pl_close_formula(const plait_kernel *kernel, struct pl_formula *formula)
+{
+    if (!kernel->formula)
+        pl_formula_free(formula);
 }
 
 plait_status pl_kernel_ir(const plait_kernel *kernel, const struct pl_signature *signature,
                           struct pl_ir **ir)
 {
     struct pl_diagnostic error;
-    struct pl_formula *formula =
-        kernel->formula ? kernel->formula : pl_parse_kernel(kernel, &error);
+    struct pl_formula *formula = pl_open_formula(kernel, &error);
     *ir = formula ? pl_lower(formula, signature, &error) : NULL;
-    if (!kernel->formula)
-        pl_formula_free(formula);
+    pl_close_formula(kernel, formula);
     return *ir ? PLAIT_OK : pl_report(&error, PLAIT_ERR_TYPE);
 }
 
@@ -58,36 +65,89 @@ plait_status plait_find_kernel(const char *name, const plait_kernel **kernel)
     return pl_return(find_kernel(name, kernel), "find_kernel");
 }
 
-plait_status plait_compile(plait_context *ctx, const char *formula, const char *file,
-                           const plait_kernel **out)
+plait_status pl_make_kernel(plait_context *ctx, struct pl_formula *formula,
+                            const plait_kernel **out)
 {
-    if (!ctx || !formula || !out)
-        return pl_blame(pl_null(!ctx ? "ctx" : !formula ? "formula" : "kernel"), "compile");
-    file = file ? file : "<formula>";
-    size_t text_size = strlen(formula) + 1, file_size = strlen(file) + 1;
-    plait_kernel *kernel = calloc(1, sizeof *kernel + text_size + file_size);
+    plait_kernel *kernel = calloc(1, sizeof *kernel);
     if (!kernel)
-        return pl_blame(pl_out_of_memory(), "compile");
-    kernel->text = memcpy(kernel + 1, formula, text_size);
-    kernel->file = memcpy((char *)(kernel + 1) + text_size, file, file_size);
-
-    struct pl_diagnostic error;
-    kernel->formula = pl_parse_kernel(kernel, &error);
-    if (!kernel->formula || !pl_validate(kernel->formula, &error)) {
-        pl_formula_free(kernel->formula);
-        free(kernel);
-        return pl_report(&error,
-                         PLAIT_ERR_FORMULA); /* it starts with the place, as a compiler's does */
-    }
-    kernel->name = kernel->formula->name;
-    kernel->params = kernel->formula->params;
-    kernel->param_count = kernel->formula->param_count;
-    kernel->outline = kernel->formula->outline;
+        return pl_out_of_memory();
+    kernel->formula = pl_formula_keep(formula);
+    kernel->name = formula->name;
+    kernel->file = formula->source.file;
+    kernel->params = formula->params;
+    kernel->param_count = formula->param_count;
+    kernel->outline = formula->outline;
     kernel->owner = ctx;
     kernel->serial = pl_serial();
     kernel->next = ctx->kernels;
     *out = ctx->kernels = kernel;
     return PLAIT_OK;
+}
+
+/* A failure's message starts with the place, as a compiler's does. */
+static plait_status read_text(const char *text, const char *file, bool only_one,
+                              struct pl_formula **first)
+{
+    struct pl_diagnostic error;
+    *first = pl_parse_valid((struct pl_source){file ? file : "<formula>", text, strlen(text)},
+                            only_one, &error);
+    return *first ? PLAIT_OK : pl_report(&error, PLAIT_ERR_FORMULA);
+}
+
+plait_status plait_compile(plait_context *ctx, const char *formula, const char *file,
+                           const plait_kernel **out)
+{
+    if (!ctx || !formula || !out)
+        return pl_blame(pl_null(!ctx ? "ctx" : !formula ? "formula" : "kernel"), "compile");
+    struct pl_formula *parsed;
+    plait_status status = read_text(formula, file, true, &parsed);
+    if (parsed)
+        status = pl_return(pl_make_kernel(ctx, parsed, out), "compile");
+    if (parsed && status == PLAIT_OK)
+        ctx->kernels->text = parsed->source.text;
+    pl_formula_free(parsed);
+    return status;
+}
+
+/* All of them or none. Each new one is the first of the context's. */
+static plait_status make_kernels(plait_context *ctx, struct pl_formula *first, int count,
+                                 const plait_kernel **kernels)
+{
+    const plait_kernel *before = ctx->kernels, *kernel;
+    plait_status status = PLAIT_OK;
+    for (struct pl_formula *formula = first; formula && status == PLAIT_OK; formula = formula->next)
+        status = pl_make_kernel(ctx, formula, &kernel);
+    while (status != PLAIT_OK && ctx->kernels != before)
+        plait_kernel_free(ctx->kernels);
+    for (kernel = ctx->kernels; kernel != before; kernel = kernel->next)
+        kernels[--count] = kernel;
+    return status;
+}
+
+plait_status plait_compile_all(plait_context *ctx, const char *text, const char *file,
+                               const plait_kernel **kernels, int capacity, int *count)
+{
+    if (!ctx || !text || !count || (!kernels && capacity != 0))
+        return pl_blame(pl_null(!ctx     ? "ctx"
+                                : !text  ? "text"
+                                : !count ? "count"
+                                         : "kernels"),
+                        "compile_all");
+    struct pl_formula *first;
+    plait_status status = read_text(text, file, false, &first);
+    if (!first)
+        return status;
+    *count = 0;
+    for (const struct pl_formula *formula = first; formula; formula = formula->next)
+        ++*count;
+    if (kernels && capacity < *count)
+        status =
+            pl_fail(PLAIT_ERR_ARGUMENT, "argument 'capacity' is %d, but the text has %d kernels",
+                    capacity, *count);
+    else if (kernels)
+        status = make_kernels(ctx, first, *count, kernels);
+    pl_formula_free(first);
+    return pl_return(status, "compile_all");
 }
 
 void plait_kernel_free(const plait_kernel *kernel)
@@ -104,6 +164,8 @@ void plait_kernel_free(const plait_kernel *kernel)
     if (own->owner->bound_calls) /* one of them may be this kernel's */
         own->owner->epoch = pl_serial();
     pl_drop_plans(own->owner, own->plans);
+    if (own->text != own->formula->source.text)
+        free((void *)own->text);
     pl_formula_free(own->formula);
     free(own);
 }

@@ -7,8 +7,13 @@
 /* A number that the process has not had before, and not 0. */
 uint64_t pl_serial(void);
 
-/* The tree of a kernel's text, to be freed with pl_formula_free. */
-struct pl_formula *pl_parse_kernel(const plait_kernel *kernel, struct pl_diagnostic *error);
+/* A kernel of the context's for a valid formula, which it keeps. It has no `text` yet. */
+plait_status pl_make_kernel(plait_context *ctx, struct pl_formula *formula,
+                            const plait_kernel **out);
+
+/* A kernel's tree, which a built-in has only between these two calls. */
+struct pl_formula *pl_open_formula(const plait_kernel *kernel, struct pl_diagnostic *error);
+void pl_close_formula(const plait_kernel *kernel, struct pl_formula *formula);
 
 /* Fails with a diagnostic; with the status `mistyped` if the types are at fault. */
 plait_status pl_report(const struct pl_diagnostic *error, plait_status mistyped);

@@ -26,12 +26,9 @@ static uint8_t size_of(const struct pl_axis *axis, int64_t pass)
     return (uint8_t)(pass == axis->passes - 1 ? axis->count - pass * axis->most : axis->most);
 }
 
-static plait_status plan_pass(struct pl_job *job, int64_t k, int64_t j, struct pl_plan **plan)
+/* The plan for the job's signature as it stands. */
+static plait_status plan_pass(struct pl_job *job, struct pl_plan **plan)
 {
-    job->signature.width = size_of(&job->k, k);
-    job->signature.rows = size_of(&job->j, j);
-    job->signature.omit =
-        pl_omitted(&job->kernel->outline, k > 0, k<job->k.passes - 1, j> 0, j < job->j.passes - 1);
     plait_status status = pl_find_plan(job->ctx, job->kernel, &job->signature, plan);
     if (status != PLAIT_OK)
         return status;
@@ -42,8 +39,93 @@ static plait_status plan_pass(struct pl_job *job, int64_t k, int64_t j, struct p
                        "after a reduction");
     if (pl_state_count(facts) > job->most_states)
         job->most_states = pl_state_count(facts);
+    job->scatters |= facts->scatters;
     return pl_check_results(job, facts);
 }
+
+static plait_status plan_loops(struct pl_job *job)
+{
+    plait_status status = PLAIT_OK;
+    for (int along_k = 0; along_k < (job->k.passes > 1 ? 3 : 1); along_k++) {
+        for (int along_j = 0; along_j < (job->j.passes > 1 ? 3 : 1) && !status; along_j++) {
+            const int64_t k = pass_of(&job->k, along_k), j = pass_of(&job->j, along_j);
+            if (k < 0 || j < 0)
+                continue;
+            job->signature.width = size_of(&job->k, k);
+            job->signature.rows = size_of(&job->j, j);
+            job->signature.omit = pl_omitted(&job->kernel->outline, k > 0, k + 1 < job->k.passes,
+                                             j > 0, j + 1 < job->j.passes);
+            status = plan_pass(job, &job->plans[along_k][along_j]);
+        }
+    }
+    return status;
+}
+
+/* ---- A folded list that is too long for one pass (see lang/folds.c) ---- */
+
+/* The last round needs the members only if it stores some. */
+static int64_t storing_passes(const struct pl_job *job)
+{
+    return pl_writes_lists(job->kernel->params, job->kernel->param_count) ? job->k.passes : 1;
+}
+
+static plait_status plan_rounds(struct pl_job *job)
+{
+    plait_status status = PLAIT_OK;
+    for (int round = 0; round <= job->rounds; round++) {
+        const bool stores = round == job->rounds;
+        const int64_t passes = stores ? storing_passes(job) : job->k.passes;
+        for (int along_k = 0; along_k < (passes > 1 ? 3 : 1) && !status; along_k++) {
+            const int64_t k = pass_of(&job->k, along_k);
+            if (k < 0)
+                continue;
+            job->signature.round = (uint8_t)(1 + round);
+            job->signature.width = passes > 1 ? size_of(&job->k, k) : 1;
+            job->signature.omit =
+                stores ? (k + 1 < passes ? PL_AFTER_K : 0) : (k > 0 ? PL_BEFORE_K : 0);
+            status = plan_pass(job, &job->plans[along_k][round]);
+        }
+    }
+    return status;
+}
+
+/* The elements of each carry: enough to keep the next one aligned for any device. */
+static int64_t carry_length(const struct pl_job *job)
+{
+    return pl_divide_up(job->n * job->batch, 64) * 64;
+}
+
+static plait_status borrow_carries(struct pl_job *job)
+{
+    const struct pl_facts *facts = job->plans[0][0]->facts;
+    int size = 0;
+    if (!job->ctx->backend->borrow)
+        return pl_fail(PLAIT_ERR_UNSUPPORTED, "this device folds only lists that fit one pass");
+    for (int x = facts->vector_count - job->kernel->outline.carries; x < facts->vector_count; x++)
+        size += pl_size(facts->vectors[x].type);
+    if ((double)job->n * (double)job->batch * size > 0x1p60)
+        return pl_out_of_memory();
+    return job->ctx->backend->borrow(job->ctx->device, (size_t)(carry_length(job) * size) + 1,
+                                     &job->carries);
+}
+
+/* The carries are the last vectors. Their views lie in the scalar slots that they leave free. */
+static void take_carries(const struct pl_job *job, const struct pl_facts *facts,
+                         struct pl_call *call)
+{
+    const plait_memory memory = job->ctx->backend->info(job->ctx->device)->memory;
+    plait_view *view = &call->scalars[facts->scalar_count];
+    int64_t start = 0;
+    for (int x = facts->vector_count - job->kernel->outline.carries; x < facts->vector_count; x++) {
+        const plait_type type = facts->vectors[x].type;
+        *view = plait_batch(plait_vector(memory, type, job->carries, job->n), job->batch, job->n);
+        view->offset = start / pl_size(type);
+        start += carry_length(job) * pl_size(type);
+        call->vectors[x] = view++;
+    }
+}
+
+/* ---- A pass's operands ---- */
 
 /* One entry of a scalar argument, as a view with one element to a member. */
 static void take_entry(const struct pl_job *job, int param, int64_t entry, plait_view *out)
@@ -67,18 +149,20 @@ static struct pl_plan *get_pass(const struct pl_passes *passes, int64_t number,
 {
     const struct pl_job *job = (const struct pl_job *)passes;
     int64_t k = job->j.passes > 1 ? number / job->j.passes : number, j = number - k * job->j.passes;
-    struct pl_plan *plan = job->plans[class_of(&job->k, k)][class_of(&job->j, j)];
+    const int64_t round = job->rounds ? number / job->k.passes : 0;
+    k -= round * job->k.passes;
+    struct pl_plan *plan = job->plans[class_of(&job->k, k)][class_of(&job->j, j) + round];
     const struct pl_facts *facts = plan->facts;
+    const int vectors = facts->vector_count - (job->rounds ? job->kernel->outline.carries : 0);
     k *= job->k.most;
     j *= job->j.most;
     call->n = job->n;
     call->batch = job->batch;
     call->stage = job->states && pl_writes_scalars(facts) ? PL_LOCAL : PL_WHOLE;
     call->states = job->states ? job->states + number * job->batch * job->most_states : NULL;
-    for (int i = 0; i < facts->vector_count + facts->scalar_count; i++) {
-        bool is_vector = i < facts->vector_count;
-        const struct pl_slot *slot =
-            is_vector ? &facts->vectors[i] : &facts->scalars[i - facts->vector_count];
+    for (int i = 0; i < vectors + facts->scalar_count; i++) {
+        bool is_vector = i < vectors;
+        const struct pl_slot *slot = is_vector ? &facts->vectors[i] : &facts->scalars[i - vectors];
         const struct pl_param *p = &job->kernel->params[slot->param];
         int64_t entry =
             p->list ? pl_entry(p, job->width, k + slot->entry, j + slot->row) : slot->entry;
@@ -86,10 +170,14 @@ static struct pl_plan *get_pass(const struct pl_passes *passes, int64_t number,
             call->vectors[i] =
                 p->via ? &job->shifted[slot->param] : pl_operand(job, slot->param, entry).view;
         else
-            take_entry(job, slot->param, entry, &call->scalars[i - facts->vector_count]);
+            take_entry(job, slot->param, entry, &call->scalars[i - vectors]);
     }
+    if (job->rounds)
+        take_carries(job, facts, call);
     return plan;
 }
+
+/* ---- The call as a whole ---- */
 
 /* Back ends count indices from 0. */
 static void shift_indexed(struct pl_job *job)
@@ -126,24 +214,27 @@ plait_status pl_plan_job(struct pl_job *job)
     bool wide = job->ctx->backend->wide_passes && !job->signature.reproducible && !global;
     job->k = cut(job->width, outline->width[wide]);
     job->j = cut(is_empty ? 0 : job->rows, outline->rows[wide]);
-    for (int k = 0; k < (job->k.passes > 1 ? 3 : 1); k++)
-        for (int j = 0; j < (job->j.passes > 1 ? 3 : 1) && status == PLAIT_OK; j++)
-            if (pass_of(&job->k, k) >= 0 && pass_of(&job->j, j) >= 0)
-                status =
-                    plan_pass(job, pass_of(&job->k, k), pass_of(&job->j, j), &job->plans[k][j]);
+    job->rounds = job->k.passes > 1 ? outline->rounds : 0;
+    job->scatters = false;
+    job->carries = NULL;
+    job->passes.revisits |= job->rounds > 0;
+    status = job->rounds ? plan_rounds(job) : plan_loops(job);
     shift_indexed(job);
     if (status == PLAIT_OK && job->batch > 0)
-        job->passes.count = job->k.passes * job->j.passes;
+        job->passes.count = job->rounds ? job->rounds * job->k.passes + storing_passes(job)
+                                        : job->k.passes * job->j.passes;
     return status;
 }
 
-plait_status pl_run_passes(const struct pl_job *job)
+plait_status pl_run_passes(struct pl_job *job)
 {
     const struct pl_backend *backend = job->ctx->backend;
-    plait_status status = PLAIT_OK;
+    plait_status status = job->passes.count > 1 && job->rounds ? borrow_carries(job) : PLAIT_OK;
+    if (status != PLAIT_OK)
+        return status;
     /* The terms of a repeated index arrive pass by pass, at any length and on any device. */
     if (job->passes.count > 1 && backend->run_blocked && job->n > backend->blocked_length &&
-        !job->plans[0][0]->facts->scatters) {
+        !job->scatters) {
         status = backend->run_blocked(job->ctx->device, &job->passes, job->intent);
         if (job->intent == PL_RUN)
             return status;

@@ -8,7 +8,7 @@
 plait_status pl_plan_job(struct pl_job *job);
 
 /* Gives the passes to the back end. */
-plait_status pl_run_passes(const struct pl_job *job);
+plait_status pl_run_passes(struct pl_job *job);
 
 /* The bytes of vectors that the call reads and writes, each counted once. */
 double pl_job_bytes(const struct pl_job *job);

@@ -27,6 +27,8 @@ static plait_status open_device(int index, void *queue, void **device)
         return pl_out_of_memory();
     cpu->may_compile = true;
     cpu->blocking = NULL;
+    cpu->borrowed = NULL;
+    cpu->borrowed_size = 0;
     plait_info *info = &cpu->info;
     *info = (plait_info){.backend = "cpu",
                          .name = pl_machine()->name,
@@ -42,8 +44,10 @@ static plait_status open_device(int index, void *queue, void **device)
 
 static void close_device(void *device)
 {
-    free(((struct pl_cpu_device *)device)->blocking);
-    free(device);
+    struct pl_cpu_device *cpu = device;
+    free(cpu->blocking);
+    free(cpu->borrowed);
+    free(cpu);
 }
 
 static const plait_info *get_info(void *device)
@@ -83,6 +87,21 @@ static void release(void *device, void *data)
 {
     (void)device;
     free(data);
+}
+
+static plait_status borrow(void *device, size_t size, void **data)
+{
+    struct pl_cpu_device *cpu = device;
+    if (size > cpu->borrowed_size) {
+        plait_status status = allocate(device, size, data);
+        if (status != PLAIT_OK)
+            return status;
+        free(cpu->borrowed);
+        cpu->borrowed = *data;
+        cpu->borrowed_size = size;
+    }
+    *data = cpu->borrowed;
+    return PLAIT_OK;
 }
 
 static const char *refuse(void *device, plait_memory memory, const void *data, int64_t low,
@@ -130,6 +149,7 @@ const struct pl_backend pl_cpu_backend = {
     .wait = wait_for,
     .alloc = allocate,
     .free = release,
+    .borrow = borrow,
     .refuse = refuse,
     .transfer = transfer,
     .create_mailbox = create_mailbox,

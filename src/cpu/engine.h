@@ -10,6 +10,8 @@ struct pl_cpu_device {
     plait_info info;
     bool may_compile;             /* not for flat entries, which start no process */
     struct pl_blocking *blocking; /* made by the first call that needs it; freed with free() */
+    void *borrowed;
+    size_t borrowed_size;
     struct pl_state room[PL_PASS_STATES];
 };
 

@@ -1,8 +1,16 @@
 /* The language's own values and functions, as two tables. A user's name hides any of them. */
 #include "ir/lower.h"
+#include "lang/advice.h"
 
 #include <math.h>
 #include <string.h>
+
+static struct pl_scope scope_of(struct lowering *l)
+{
+    return (struct pl_scope){&l->b.reporter, l->b.formula, l->within};
+}
+
+static _Noreturn void refuse_unknown(struct pl_scope scope, const struct pl_expr *e);
 
 /* ---- Values ---- */
 
@@ -17,12 +25,18 @@ static const struct word {
     double value;
 } words[] = {{"n", .build = length}, {"inf", .value = INFINITY}, {"pi", .value = M_PI}};
 
-int pl_lower_word(struct lowering *l, const struct pl_expr *e)
+static const struct word *find_word(struct pl_scope scope, const struct pl_expr *e)
 {
     for (const struct word *w = words; w < words + sizeof words / sizeof *words; w++)
         if (pl_token_is(e->token, w->name))
-            return w->build ? w->build(&l->b) : pl_constant(&l->b, w->value);
-    REJECT(l, e, PL_MALFORMED, "unknown name '%.*s'", TEXT(e));
+            return w;
+    refuse_unknown(scope, e);
+}
+
+int pl_lower_word(struct lowering *l, const struct pl_expr *e)
+{
+    const struct word *w = find_word(scope_of(l), e);
+    return w->build ? w->build(&l->b) : pl_constant(&l->b, w->value);
 }
 
 /* ---- Functions ---- */
@@ -50,18 +64,36 @@ static int ceiling(struct pl_builder *b, int x)
     return pl_op1(b, PL_NEG, pl_op1(b, PL_FLOOR, pl_op1(b, PL_NEG, x)));
 }
 
+static int count(struct pl_builder *b, int condition)
+{
+    const int one = pl_constant(b, 1);
+    return pl_sum(b, pl_choose(b, condition, one, pl_constant(b, 0)), PL_NONE);
+}
+
+static int any(struct pl_builder *b, int condition)
+{
+    const int found = count(b, condition);
+    return pl_op2(b, PL_LT, pl_constant(b, 0), found);
+}
+
+static int all(struct pl_builder *b, int condition)
+{
+    return pl_op1(b, PL_NOT, any(b, pl_op1(b, PL_NOT, condition)));
+}
+
 #define MATH(name) \
     {#name, PL_MATH_##name < PL_MATH_atan2 ? "r" : "rr", .op = PL_MATH, .math = PL_MATH_##name},
 
 /* The first with the name and the number of arguments is taken. */
 static const struct function {
     const char *name;
-    const char *arguments; /* a letter for each: r is real, z is real or complex */
+    const char *arguments; /* a letter for each: r is real, z is real or complex, c a condition */
     int (*build)(struct pl_builder *, int);
     int (*combine)(struct pl_builder *, int, int); /* the second value may be PL_NONE */
     enum pl_op op;                                 /* if there is neither */
     enum pl_math math;
     bool reduces;
+    bool repeats; /* it takes more than two arguments too, from the left */
 } functions[] = {{"re", "z", .build = pl_re},
                  {"im", "z", .build = pl_im},
                  {"conj", "z", .build = pl_conj},
@@ -77,56 +109,91 @@ static const struct function {
                  {"ldexp", "zr", .op = PL_LDEXP},
                  {"exp", "z", .build = pl_exponential},
                  {"log", "z", .build = pl_logarithm},
-                 {"min", "rr", .op = PL_MIN},
-                 {"max", "rr", .op = PL_MAX},
+                 {"pow", "zz", .combine = pl_power},
+                 {"min", "rr", .op = PL_MIN, .repeats = true},
+                 {"max", "rr", .op = PL_MAX, .repeats = true},
                  {"sum", "z", .reduces = true},
                  {"norm", "z", .build = pl_norm, .reduces = true},
                  {"max", "r", .build = pl_maximum, .reduces = true},
                  {"min", "r", .build = pl_minimum, .reduces = true},
+                 {"count", "c", .build = count, .reduces = true},
+                 {"any", "c", .build = any, .reduces = true},
+                 {"all", "c", .build = all, .reduces = true},
                  {"argmax", "r", .combine = pl_argmax, .reduces = true},
                  {"argmin", "r", .combine = pl_argmin, .reduces = true},
                  {"atmax", "rr", .combine = pl_argmax, .reduces = true},
                  {"atmin", "rr", .combine = pl_argmin, .reduces = true},
                  PL_MATH_FUNCTIONS(MATH)};
 
-static int apply(struct lowering *l, const struct pl_expr *e, const struct function *f)
+enum { FUNCTION_COUNT = sizeof functions / sizeof *functions };
+
+static int argument(struct lowering *l, const struct pl_expr *call, int i, char letter)
 {
-    int args[2] = {PL_NONE, PL_NONE};
-    for (int i = 0; i < 2 && f->arguments[i]; i++)
-        args[i] = f->arguments[i] == 'r' ? pl_lower_real(l, e->args[i], e)
-                                         : pl_lower_number(l, e->args[i]);
-    l->b.at = e->token.at;
-    if (f->build)
-        return f->build(&l->b, args[0]);
-    if (f->combine)
-        return f->combine(&l->b, args[0], args[1]);
-    return f->op == PL_MATH ? pl_function(&l->b, f->math, args[0], args[1])
-                            : pl_op2(&l->b, f->op, args[0], args[1]);
+    return letter == 'r'   ? pl_lower_real(l, call->args[i], call)
+           : letter == 'c' ? pl_lower_condition(l, call->args[i])
+                           : pl_lower_number(l, call->args[i]);
 }
 
-static const struct function *find_function(struct lowering *l, const struct pl_expr *e)
+static int apply(struct lowering *l, const struct pl_expr *e, const struct function *f)
 {
-    size_t given = 0, counts = 0; /* a bit for each number of arguments that it can take */
-    while (given < 3 && e->args[given])
-        given++;
-    for (size_t i = 0; i < sizeof functions / sizeof *functions; i++) {
-        if (!pl_token_is(e->token, functions[i].name))
-            continue;
-        if (strlen(functions[i].arguments) == given)
-            return &functions[i];
-        counts |= strlen(functions[i].arguments);
+    int x = argument(l, e, 0, f->arguments[0]);
+    for (int i = 1; i == 1 || i < e->count; i++) {
+        const int y = i < e->count ? argument(l, e, i, f->arguments[1]) : PL_NONE;
+        l->b.at = e->token.at;
+        x = f->build           ? f->build(&l->b, x)
+            : f->combine       ? f->combine(&l->b, x, y)
+            : f->op == PL_MATH ? pl_function(&l->b, f->math, x, y)
+                               : pl_op2(&l->b, f->op, x, y);
     }
-    if (counts == 0)
-        REJECT(l, e, PL_MALFORMED, "unknown function '%.*s'", TEXT(e));
-    REJECT(l, e, PL_MALFORMED, "'%.*s' takes %s", TEXT(e),
-           counts == 1   ? "1 argument"
-           : counts == 2 ? "2 arguments"
-                         : "1 or 2 arguments");
+    return x;
+}
+
+/* ---- Looking them up ---- */
+
+static void refuse_unknown(struct pl_scope scope, const struct pl_expr *e)
+{
+    struct pl_guess value = {.name = e->token}, function = value;
+    for (size_t i = 0; i < sizeof words / sizeof *words; i++)
+        pl_consider(&value, words[i].name);
+    for (int i = 0; i < FUNCTION_COUNT; i++)
+        pl_consider(&function, functions[i].name);
+    pl_reject(scope.reporter, PL_MALFORMED, e->token.at, "unknown %s '%.*s'%s",
+              e->kind == EXPR_CALL ? "function" : "name", TEXT(e),
+              pl_name_advice(scope.formula, scope.within, e, value, function).s);
+}
+
+static const struct function *find_function(struct pl_scope scope, const struct pl_expr *e)
+{
+    const struct pl_token name =
+        e->kind == EXPR_POWER ? (struct pl_token){.at = "pow", .size = 3} : e->token;
+    const struct function *near = NULL;
+    for (const struct function *f = functions; f < functions + FUNCTION_COUNT; f++) {
+        if (!pl_token_is(name, f->name))
+            continue;
+        if (e->count == (int)strlen(f->arguments) || (f->repeats && e->count > 2))
+            return f;
+        near = near ? near : f;
+    }
+    if (!near)
+        refuse_unknown(scope, e);
+    pl_reject(scope.reporter, PL_MALFORMED, e->token.at, "'%.*s' takes %s%s", TEXT(e),
+              near->repeats        ? "1 argument or more"
+              : near->arguments[1] ? "2 arguments"
+                                   : "1 argument",
+              pl_arguments_advice(e).s);
+}
+
+void pl_check_builtin(struct pl_scope scope, const struct pl_expr *e)
+{
+    if (e->kind == EXPR_CALL)
+        find_function(scope, e);
+    else
+        find_word(scope, e);
 }
 
 int pl_lower_call(struct lowering *l, const struct pl_expr *e)
 {
-    const struct function *f = find_function(l, e);
+    const struct function *f = find_function(scope_of(l), e);
     int outer = l->b.precision;
     if (f->reduces)
         l->b.precision = l->b.signature->wide;

@@ -1,5 +1,6 @@
 /* Expressions to IR: types are checked, and names and operators become nodes. */
 #include "ir/lower.h"
+#include "lang/advice.h"
 
 #include <math.h>
 #include <stdio.h>
@@ -69,7 +70,8 @@ int pl_find_slot(struct lowering *l, const struct pl_expr *e)
                    p->extent - 1);
         k = (int)i;
     } else if (index) {
-        REJECT(l, e, PL_MALFORMED, "'%s' is not an array or a list", p->name);
+        REJECT(l, e, PL_MALFORMED, "'%s' is not an array or a list%s", p->name,
+               pl_index_advice(l->b.formula, e).s);
     }
     return l->first_slot[e->param] + (int)pl_entry(p, l->b.signature->width, k, l->j);
 }
@@ -85,7 +87,7 @@ static int read_param(struct lowering *l, const struct pl_expr *e)
     if (written != PL_NONE)
         return written;
     /* In a later pass over a list, an output holds what the earlier ones have left there. */
-    bool is_left = l->b.signature->omit & (PL_BEFORE_K | PL_BEFORE_J);
+    bool is_left = l->b.signature->omit & (PL_BEFORE_K | PL_BEFORE_J) && !l->b.signature->round;
     if (!p->reads && !is_left)
         REJECT(l, e, PL_MALFORMED, "the output '%s' is read before it is set", p->name);
     /* Several passes may run before their epilogues, so what those store comes too late for them.
@@ -104,7 +106,7 @@ static int name(struct lowering *l, const struct pl_expr *e)
 {
     if (e->param >= 0)
         return read_param(l, e);
-    int value = e->let >= 0 ? l->lets[e->let] : pl_lower_word(l, e);
+    int value = e->let ? *pl_let_value(l, e->let) : pl_lower_word(l, e);
     if (e->args[0])
         REJECT(l, e, PL_MALFORMED, "'%.*s' is not an array or a list", TEXT(e));
     return value;
@@ -136,6 +138,11 @@ static int add(struct lowering *l, const struct pl_expr *e)
     return pl_add(b, minus ? PL_SUB : PL_ADD, x, y);
 }
 
+static bool compares(const struct pl_expr *e)
+{
+    return e->kind == EXPR_BINARY && strchr("=!<>", *e->token.at);
+}
+
 static int binary(struct lowering *l, const struct pl_expr *e)
 {
     struct pl_builder *b = &l->b;
@@ -143,7 +150,10 @@ static int binary(struct lowering *l, const struct pl_expr *e)
     if (op == '+' || op == '-')
         return add(l, e);
 
-    bool logical = e->token.kind == TOKEN_NAME, ordered = op == '<' || op == '>';
+    if (compares(e) && compares(e->args[0]))
+        REJECT(l, e, PL_MALFORMED,
+               "a condition is not a number, so comparisons do not chain; write 'a < b and b < c'");
+    bool logical = strchr("ao&|", op), ordered = op == '<' || op == '>';
     int args[2];
     for (int i = 0; i < 2; i++)
         args[i] = logical   ? pl_lower_condition(l, e->args[i])
@@ -158,7 +168,7 @@ static int binary(struct lowering *l, const struct pl_expr *e)
     case '!': return pl_op1(b, PL_NOT, pl_equal(b, args[0], args[1]));
     case '<': return pl_op2(b, less, args[0], args[1]);
     case '>': return pl_op2(b, less, args[1], args[0]);
-    default: return pl_op2(b, op == 'a' ? PL_AND : PL_OR, args[0], args[1]);
+    default: return pl_op2(b, op == 'a' || op == '&' ? PL_AND : PL_OR, args[0], args[1]);
     }
 }
 
@@ -177,7 +187,10 @@ int pl_lower_value(struct lowering *l, const struct pl_expr *e)
     switch (e->kind) {
     case EXPR_NUMBER: return pl_constant(&l->b, e->token.number);
     case EXPR_NAME: return name(l, e);
-    case EXPR_CALL: return pl_lower_call(l, e);
+    case EXPR_CALL:
+    case EXPR_POWER: return pl_lower_call(l, e);
+    case EXPR_DEFINED: return pl_lower_defined(l, e);
+    case EXPR_FOLD: return pl_lower_fold(l, e);
     case EXPR_BINARY: return binary(l, e);
     case EXPR_CHOICE: return choice(l, e);
     default:

@@ -1,5 +1,6 @@
 /* Statements to IR, with the loops over lists unrolled for one pass. */
 #include "ir/lower.h"
+#include "lang/advice.h"
 
 #include <stdlib.h>
 
@@ -28,11 +29,12 @@ static void assign(struct lowering *l, const struct pl_statement *s)
 {
     struct pl_builder *b = &l->b;
     const struct pl_expr *target = s->target;
-    if (target->let >= 0)
+    if (target->let)
         REJECT(l, target, PL_MALFORMED, "'%.*s' is named by 'let', and cannot be assigned again",
                TEXT(target));
     if (target->param < 0)
-        REJECT(l, target, PL_MALFORMED, "unknown name '%.*s'; 'let' makes a new one", TEXT(target));
+        REJECT(l, target, PL_MALFORMED, "unknown name '%.*s'%s", TEXT(target),
+               pl_target_advice(b->formula, target).s);
     const struct pl_param *p = &b->formula->params[target->param];
     if (!p->writes)
         REJECT(l, target, PL_MALFORMED, "cannot write to '%s', which is an %s", p->name,
@@ -40,6 +42,10 @@ static void assign(struct lowering *l, const struct pl_statement *s)
 
     int slot = pl_find_slot(l, target), type = b->signature->types[target->param];
     int value = p->adds ? addend(l, s, slot) : pl_lower_value(l, s->value);
+    if (pl_at(b, value)->kind == PL_CONDITION && !p->is_vector) {
+        const int one = pl_constant(b, 1);
+        value = pl_choose(b, value, one, pl_constant(b, 0));
+    }
     int kind = pl_at(b, value)->kind;
     if (kind == PL_CONDITION || (kind == PL_INDEX && type != 0))
         pl_lower_number(l, s->value); /* reports why it is none */
@@ -63,18 +69,34 @@ static void assign(struct lowering *l, const struct pl_statement *s)
     }
 }
 
+void pl_lower_statement(struct lowering *l, const struct pl_statement *s)
+{
+    if (s->kind == STATEMENT_LET)
+        *pl_let_value(l, s) = (int16_t)pl_lower_value(l, s->value);
+    else
+        (s->kind == STATEMENT_SKIP ? skip : assign)(l, s);
+}
+
 /* Of a section that belongs to another pass, this one still needs what is made from inputs. */
 static void lower_section(struct lowering *l, enum pl_section section, int bit)
 {
     bool omitted = l->b.signature->omit & bit;
-    for (const struct pl_statement *s = l->b.formula->body; s; s = s->next) {
-        if (s->section != section || (omitted && (s->kind == STATEMENT_ASSIGN || s->reads_outputs)))
-            continue;
-        if (s->kind == STATEMENT_LET)
-            l->lets[s->target->let] = (int16_t)pl_lower_value(l, s->value);
-        else
-            (s->kind == STATEMENT_SKIP ? skip : assign)(l, s);
+    for (const struct pl_statement *s = l->b.formula->body; s; s = s->next)
+        if (s->section == section &&
+            !(omitted && (s->kind == STATEMENT_ASSIGN || s->reads_outputs)))
+            pl_lower_statement(l, s);
+}
+
+static void lower_loops(struct lowering *l)
+{
+    lower_section(l, BEFORE_K, PL_BEFORE_K);
+    for (l->k = 0; l->k < l->b.signature->width; l->k++) {
+        lower_section(l, BEFORE_J, PL_BEFORE_J);
+        for (l->j = 0; l->j < l->b.signature->rows; l->j++)
+            lower_section(l, IN_J, 0);
+        lower_section(l, AFTER_J, PL_AFTER_J);
     }
+    lower_section(l, AFTER_K, PL_AFTER_K);
 }
 
 static void declare_slots(struct lowering *l, int param)
@@ -121,8 +143,8 @@ static void settle_output(struct lowering *l, struct pl_slot *slot, int16_t *val
     const struct pl_signature *signature = l->b.signature;
     const struct pl_param *p = &l->b.formula->params[slot->param];
     int lists = l->b.formula->outline.lists;
-    bool is_whole =
-        !signature->omit && (signature->width || !lists) && (signature->rows || !(lists & PL_J));
+    bool is_whole = !signature->omit && !signature->round && (signature->width || !lists) &&
+                    (signature->rows || !(lists & PL_J));
     l->b.at = l->b.formula->places[slot->param];
     if (*value == PL_NONE && !p->reads && is_whole)
         PL_REJECT(&l->b, PL_MALFORMED, "the output '%s' is never set", p->name);
@@ -144,17 +166,13 @@ static bool lower_kernel(struct lowering *l)
     if (setjmp(l->b.reporter.escape))
         return false;
     begin_kernel(l);
-    lower_section(l, BEFORE_K, PL_BEFORE_K);
-    for (l->k = 0; l->k < l->b.signature->width; l->k++) {
-        lower_section(l, BEFORE_J, PL_BEFORE_J);
-        for (l->j = 0; l->j < l->b.signature->rows; l->j++)
-            lower_section(l, IN_J, 0);
-        lower_section(l, AFTER_J, PL_AFTER_J);
-    }
-    lower_section(l, AFTER_K, PL_AFTER_K);
-
     struct pl_ir *ir = l->b.ir;
-    for (int v = 0; v < ir->facts.vector_count; v++)
+    const int own_vectors = ir->facts.vector_count; /* the carries follow */
+    if (l->b.formula->outline.rounds)
+        pl_lower_with_folds(l);
+    else
+        lower_loops(l);
+    for (int v = 0; v < own_vectors; v++)
         settle_output(l, &ir->facts.vectors[v], &ir->stores[v]);
     for (int s = 0; s < ir->facts.scalar_count; s++)
         settle_output(l, &ir->facts.scalars[s], &ir->results[s]);
@@ -180,7 +198,7 @@ static struct pl_ir *finish_kernel(const struct pl_formula *formula,
 struct pl_ir *pl_lower(const struct pl_formula *formula, const struct pl_signature *signature,
                        struct pl_diagnostic *error)
 {
-    struct lowering *l = calloc(1, sizeof *l);
+    struct lowering *l = calloc(1, sizeof *l + (size_t)formula->let_count * sizeof *l->lets);
     struct pl_ir *draft = calloc(1, sizeof *draft + PL_MAX_NODES * sizeof *draft->nodes),
                  *ir = NULL;
     *error = (struct pl_diagnostic){PL_NO_MEMORY, "out of memory", 0};
@@ -195,47 +213,4 @@ struct pl_ir *pl_lower(const struct pl_formula *formula, const struct pl_signatu
     free(draft);
     free(l);
     return ir;
-}
-
-/* The whole formula, and a pass that takes over the outputs of earlier ones. */
-static struct pl_ir *lower_passes(const struct pl_formula *formula, struct pl_signature signature,
-                                  struct pl_diagnostic *error)
-{
-    struct pl_ir *ir = pl_lower(formula, &signature, error);
-    signature.omit = formula->outline.around & (PL_BEFORE_K | PL_BEFORE_J);
-    struct pl_ir *later = ir && signature.omit ? pl_lower(formula, &signature, error) : NULL;
-    if (signature.omit && !later) {
-        free(ir);
-        ir = NULL;
-    }
-    free(later);
-    return ir;
-}
-
-/* Starts with real types, and makes complex only what has to be. */
-static struct pl_ir *lower_sample(const struct pl_formula *formula, struct pl_diagnostic *error)
-{
-    struct pl_signature signature = pl_uniform_signature(formula, PLAIT_F64);
-    for (;;) {
-        struct pl_ir *ir = lower_passes(formula, signature, error);
-        if (ir || !error->needs_complex)
-            return ir;
-        const struct pl_param *culprit = &formula->params[error->needs_complex - 1];
-        for (int i = 0; i < formula->param_count; i++) {
-            const struct pl_param *p = &formula->params[i];
-            if (p == culprit || (pl_shares_type(p) && pl_shares_type(culprit) && !p->real_only))
-                signature.types[i] = PLAIT_C64;
-        }
-    }
-}
-
-bool pl_validate(struct pl_formula *formula, struct pl_diagnostic *error)
-{
-    struct pl_ir *ir = lower_sample(formula, error);
-    bool valid = ir != NULL;
-    for (int s = 0; valid && s < ir->facts.scalar_count; s++)
-        formula->params[ir->facts.scalars[s].param].is_position =
-            ir->facts.scalars[s].kind == PL_INDEX;
-    free(ir);
-    return valid;
 }

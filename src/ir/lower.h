@@ -9,11 +9,29 @@ struct lowering {
     int first_slot[PL_MAX_PARAMS];
     int k, j;      /* the list members at this point */
     int precision; /* of the pass outside reductions */
-    int16_t lets[PL_MAX_NODES];
+
+    /* Functions and constants. */
+    const struct pl_definition *within;    /* the innermost at this point, or NULL */
+    int frame, local_count;                /* its first entry in `locals`, and the end of all */
+    int constant_operations;               /* of those worked out so far */
+    int16_t locals[PL_MAX_NODES];          /* the arguments and `let`s of the calls under way */
+    int16_t constants[PL_MAX_DEFINITIONS]; /* 1 + the value, once it is known */
+
+    int16_t carries[PL_MAX_CARRIES]; /* the same */
+    int16_t lets[][PL_MAX_WIDTH];    /* of the kernel, for each k if they use a list */
 };
 
 #define REJECT(l, e, kind, ...) pl_reject(&(l)->b.reporter, kind, (e)->token.at, __VA_ARGS__)
 #define TEXT(e) (e)->token.size, (e)->token.at
+
+/* Where the value of a `let` is, at this point. */
+static inline int16_t *pl_let_value(struct lowering *l, const struct pl_statement *let)
+{
+    return l->within ? &l->locals[l->frame + let->number]
+                     : &l->lets[let->number][let->lists ? l->k : 0];
+}
+
+void pl_lower_statement(struct lowering *l, const struct pl_statement *s);
 
 /* An expression of any kind; one that must be a number; and one that must be a condition. */
 int pl_lower_value(struct lowering *l, const struct pl_expr *e);
@@ -23,9 +41,30 @@ int pl_lower_condition(struct lowering *l, const struct pl_expr *e);
 /* A number that `user`, a function or an operator, needs to be real. */
 int pl_lower_real(struct lowering *l, const struct pl_expr *e, const struct pl_expr *user);
 
-/* builtins.c: one of the language's own values, such as n; and a call of one of its functions. */
+/* builtins.c: one of the language's own values, such as n; and a call of one of its functions,
+ * or a power. */
 int pl_lower_word(struct lowering *l, const struct pl_expr *e);
 int pl_lower_call(struct lowering *l, const struct pl_expr *e);
+
+/* Where a name stands: in a definition, or else in the kernel. */
+struct pl_scope {
+    struct pl_reporter *reporter;
+    const struct pl_formula *formula;
+    const struct pl_definition *within;
+};
+
+/* Refuses a name or a call that is none of those. */
+void pl_check_builtin(struct pl_scope scope, const struct pl_expr *e);
+
+/* power.c: x to the y. */
+int pl_power(struct pl_builder *b, int x, int y);
+
+/* defined.c: a use of one of the file's functions or constants. */
+int pl_lower_defined(struct lowering *l, const struct pl_expr *e);
+
+/* carries.c: a fold; and all statements of a kernel that has one. */
+int pl_lower_fold(struct lowering *l, const struct pl_expr *e);
+void pl_lower_with_folds(struct lowering *l);
 
 static inline bool pl_is_product(const struct pl_expr *e)
 {
@@ -35,7 +74,7 @@ static inline bool pl_is_product(const struct pl_expr *e)
 /* Whether it is a call of this function with one argument. */
 static inline bool pl_is_call(const struct pl_expr *e, const char *function)
 {
-    return e->kind == EXPR_CALL && pl_token_is(e->token, function) && e->args[0] && !e->args[1];
+    return e->kind == EXPR_CALL && pl_token_is(e->token, function) && e->count == 1;
 }
 
 /* The vector or scalar slot that a parameter's name and indices stand for. */

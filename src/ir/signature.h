@@ -12,6 +12,9 @@ struct pl_signature {
     uint8_t wide;        /* PLAIT_F32 or PLAIT_F64: the precision of scalars and reductions */
     uint8_t width, rows; /* the values of k and of j in this pass */
     uint8_t omit;        /* the statements around the loops that belong to other passes */
+    /* For a part of a list that is folded: the round, from 1. The one after the outline's stores
+     * the outputs. The last vector slots are then the carries, which are of no parameter. */
+    uint8_t round;
     bool reproducible;
     bool across; /* a position is sought across ranks, so the first element may not be first */
 };

@@ -3,6 +3,8 @@
 #ifndef PLAIT_LANG_FORMULA_H
 #define PLAIT_LANG_FORMULA_H
 
+#include "base/text.h"
+
 #include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
@@ -10,11 +12,13 @@
 enum {
     PL_MAX_TEXT = 1 << 20,
     PL_MAX_KERNELS = 1024,
+    PL_MAX_DEFINITIONS = 4096, /* functions and constants */
     PL_MAX_NAME = 63,
     PL_MAX_DEPTH = 200,
     PL_MAX_PARAMS = 32,
     PL_MAX_SLOTS = 64,
     PL_MAX_REDUCTIONS = 32,
+    PL_MAX_CARRIES = 16,
     PL_MAX_NODES = 4096,
     PL_MAX_LIST = 1 << 24,
     PL_MAX_WIDTH = 8,   /* members of a list in one pass */
@@ -32,7 +36,7 @@ struct pl_param {
     bool adds;                 /* it is indexed, and only ever added to */
     bool gathers;              /* a result that one pass over a list may leave for the next */
     bool reread;               /* the same entry may be read in several passes */
-    bool is_position;          /* a result that needs i32 or i64; set by pl_validate */
+    bool is_position;          /* a result that needs i32 or i64; set by pl_parse_valid */
     uint8_t list;              /* PL_K, PL_J, both or 0 */
     uint8_t via;               /* 1 + the parameter that indexes it, or 0 */
     int extent;                /* the length of a fixed array, or 0 */
@@ -65,6 +69,14 @@ static inline int64_t pl_entry(const struct pl_param *p, int64_t width, int64_t 
     return !(p->list & PL_J) ? (p->list || p->extent ? k : 0) : p->list & PL_K ? j * width + k : j;
 }
 
+static inline bool pl_writes_lists(const struct pl_param *params, int count)
+{
+    for (int i = 0; i < count; i++)
+        if (params[i].list && params[i].writes)
+            return true;
+    return false;
+}
+
 /* The statements around a loop, as bits. */
 enum { PL_BEFORE_K = 1, PL_AFTER_K = 2, PL_BEFORE_J = 4, PL_AFTER_J = 8 };
 
@@ -76,6 +88,9 @@ struct pl_outline {
     uint8_t width[2], rows[2];
     /* Reductions as written: [0] after the loop or with none, and [1] all others. */
     uint16_t sums[2], extremes[2];
+    /* In a kernel that folds a list (folds.c): the values that its members build up for each
+     * element, and the times that a long list is gone through to find them. Else 0. */
+    uint8_t carries, rounds;
 };
 
 static inline bool pl_reduces(const struct pl_outline *outline)
@@ -89,7 +104,6 @@ struct pl_diagnostic {
     int needs_complex; /* 1 + the parameter that was too real for its value, or 0 */
 };
 
-/* The text is not copied, and must outlive what is parsed from it. */
 struct pl_source {
     const char *file, *text;
     size_t size;
@@ -98,21 +112,34 @@ struct pl_source {
 /* One kernel of a source. */
 struct pl_formula {
     struct pl_formula *next;
-    struct pl_source source;
+    struct pl_file *file;    /* what the kernels of a source share */
+    struct pl_source source; /* the file's own copy, which ends in a zero byte */
     const char *name;
-    const char *doc, *begin, *end; /* its comment starts at doc; its text is [begin, end) */
+    const char *doc, *end; /* its comment and text */
+    const char *place;     /* of its name */
     struct pl_param params[PL_MAX_PARAMS];
     const char *places[PL_MAX_PARAMS]; /* where each parameter is declared */
     int param_count;
     struct pl_outline outline;
     struct pl_statement *body;
     int let_count;
-    struct pl_block *blocks; /* the memory of the tree */
+    uint8_t rounds[PL_MAX_CARRIES]; /* in which each carry is found, from 1 */
 };
 
 /* The kernels of a source, in order; NULL with a diagnostic if it is malformed or has none, or has
  * several and `only_one` is set. */
 struct pl_formula *pl_parse(struct pl_source source, bool only_one, struct pl_diagnostic *error);
-void pl_formula_free(struct pl_formula *first);
+
+/* The kernels of a source last together, until one of them has been freed for pl_parse and for each
+ * pl_formula_keep. Accepts NULL. */
+void pl_formula_free(struct pl_formula *formula);
+struct pl_formula *pl_formula_keep(struct pl_formula *formula);
+
+/* A kernel as a source of its own: the functions and constants that it needs, and then its text. */
+void pl_put_formula(struct pl_text *text, const struct pl_formula *formula);
+
+/* Gives each warning about a valid kernel to `report`, in the form of a diagnostic's text. False if
+ * memory ran out. */
+bool pl_warn(const struct pl_formula *formula, void (*report)(const char *text));
 
 #endif

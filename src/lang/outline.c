@@ -1,8 +1,6 @@
-/* What can be known of a kernel without types: what each name stands for, which statements are in
- * which loop, and how many members of a list fit in one pass. */
+/* What can be known of a kernel without types: which statements are in which loop, and how many
+ * members of a list fit in one pass. */
 #include "lang/tree.h"
-
-#include <string.h>
 
 enum { SECTIONS = AFTER_K + 1 };
 
@@ -10,9 +8,7 @@ struct survey {
     struct pl_reporter *reporter;
     struct pl_formula *formula;
     struct pl_statement *statement;
-    const struct pl_statement **lets;
-    int16_t *table; /* lets by the hash of their name, plus one */
-    uint32_t table_size;
+    bool folds;
     bool read[PL_MAX_PARAMS];
     bool used[PL_MAX_PARAMS]; /* other than by being added to */
     int sums[SECTIONS], extremes[SECTIONS], expressions[SECTIONS];
@@ -21,73 +17,37 @@ struct survey {
 #define REJECT(s, at, ...) pl_reject((s)->reporter, PL_MALFORMED, at, __VA_ARGS__)
 #define TEXT(e) (e)->token.size, (e)->token.at
 
-/* ---- Names ---- */
-
-static int16_t *find_let(struct survey *s, struct pl_token name)
-{
-    uint32_t place = 0;
-    for (int i = 0; i < name.size; i++)
-        place = (place ^ (unsigned char)name.at[i]) * 0x9E3779B1U;
-    for (place = (place >> 16) % s->table_size; s->table[place];
-         place = (place + 1) % s->table_size) {
-        struct pl_token known = s->lets[s->table[place] - 1]->target->token;
-        if (known.size == name.size && memcmp(known.at, name.at, (size_t)name.size) == 0)
-            break;
-    }
-    return &s->table[place];
-}
-
-static void tie(struct survey *s, struct pl_expr *name)
-{
-    for (int i = 0; i < s->formula->param_count; i++)
-        if (pl_token_is(name->token, s->formula->params[i].name))
-            name->param = i;
-    name->let = *find_let(s, name->token) - 1;
-}
+/* ---- What statements use ---- */
 
 /* Notes what the statement takes from a value. */
-static void read_value(struct survey *s, struct pl_expr *e)
+static void read_value(struct survey *s, const struct pl_expr *e)
 {
     struct pl_statement *statement = s->statement;
-    for (int i = 0; i < 3 && e->args[i] && e->kind != EXPR_NAME; i++)
+    int lists = statement->lists;
+    for (int i = 0; i < pl_operand_count(e); i++)
         read_value(s, e->args[i]);
-    if (e->kind != EXPR_NAME)
-        return;
-    tie(s, e);
-    if (e->param >= 0) {
+    if (e->kind == EXPR_FOLD) {
+        statement->lists = lists;
+        s->folds = true;
+    } else if (e->param >= 0) {
         statement->lists |= s->formula->params[e->param].list;
         statement->reads_outputs |= s->formula->params[e->param].writes;
         s->read[e->param] = true;
         s->used[e->param] |= e != statement->target;
-    } else if (e->let >= 0) {
-        statement->lists |= s->lets[e->let]->lists;
-        statement->reads_outputs |= s->lets[e->let]->reads_outputs;
+    } else if (e->let) {
+        statement->lists |= e->let->lists;
+        statement->reads_outputs |= e->let->reads_outputs;
     }
 }
 
 static void read_statement(struct survey *s, struct pl_statement *statement)
 {
-    struct pl_formula *f = s->formula;
-    struct pl_expr *target = statement->target;
     s->statement = statement;
     read_value(s, statement->value);
-    if (statement->kind == STATEMENT_SKIP)
-        return;
-    tie(s, target);
-    if (statement->kind == STATEMENT_ASSIGN && target->param >= 0) {
-        statement->lists |= f->params[target->param].list;
-        s->used[target->param] |= !pl_accumulates(statement);
+    if (statement->kind == STATEMENT_ASSIGN && statement->target->param >= 0) {
+        statement->lists |= s->formula->params[statement->target->param].list;
+        s->used[statement->target->param] |= !pl_accumulates(statement);
     }
-    if (statement->kind != STATEMENT_LET)
-        return;
-    if (target->param >= 0 || target->let >= 0)
-        REJECT(s, target->token.at, "'%.*s' is declared twice", TEXT(target));
-    if (f->let_count == PL_MAX_NODES)
-        REJECT(s, target->token.at, "more than %d operations", PL_MAX_NODES);
-    int16_t *entry = find_let(s, target->token);
-    target->let = f->let_count;
-    s->lets[f->let_count++] = statement;
-    *entry = (int16_t)f->let_count;
 }
 
 /* ---- Loops ---- */
@@ -114,24 +74,12 @@ static void find_sections(struct pl_formula *f)
         f->outline.around &= PL_BEFORE_K | PL_AFTER_K;
 }
 
-static bool is_reduction(const struct pl_expr *e, const char *one, const char *other)
-{
-    bool of_two = e->args[1] && *one == 'm'; /* min(x, y) and max(x, y) */
-    return e->kind == EXPR_CALL && !of_two &&
-           (pl_token_is(e->token, one) || pl_token_is(e->token, other));
-}
-
 /* A later pass works out the `let`s of an earlier section again, from the same inputs. */
 static void check_value(struct survey *s, const struct pl_expr *e)
 {
     enum pl_section section = s->statement->section;
-    for (int i = 0; i < 3 && e->args[i] && e->kind != EXPR_NAME; i++)
+    for (int i = 0; i < pl_operand_count(e); i++)
         check_value(s, e->args[i]);
-    s->expressions[section]++;
-    s->sums[section] += is_reduction(e, "sum", "norm");
-    s->extremes[section] += is_reduction(e, "max", "min") || is_reduction(e, "argmax", "argmin") ||
-                            is_reduction(e, "atmax", "atmin");
-
     if (e->param >= 0) {
         /* Only the first pass of an entry is sure to see it unchanged, and `let`s are in all. */
         struct pl_param *p = &s->formula->params[e->param];
@@ -140,7 +88,7 @@ static void check_value(struct survey *s, const struct pl_expr *e)
             section <= (p->list ? BEFORE_J : BEFORE_K) && s->statement->kind == STATEMENT_ASSIGN;
         p->reread |= loops && !is_early;
     }
-    const struct pl_statement *let = e->let >= 0 ? s->lets[e->let] : NULL;
+    const struct pl_statement *let = e->let;
     if (!let || let->section == section)
         return;
     if (let->section >= IN_J || (let->section == BEFORE_J && section == AFTER_K))
@@ -174,7 +122,7 @@ static void check_statement(struct survey *s, struct pl_statement *statement)
 
 /* ---- The parameters as a whole ---- */
 
-static void check_parameters(struct survey *s, const char *at)
+static void check_parameters(struct survey *s)
 {
     struct pl_formula *f = s->formula;
     int slots = 0, outputs = 0, lengths = 0; /* the list indices whose count a call shows */
@@ -188,7 +136,10 @@ static void check_parameters(struct survey *s, const char *at)
             REJECT(s, f->places[i], "more than %d operands", PL_MAX_SLOTS);
     }
     if (outputs == 0)
-        REJECT(s, at, "the kernel '%s' has no output and no result", f->name);
+        REJECT(
+            s, f->place,
+            "the kernel '%s' has no output and no result; declare one with 'out', 'inout' or '-> (r)'",
+            f->name);
     for (int i = 0; i < f->param_count && f->outline.lists; i++) {
         const struct pl_param *p = &f->params[i];
         if (p->list && (p->list | PL_K) & ~lengths)
@@ -201,6 +152,19 @@ static void check_parameters(struct survey *s, const char *at)
 
 /* ---- The size of a pass ---- */
 
+/* What a fold takes is in a loop, wherever the fold stands. */
+static void weigh(struct survey *s, const struct pl_expr *e, enum pl_section section)
+{
+    struct pl_weight own = {0};
+    section = e->kind == EXPR_FOLD ? BEFORE_J : section;
+    pl_weigh(e, &own);
+    s->expressions[section] += own.expressions;
+    s->sums[section] += own.sums;
+    s->extremes[section] += own.extremes;
+    for (int i = 0; i < pl_operand_count(e); i++)
+        weigh(s, e->args[i], section);
+}
+
 static int64_t in_pass(const int *counts, int64_t width, int64_t rows)
 {
     return counts[BEFORE_K] + counts[AFTER_K] +
@@ -210,7 +174,7 @@ static int64_t in_pass(const int *counts, int64_t width, int64_t rows)
 /* A reduction as written may become two, and an expression several operations. */
 static bool fits(const struct survey *s, int width, int rows, int most_reductions)
 {
-    int slots = 0;
+    int slots = s->formula->outline.carries;
     for (int i = 0; i < s->formula->param_count; i++)
         slots += (int)pl_entries(&s->formula->params[i], width, rows);
     return slots <= PL_MAX_SLOTS && 8 * in_pass(s->expressions, width, rows) <= PL_MAX_NODES &&
@@ -221,7 +185,8 @@ static bool fits(const struct survey *s, int width, int rows, int most_reduction
 static void size_pass(const struct survey *s, bool wide)
 {
     struct pl_outline *outline = &s->formula->outline;
-    int most = wide ? PL_MAX_WIDTH : PL_NARROW_WIDTH, width = 1,
+    /* A list that is folded is read once if it fits one pass, and else in each round. */
+    int most = wide || s->folds ? PL_MAX_WIDTH : PL_NARROW_WIDTH, width = 1,
         rows = outline->lists & PL_J ? 1 : 0;
     /* In a narrow pass the sums have to share 16 SIMD registers with the vectors. */
     int reductions = rows && !wide ? PL_MAX_REDUCTIONS / 2 : PL_MAX_REDUCTIONS;
@@ -233,35 +198,38 @@ static void size_pass(const struct survey *s, bool wide)
     outline->rows[wide] = (uint8_t)rows;
 }
 
-static void count_reductions(const int *counts, uint16_t *out)
+/* With `everywhere`, any pass may need those outside the loop. */
+static void count_reductions(const int *counts, bool everywhere, uint16_t *out)
 {
-    int64_t looped = in_pass(counts, 1, 1) - counts[AFTER_K];
+    int64_t looped = in_pass(counts, 1, 1) - (everywhere ? 0 : counts[AFTER_K]);
     /* Those that repeat each other become one, so no more than the limit need room. */
     out[0] = (uint16_t)(counts[AFTER_K] < PL_MAX_REDUCTIONS ? counts[AFTER_K] : PL_MAX_REDUCTIONS);
     out[1] = (uint16_t)(looped < PL_MAX_REDUCTIONS ? looped : PL_MAX_REDUCTIONS);
 }
 
-void pl_outline(struct pl_reporter *reporter, struct pl_formula *f, const char *at)
+void pl_outline(struct pl_reporter *reporter, struct pl_formula *f)
 {
-    uint32_t room = 1; /* for the lets, so that a short formula takes little stack */
-    for (struct pl_statement *next = f->body; next && room < PL_MAX_NODES; next = next->next)
-        room += next->kind == STATEMENT_LET;
-    const struct pl_statement *lets[room];
-    int16_t table[2 * room];
-    memset(table, 0, sizeof table);
-    struct survey s = {reporter, f, .lets = lets, .table = table, .table_size = 2 * room};
-    check_parameters(&s, at);
+    struct survey s = {.reporter = reporter, .formula = f};
+    check_parameters(&s);
     for (struct pl_statement *statement = f->body; statement; statement = statement->next)
         read_statement(&s, statement);
-    find_sections(f);
-    for (struct pl_statement *statement = f->body; statement; statement = statement->next)
-        check_statement(&s, statement);
+    if (s.folds)
+        pl_find_carries(reporter, f);
+    else
+        find_sections(f);
+    for (struct pl_statement *statement = f->body; statement; statement = statement->next) {
+        if (!s.folds)
+            check_statement(&s, statement);
+        weigh(&s, statement->value, statement->section);
+    }
+    bool has_list_results = false;
     for (int i = 0; i < f->param_count; i++) {
         struct pl_param *p = &f->params[i];
         p->adds = p->via && p->reads && p->writes && !s.used[i];
+        has_list_results |= p->list && p->writes && !p->is_vector;
     }
-    count_reductions(s.sums, f->outline.sums);
-    count_reductions(s.extremes, f->outline.extremes);
+    count_reductions(s.sums, s.folds && has_list_results, f->outline.sums);
+    count_reductions(s.extremes, s.folds && has_list_results, f->outline.extremes);
     if (f->outline.lists) {
         size_pass(&s, false);
         size_pass(&s, true);

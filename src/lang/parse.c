@@ -1,247 +1,181 @@
 /* Tokens to tree, by recursive descent. Each function's grammar rule stands above it. */
-#include "lang/tree.h"
+#include "lang/parser.h"
 
 #include <stdlib.h>
 #include <string.h>
 
-struct pl_block {
-    struct pl_block *next;
-    max_align_t data[];
-};
-
-struct parser {
-    struct pl_reporter reporter;
-    struct pl_token token;
-    const char *previous_end;
-    struct pl_formula *first, *formula;
-    struct pl_token indices[PL_MAX_PARAMS]; /* of the parameters that an index vector leads to */
-    int kernel_count;
-    int depth;    /* of recursion */
-    int brackets; /* open around the token; within them a line end means nothing */
-};
-
-#define REJECT(p, at, ...) pl_reject(&(p)->reporter, PL_MALFORMED, at, __VA_ARGS__)
-
-static void *allocate(struct parser *p, size_t size)
-{
-    struct pl_block *block = calloc(1, sizeof *block + size);
-    if (!block)
-        pl_reject(&p->reporter, PL_NO_MEMORY, p->token.at, "out of memory");
-    block->next = p->formula->blocks;
-    p->formula->blocks = block;
-    return block->data;
-}
-
-static struct pl_token advance(struct parser *p)
-{
-    struct pl_token token = p->token;
-    p->previous_end = token.at + token.size;
-    p->token = pl_lex(&p->reporter, p->previous_end);
-    return token;
-}
-
-static bool accept(struct parser *p, const char *text)
-{
-    if (!pl_token_is(p->token, text))
-        return false;
-    advance(p);
-    return true;
-}
-
-static _Noreturn void expected(struct parser *p, const char *quote, const char *what)
-{
-    if (p->token.kind == TOKEN_END)
-        REJECT(p, p->previous_end > p->reporter.source.text ? p->previous_end : p->token.at,
-               "expected %s%s%s, but the text ends", quote, what, quote);
-    REJECT(p, p->token.at, "expected %s%s%s, found '%.*s'", quote, what, quote, p->token.size,
-           p->token.at);
-}
-
-static void expect(struct parser *p, const char *text)
-{
-    if (!accept(p, text))
-        expected(p, "'", text);
-}
-
-static bool is_one_of(struct pl_token token, const char *const *texts)
-{
-    for (; *texts; texts++)
-        if (pl_token_is(token, *texts))
-            return true;
-    return false;
-}
-
-/* Whether the token goes on with the statement, by being one of `texts`. */
-static bool continues(struct parser *p, const char *const *texts)
-{
-    return (p->brackets > 0 || !p->token.starts_line) && is_one_of(p->token, texts);
-}
-
-#define WORDS(...) ((const char *const[]){__VA_ARGS__, NULL})
-
-static bool is_name(struct pl_token token)
-{
-    return token.kind == TOKEN_NAME &&
-           !is_one_of(token, WORDS("kernel", "in", "out", "inout", "scalar", "index", "real", "any",
-                                   "integer", "let", "skip", "if", "and", "or", "not"));
-}
-
 static struct pl_token new_name(struct parser *p)
 {
     if (!is_name(p->token))
-        expected(p, "", "a name");
+        expected(p, PL_AT_NAME, "a name");
     if (is_one_of(p->token, WORDS("n", "inf")))
-        REJECT(p, p->token.at, "the name '%.*s' is reserved", p->token.size, p->token.at);
+        REJECT(p, p->token.at, "the name '%.*s' is reserved: it is %s", p->token.size, p->token.at,
+               p->token.size == 1 ? "the length of the vectors, which needs no parameter"
+                                  : "infinity");
+    p->file->name_count++;
     return advance(p);
+}
+
+static const char *copy(struct parser *p, const char *text, size_t size)
+{
+    return memcpy(allocate(p, size + 1), text, size);
 }
 
 static const char *copy_name(struct parser *p, struct pl_token token)
 {
-    return memcpy(allocate(p, (size_t)token.size + 1), token.at, (size_t)token.size);
+    return copy(p, token.at, (size_t)token.size);
 }
 
-static struct pl_expr *node(struct parser *p, enum pl_expr_kind kind, struct pl_token token,
-                            struct pl_expr *a, struct pl_expr *b, struct pl_expr *c)
+/* The start of the comment lines directly above `begin`, and not before `floor`. */
+static const char *documentation(const char *floor, const char *begin)
 {
-    struct pl_expr *e = allocate(p, sizeof *e);
-    *e = (struct pl_expr){kind, token, {a, b, c}, 1, -1, -1};
-    for (int i = 0; i < 3; i++)
-        if (e->args[i] && e->args[i]->height >= e->height)
-            e->height = e->args[i]->height + 1;
-    if (e->height > PL_MAX_DEPTH)
-        REJECT(p, token.at, "an expression is more than %d deep", PL_MAX_DEPTH);
-    return e;
-}
-
-static void descend(struct parser *p)
-{
-    if (++p->depth > PL_MAX_DEPTH)
-        REJECT(p, p->token.at, "an expression is more than %d deep", PL_MAX_DEPTH);
-}
-
-static struct pl_expr *expression(struct parser *p);
-
-static struct pl_expr *bracketed(struct parser *p)
-{
-    p->brackets++;
-    struct pl_expr *e = expression(p);
-    p->brackets--;
-    return e;
-}
-
-/* reference = name [ "[" expression [ "," expression ] "]" ] */
-static struct pl_expr *reference(struct parser *p, struct pl_token name)
-{
-    struct pl_expr *first = NULL, *second = NULL;
-    if (continues(p, WORDS("["))) {
-        advance(p);
-        first = bracketed(p);
-        if (accept(p, ","))
-            second = bracketed(p);
-        expect(p, "]");
+    while (begin > floor && begin[-1] == '\n') {
+        const char *line = begin - 1;
+        while (line > floor && line[-1] != '\n')
+            line--;
+        if (*line != '#')
+            break;
+        begin = line;
     }
-    return node(p, EXPR_NAME, name, first, second, NULL);
+    return begin;
 }
 
-/* primary = number | "(" expression ")" | name "(" [ expression { "," expression } ] ")"
- *         | reference */
-static struct pl_expr *primary(struct parser *p)
-{
-    if (p->token.kind == TOKEN_NUMBER)
-        return node(p, EXPR_NUMBER, advance(p), NULL, NULL, NULL);
-    if (accept(p, "(")) {
-        struct pl_expr *e = bracketed(p);
-        expect(p, ")");
-        return e;
-    }
-    if (!is_name(p->token))
-        expected(p, "", "an expression");
-    struct pl_token name = advance(p);
-    if (!continues(p, WORDS("(")))
-        return reference(p, name);
+/* ---- Statements ---- */
 
-    advance(p);
-    struct pl_expr *args[3] = {NULL};
-    for (int i = 0; i < 3 && (i == 0 ? !pl_token_is(p->token, ")") : accept(p, ",")); i++)
-        args[i] = bracketed(p);
-    expect(p, ")");
-    return node(p, EXPR_CALL, name, args[0], args[1], args[2]);
-}
-
-/* level(i) = prefix(i) level(i) | level(i + 1) { infix(i) level(i + 1) }; the last is primary. */
-static struct pl_expr *level(struct parser *p, size_t i)
+/* An expression that ends its statement. */
+static struct pl_expr *last_expression(struct parser *p)
 {
-    static const struct {
-        const char *prefix, *infix[7];
-    } levels[] = {{.infix = {"or"}},     {.infix = {"and"}},
-                  {.prefix = "not"},     {.infix = {"==", "!=", "<", "<=", ">", ">="}},
-                  {.infix = {"+", "-"}}, {.infix = {"*", "/"}},
-                  {.prefix = "-"}};
-    if (i == sizeof levels / sizeof *levels)
-        return primary(p);
-    if (levels[i].prefix && pl_token_is(p->token, levels[i].prefix)) {
-        descend(p);
-        struct pl_token op = advance(p);
-        struct pl_expr *operand = level(p, i);
-        p->depth--;
-        return node(p, EXPR_UNARY, op, operand, NULL, NULL);
-    }
-    struct pl_expr *left = level(p, i + 1);
-    while (continues(p, levels[i].infix)) {
-        struct pl_token op = advance(p);
-        left = node(p, EXPR_BINARY, op, left, level(p, i + 1), NULL);
-    }
-    return left;
-}
-
-/* expression = level(0) [ "?" expression ":" expression ] */
-static struct pl_expr *expression(struct parser *p)
-{
-    descend(p);
-    struct pl_expr *e = level(p, 0);
-    if (continues(p, WORDS("?"))) {
-        struct pl_token op = advance(p);
-        struct pl_expr *yes = bracketed(p);
-        expect(p, ":");
-        e = node(p, EXPR_CHOICE, op, e, yes, expression(p));
-    }
-    p->depth--;
-    return e;
-}
-
-/* statement = "let" name "=" expression | "skip" "if" expression
- *           | reference ( "=" | "+=" | "-=" | "*=" | "/=" ) expression */
-static struct pl_statement *statement(struct parser *p)
-{
-    struct pl_statement *s = allocate(p, sizeof *s);
-    if (accept(p, "let")) {
-        s->kind = STATEMENT_LET;
-        s->target = node(p, EXPR_NAME, new_name(p), NULL, NULL, NULL);
-        expect(p, "=");
-        s->value = expression(p);
-    } else if (accept(p, "skip")) {
-        s->kind = STATEMENT_SKIP;
-        expect(p, "if");
-        s->value = expression(p);
-    } else {
-        if (!is_name(p->token))
-            expected(p, "", "a statement or '}'");
-        s->kind = STATEMENT_ASSIGN;
-        s->target = reference(p, advance(p));
-        if (!is_one_of(p->token, WORDS("=", "+=", "-=", "*=", "/=")))
-            expected(p, "", "an assignment");
-        struct pl_token op = advance(p);
-        s->value = expression(p);
-        if (op.size == 2) {
-            op.size = 1; /* "+=" becomes "+" */
-            s->value = node(p, EXPR_BINARY, op, s->target, s->value, NULL);
-        }
-    }
+    struct pl_expr *e = pl_parse_expression(p);
     if (!p->token.starts_line && p->token.kind != TOKEN_END &&
         !is_one_of(p->token, WORDS(";", "}")))
-        expected(p, "", "the end of the statement");
+        expected(p, PL_AT_OPERATOR, "the end of the statement");
+    return e;
+}
+
+static void skip_semicolons(struct parser *p)
+{
+    while (pl_token_is(p->token, ";"))
+        advance(p);
+}
+
+/* A `let` that has only its name so far. */
+static struct pl_statement *new_let(struct parser *p)
+{
+    struct pl_statement *s = allocate(p, sizeof *s);
+    s->kind = STATEMENT_LET;
+    s->target = pl_new_expr(p, EXPR_NAME, new_name(p), NULL, NULL, NULL);
     return s;
 }
+
+/* let = "let" name "=" expression */
+static struct pl_statement *let(struct parser *p)
+{
+    advance(p);
+    struct pl_statement *s = new_let(p);
+    expect(p, PL_AFTER_NAME, "=");
+    s->value = last_expression(p);
+    return s;
+}
+
+/* statement = let | "skip" "if" expression
+ *           | reference ( "=" | "+=" | "-=" | "*=" | "/=" | "**=" | "^=" ) expression */
+static struct pl_statement *statement(struct parser *p)
+{
+    if (pl_token_is(p->token, "let"))
+        return let(p);
+    struct pl_statement *s = allocate(p, sizeof *s);
+    if (accept(p, "skip")) {
+        s->kind = STATEMENT_SKIP;
+        expect(p, PL_AT_OPERATOR, "if");
+        s->value = last_expression(p);
+        return s;
+    }
+    if (!is_name(p->token))
+        expected(p, PL_AT_STATEMENT, "a statement or '}'");
+    advance(p);
+    s->kind = STATEMENT_ASSIGN;
+    s->target = pl_parse_reference(p);
+    if (!is_one_of(p->token, WORDS("=", "+=", "-=", "*=", "/=", "**=", "^=")))
+        expected(p, PL_AFTER_TARGET, "an assignment");
+    struct pl_token op = advance(p);
+    s->value = last_expression(p);
+    if (--op.size > 0) /* "+=" becomes "+" */
+        s->value = pl_new_expr(p, is_one_of(op, WORDS("**", "^")) ? EXPR_POWER : EXPR_BINARY, op,
+                               s->target, s->value, NULL);
+    return s;
+}
+
+/* ---- Functions and constants ---- */
+
+static bool declares(const struct pl_statement *body, const char *name)
+{
+    while (body && !pl_token_is(body->target->token, name))
+        body = body->next;
+    return body;
+}
+
+/* block = "{" { let | ";" } [ "return" ] expression { ";" } "}" */
+static void block(struct parser *p, struct pl_definition *d, struct pl_statement **link)
+{
+    for (skip_semicolons(p); pl_token_is(p->token, "let"); skip_semicolons(p)) {
+        *link = let(p);
+        link = &(*link)->next;
+    }
+    if (pl_token_is(p->token, "}"))
+        expected(p, PL_AT_OPERAND, "the function's value, as in 'return 2 * t'");
+    if (!declares(d->body, "return"))
+        accept(p, "return");
+    if (is_name(p->token)) {
+        struct pl_token name = p->token, next = pl_lex(&p->reporter, name.at + name.size);
+        if (is_one_of(next, WORDS("=", "+=", "-=", "*=", "/=")))
+            REJECT(p, name.at,
+                   "a function assigns nothing; write 'let %.*s = ...' for a new name, and "
+                   "'return ...' for its value",
+                   name.size, name.at);
+    }
+    d->value = last_expression(p);
+    skip_semicolons(p);
+    expect(p, PL_AT_STATEMENT, "}");
+}
+
+/* definition = "const" name "=" expression
+ *            | "function" name "(" [ name { "," name } ] ")" ( "=" expression | [ "=" ] block ) */
+static void definition(struct parser *p)
+{
+    struct pl_definition *d = allocate(p, sizeof *d);
+    *(p->definition ? &p->definition->next : &p->file->definitions) = d;
+    p->definition = d;
+    d->doc = documentation(previous_end(p), p->token.at);
+    d->is_function = pl_token_is(advance(p), "function");
+    d->name = new_name(p);
+    d->number = p->file->definition_count++;
+    if (d->number == PL_MAX_DEFINITIONS)
+        REJECT(p, d->name.at, "more than %d functions and constants", PL_MAX_DEFINITIONS);
+
+    struct pl_statement **link = &d->body;
+    if (d->is_function) {
+        expect(p, PL_AFTER_NAME, "(");
+        for (; d->param_count == 0 ? !pl_token_is(p->token, ")") : accept(p, ",");
+             d->param_count++) {
+            if (is_one_of(p->token, WORDS("in", "out", "inout", "scalar")))
+                REJECT(p, p->token.at,
+                       "the parameters of a function are plain names; a 'kernel' has '%.*s'",
+                       p->token.size, p->token.at);
+            *link = new_let(p);
+            link = &(*link)->next;
+        }
+        expect(p, PL_AFTER_NAME, ")");
+    }
+    if (!d->is_function || !pl_token_is(p->token, "{"))
+        expect(p, d->is_function ? PL_AT_BODY : PL_AFTER_NAME, "=");
+    if (d->is_function && accept(p, "{"))
+        block(p, d, link);
+    else
+        d->value = last_expression(p);
+    d->end = previous_end(p);
+}
+
+/* ---- Kernels ---- */
 
 /* shape = "k" | "j" [ "," "k" ] | number | name */
 static void shape(struct parser *p, struct pl_param *param)
@@ -250,7 +184,7 @@ static void shape(struct parser *p, struct pl_param *param)
     if (accept(p, "j")) {
         param->list = accept(p, ",") ? PL_J | PL_K : PL_J;
         if (param->list != PL_J)
-            expect(p, "k");
+            expect(p, PL_AT_SHAPE, "k");
     } else if (accept(p, "k")) {
         param->list = PL_K;
     } else if (param->is_vector && is_name(p->token)) {
@@ -259,7 +193,7 @@ static void shape(struct parser *p, struct pl_param *param)
         param->extent = (int)size;
         advance(p);
     } else {
-        expected(p, "",
+        expected(p, PL_AT_SHAPE,
                  param->is_vector ? "'k', 'j' or an index vector"
                                   : "'k', 'j' or a length from 1 to 64 operands");
     }
@@ -292,7 +226,7 @@ static void declarator(struct parser *p, struct pl_param param)
     p->indices[f->param_count].at = NULL;
     if (!param.is_index && accept(p, "[")) {
         shape(p, &param);
-        expect(p, "]");
+        expect(p, PL_AT_SHAPE, "]");
     }
     f->places[f->param_count] = name.at;
     f->params[f->param_count++] = param;
@@ -302,7 +236,7 @@ static void declarator(struct parser *p, struct pl_param param)
 static void parameter(struct parser *p)
 {
     if (!is_one_of(p->token, WORDS("in", "out", "inout", "scalar", "index")))
-        expected(p, "", "'in', 'out', 'inout', 'scalar' or 'index'");
+        expected(p, PL_AT_ROLE, "'in', 'out', 'inout', 'scalar' or 'index'");
     struct pl_token role = advance(p);
     bool inout = pl_token_is(role, "inout"), out = pl_token_is(role, "out");
     bool scalar = pl_token_is(role, "scalar") || (inout && accept(p, "scalar"));
@@ -325,39 +259,25 @@ static void find_index_vectors(struct parser *p)
             if (f->params[other].is_index && pl_token_is(name, f->params[other].name))
                 f->params[i].via = (uint8_t)(1 + other);
         if (name.at && !f->params[i].via)
-            REJECT(p, name.at, "expected 'k', 'j' or an index vector, but there is no 'index %.*s'",
-                   name.size, name.at);
+            REJECT(p, name.at,
+                   "expected 'k', 'j' or an index vector, but there is no 'index %.*s'; "
+                   "a plain vector is declared as '%s', with no length",
+                   name.size, name.at, f->params[i].name);
     }
-}
-
-/* The start of the comment lines directly above `begin`, and not before `floor`. */
-static const char *documentation(const char *floor, const char *begin)
-{
-    while (begin > floor && begin[-1] == '\n') {
-        const char *line = begin - 1;
-        while (line > floor && line[-1] != '\n')
-            line--;
-        if (*line != '#')
-            break;
-        begin = line;
-    }
-    return begin;
 }
 
 /* kernel = "kernel" name "(" [ parameter { "," parameter } ] ")"
  *          [ "->" "(" declarator { "," declarator } ")" ] "{" { statement | ";" } "}" */
 static void kernel(struct parser *p)
 {
-    struct pl_formula *f = calloc(1, sizeof *f);
-    if (!f)
-        pl_reject(&p->reporter, PL_NO_MEMORY, p->token.at, "out of memory");
+    struct pl_formula *f = allocate(p, sizeof *f);
     *(p->formula ? &p->formula->next : &p->first) = f;
     p->formula = f;
+    f->file = p->file;
     f->source = p->reporter.source;
-    f->begin = p->token.at;
-    f->doc = documentation(p->previous_end, f->begin);
+    f->doc = documentation(previous_end(p), p->token.at);
 
-    expect(p, "kernel");
+    advance(p);
     struct pl_token name = new_name(p);
     if (++p->kernel_count > PL_MAX_KERNELS)
         REJECT(p, name.at, "more than %d kernels", PL_MAX_KERNELS);
@@ -365,69 +285,74 @@ static void kernel(struct parser *p)
         if (pl_token_is(name, other->name))
             REJECT(p, name.at, "the kernel '%s' is defined twice", other->name);
     f->name = copy_name(p, name);
+    f->place = name.at;
 
-    expect(p, "(");
+    expect(p, PL_AFTER_NAME, "(");
     if (!pl_token_is(p->token, ")"))
         do
             parameter(p);
         while (accept(p, ","));
-    expect(p, ")");
+    expect(p, PL_AFTER_NAME, ")");
     if (accept(p, "->")) {
-        expect(p, "(");
+        expect(p, PL_AT_RESULTS, "(");
         do
             declarator(p, (struct pl_param){.writes = true});
         while (accept(p, ","));
-        expect(p, ")");
+        expect(p, PL_AFTER_NAME, ")");
     }
 
     find_index_vectors(p);
 
-    expect(p, "{");
+    expect(p, PL_AT_BODY, "{");
     for (struct pl_statement **link = &f->body; !accept(p, "}");) {
         if (!accept(p, ";")) {
             *link = statement(p);
             link = &(*link)->next;
         }
     }
-    f->end = p->previous_end;
-    pl_outline(&p->reporter, f, name.at);
+    f->end = previous_end(p);
 }
 
-/* source = kernel { kernel } */
+/* source = { kernel | definition | ";" }, with at least one kernel */
 static bool parse_source(struct parser *p, bool only_one)
 {
+    struct pl_source *source = &p->reporter.source;
     if (setjmp(p->reporter.escape))
         return false;
-    p->token = pl_lex(&p->reporter, p->previous_end);
-    if (p->reporter.source.size > PL_MAX_TEXT)
-        REJECT(p, p->token.at, "the text is longer than the limit of 1 MiB");
-    do {
-        if (p->first && only_one)
-            expected(p, "", "the end of the text after one kernel");
-        kernel(p);
-    } while (p->token.kind != TOKEN_END);
+    if (source->size > PL_MAX_TEXT)
+        REJECT(p, pl_text_start(*source), "the text is longer than the limit of 1 MiB");
+    source->text = copy(p, source->text, source->size);
+    source->file = copy(p, source->file, strlen(source->file));
+    p->token.at = source->text;
+    advance(p);
+    while (!p->first || p->token.kind != TOKEN_END) {
+        if (is_one_of(p->token, WORDS("function", "const")))
+            definition(p);
+        else if (!pl_token_is(p->token, "kernel"))
+            expected(p, PL_AT_TOP,
+                     p->token.kind == TOKEN_END ? "'kernel'" : "'kernel', 'function' or 'const'");
+        else if (p->first && only_one)
+            REJECT(p, p->token.at,
+                   "expected the end of the text after one kernel; plait_compile_all takes more");
+        else
+            kernel(p);
+        skip_semicolons(p);
+    }
+    pl_tie_names(&p->reporter, p->first);
+    for (struct pl_formula *f = p->first; f; f = f->next)
+        pl_outline(&p->reporter, f);
     return true;
 }
 
 struct pl_formula *pl_parse(struct pl_source source, bool only_one, struct pl_diagnostic *error)
 {
-    struct parser p = {.reporter = {.source = source, .error = error}, .previous_end = source.text};
+    struct parser p = {.reporter = {.source = source, .error = error},
+                       .file = calloc(1, sizeof *p.file)};
+    *error = (struct pl_diagnostic){PL_NO_MEMORY, "out of memory", 0};
+    if (!p.file)
+        return NULL;
     if (parse_source(&p, only_one))
-        return p.first;
-    pl_formula_free(p.first);
+        return pl_formula_keep(p.first);
+    pl_file_free(p.file);
     return NULL;
-}
-
-void pl_formula_free(struct pl_formula *first)
-{
-    while (first) {
-        struct pl_formula *next = first->next;
-        while (first->blocks) {
-            struct pl_block *block = first->blocks;
-            first->blocks = block->next;
-            free(block);
-        }
-        free(first);
-        first = next;
-    }
 }

@@ -1,4 +1,4 @@
-foreach(group info check explain elements bench plaitc)
+foreach(group info check warnings explain elements bench plaitc)
     add_suite(cli_${group} cpu ""
               ${CMAKE_CURRENT_SOURCE_DIR}/run ${group} $<TARGET_FILE_DIR:plait_cli>
               ${CMAKE_C_COMPILER} ${CMAKE_CROSSCOMPILING_EMULATOR})

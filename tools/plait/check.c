@@ -1,29 +1,14 @@
-/* plait check: the errors of formula files, or else the cost of each kernel. */
+/* plait check: the errors of formula files, or else the warnings and the cost of each kernel. */
 #include "cli.h"
 
+#include "core/kernel.h"
+
 #include <stdio.h>
-#include <stdlib.h>
-#include <string.h>
 
 bool compile_formula(plait_context *ctx, const struct pl_formula *formula,
                      const plait_kernel **kernel)
 {
-    char *text = malloc(formula->end - formula->source.text + 1), *end = text;
-    if (!text) {
-        fprintf(stderr, "plait: out of memory\n");
-        return false;
-    }
-    /* Only line ends are kept from what stands before it, so that messages name the file's lines.
-     */
-    for (const char *c = formula->source.text; c < formula->end; c++)
-        if (c >= formula->begin)
-            *end++ = *c;
-        else if (*c == '\n' || (*c == '\r' && c[1] != '\n'))
-            *end++ = '\n';
-    *end = '\0';
-    bool ok = reported(plait_compile(ctx, text, formula->source.file, kernel));
-    free(text);
-    return ok;
+    return reported(pl_make_kernel(ctx, (struct pl_formula *)formula, kernel));
 }
 
 plait_type usual_type(const plait_kernel *kernel)
@@ -47,13 +32,19 @@ bool print_cost(const struct pl_formula *formula, const plait_kernel *kernel, pl
     return true;
 }
 
+static void print_warning(const char *text)
+{
+    fprintf(stderr, "%s\n", text);
+}
+
 static bool check_file(plait_context *ctx, const char *path)
 {
     struct subject file = {0};
     bool ok = read_source(path, &file.source) && (file.formulas = read_formulas(file.source));
     for (const struct pl_formula *formula = file.formulas; formula && ok; formula = formula->next) {
         const plait_kernel *kernel = NULL;
-        ok = compile_formula(ctx, formula, &kernel) && printf("%s: ", path) &&
+        ok = reported(pl_warn(formula, print_warning) ? PLAIT_OK : pl_out_of_memory()) &&
+             compile_formula(ctx, formula, &kernel) && printf("%s: ", path) &&
              print_cost(formula, kernel, usual_type(kernel), USUAL_K);
         plait_kernel_free(kernel);
     }

@@ -1,6 +1,6 @@
 /* Reads formula files, for plaitc and the command line. */
 #include "files.h"
-#include "ir/ir.h"
+#include "ir/validate.h"
 
 #include <errno.h>
 #include <stdio.h>
@@ -28,12 +28,8 @@ bool read_source(const char *path, struct pl_source *source)
 struct pl_formula *read_formulas(struct pl_source source)
 {
     struct pl_diagnostic error;
-    struct pl_formula *first = pl_parse(source, false, &error), *formula = first;
-    while (formula && pl_validate(formula, &error))
-        formula = formula->next;
-    if (first && !formula)
-        return first;
-    fprintf(stderr, "%s\n", error.text);
-    pl_formula_free(first);
-    return NULL;
+    struct pl_formula *first = pl_parse_valid(source, false, &error);
+    if (!first)
+        fprintf(stderr, "%s\n", error.text);
+    return first;
 }

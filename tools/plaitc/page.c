@@ -39,12 +39,9 @@ static void put_file(struct pl_text *text, const struct catalog *catalog,
     for (const struct pl_formula *kernel = first; kernel; kernel = kernel->next)
         put_row(text, catalog, kernel);
     for (const struct pl_formula *kernel = first; kernel; kernel = kernel->next) {
-        char *formula = strndup(kernel->doc, (size_t)(kernel->end - kernel->doc));
-        text->failed |= !formula;
         pl_put(text, "\n### %s\n\n```\n", kernel->name);
-        pl_put_verbatim(text, formula ? formula : "");
+        pl_put_formula(text, kernel);
         pl_put(text, "\n```\n");
-        free(formula);
     }
 }
 

@@ -24,10 +24,9 @@ bool add_file(struct catalog *catalog, const char *path)
     if (!read_source(path, &source))
         return false;
     const struct pl_formula *formula = read_formulas(source);
-    if (!formula) {
-        free((void *)source.text);
+    free((void *)source.text);
+    if (!formula)
         return false;
-    }
     for (; formula; formula = formula->next) {
         bool twice = find_kernel(catalog, formula->name);
         if (twice || catalog->kernel_count == PL_MAX_KERNELS) {
@@ -68,14 +67,15 @@ static const char *add_build(struct catalog *catalog, const struct pl_formula *f
     struct pl_ir *ir = pl_lower(formula, &signature, &error);
     if (!ir)
         return error.text;
-    if (!signature.omit && !can_be_called(&ir->facts)) { /* another pass may have the result */
+    const int pass = signature.omit + 16 * signature.round;
+    if (!pass && !can_be_called(&ir->facts)) { /* another pass may have the result */
         free(ir);
         return "_f64 needs a result to be in double precision";
     }
     *build = (struct build){formula, ir, signature, .is_flat = flat, .is_complete = flat};
     snprintf(build->spelling, sizeof build->spelling, "%s", spelling);
-    snprintf(build->public_name, sizeof build->public_name,
-             signature.omit ? "%s_%s_pass%d" : "%s_%s", formula->name, spelling, signature.omit);
+    snprintf(build->public_name, sizeof build->public_name, pass ? "%s_%s_pass%d" : "%s_%s",
+             formula->name, spelling, pass);
     if (catalog->name)
         snprintf(build->name, sizeof build->name, "u%s_%d", catalog->id, catalog->build_count);
     else
@@ -108,6 +108,20 @@ static bool can_be_flat(const struct pl_formula *formula)
     return true;
 }
 
+/* The same for a kernel that folds: a list is in one pass, or in several for each round. */
+static bool is_needed_to_fold(const struct pl_formula *formula, struct pl_signature signature)
+{
+    const struct pl_outline *outline = &formula->outline;
+    const bool is_full = signature.width == outline->width[0];
+    if (signature.round == 0)
+        return !signature.omit;
+    if (signature.round <= outline->rounds)
+        return signature.omit == PL_BEFORE_K || (!signature.omit && is_full);
+    if (!pl_writes_lists(formula->params, formula->param_count))
+        return !signature.omit && signature.width == 1;
+    return !signature.omit || (signature.omit == PL_AFTER_K && is_full);
+}
+
 /* One build for each kind of pass. */
 static const char *add_builds(struct catalog *catalog, const struct pl_formula *formula,
                               const char *spelling, bool flat)
@@ -116,9 +130,13 @@ static const char *add_builds(struct catalog *catalog, const struct pl_formula *
     if (!pl_parse_signature(formula, spelling, &signature))
         return "not a signature that fits, such as f32, c64_r, f32_f64 or f64_k3";
     const char *why = NULL;
-    for (; signature.omit <= formula->outline.around && !why; signature.omit++)
-        if (is_needed(&formula->outline, signature))
-            why = add_build(catalog, formula, spelling, signature, flat && can_be_flat(formula));
+    const int rounds = formula->outline.rounds;
+    for (; signature.round <= (rounds ? rounds + 1 : 0); signature.round++)
+        for (signature.omit = 0; signature.omit < 16 && !why; signature.omit++)
+            if (rounds ? is_needed_to_fold(formula, signature)
+                       : is_needed(&formula->outline, signature))
+                why =
+                    add_build(catalog, formula, spelling, signature, flat && can_be_flat(formula));
     return why;
 }
 
@@ -199,8 +217,14 @@ bool read_signatures(struct catalog *catalog, char *list)
     uint64_t hash = pl_hash(PL_HASH_START, catalog->name, strlen(catalog->name) + 1);
     hash = pl_hash(hash, list, strlen(list) + 1);
     for (int k = 0; k < catalog->kernel_count; k++) {
-        const struct pl_formula *kernel = catalog->kernels[k];
-        hash = pl_hash(hash, kernel->doc, (size_t)(kernel->end - kernel->doc));
+        struct pl_text text = {0};
+        pl_put_formula(&text, catalog->kernels[k]);
+        hash = pl_hash(hash, text.data, text.size);
+        free(text.data);
+        if (text.failed) {
+            fprintf(stderr, "plaitc: out of memory\n");
+            return false;
+        }
     }
     snprintf(catalog->id, sizeof catalog->id, "%016" PRIx64, hash);
 

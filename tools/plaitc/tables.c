@@ -3,6 +3,7 @@
 #include "codegen/cpu/cpu.h"
 #include "codegen/embedded.h"
 
+#include <stdlib.h>
 #include <string.h>
 
 static void put_slots(struct pl_text *text, const char *field, const struct pl_slot *slots,
@@ -33,11 +34,16 @@ void put_facts(struct pl_text *text, const struct pl_facts *f)
     pl_put(text, ".can_skip = %d, .bytes = %d\n},\n", f->can_skip, f->bytes);
 }
 
-/* The kernel's text as a string, in which no character can be code. */
+/* The kernel's text, with the functions and constants that it uses, as a string in which no
+ * character can be code. */
 static void put_formula(struct pl_text *text, const struct pl_formula *kernel)
 {
+    struct pl_text source = {0};
+    pl_put_formula(&source, kernel);
+    text->failed |= source.failed;
     pl_put(text, "\"");
-    for (const char *p = kernel->doc; p < kernel->end; p++) {
+    for (size_t i = 0; i < source.size; i++) {
+        const char *p = source.data + i;
         if (*p == '\n')
             pl_put(text, "\\n\"\n\"");
         else if (*p >= ' ' && *p <= 'z' && !strchr("\"\\?", *p))
@@ -46,6 +52,7 @@ static void put_formula(struct pl_text *text, const struct pl_formula *kernel)
             pl_put(text, "\\%03o", *p ? (unsigned char)*p : ' '); /* a comment may hold a NUL */
     }
     pl_put(text, "\\n\"");
+    free(source.data);
 }
 
 static void put_ahead(struct pl_text *text, const struct catalog *catalog,
@@ -76,9 +83,9 @@ static void put_builtin(struct pl_text *text, const struct catalog *catalog, int
                p->extent);
     const struct pl_outline *o = &kernel->outline;
     pl_put(text, "},\n.param_count = %d,\n.index = %d,\n", kernel->param_count, index);
-    pl_put(text, ".outline = {%d, %d, {%d, %d}, {%d, %d}, {%d, %d}, {%d, %d}},\n", o->lists,
+    pl_put(text, ".outline = {%d, %d, {%d, %d}, {%d, %d}, {%d, %d}, {%d, %d}, %d, %d},\n", o->lists,
            o->around, o->width[0], o->width[1], o->rows[0], o->rows[1], o->sums[0], o->sums[1],
-           o->extremes[0], o->extremes[1]);
+           o->extremes[0], o->extremes[1], o->carries, o->rounds);
     pl_put(text, ".ahead = ");
     put_ahead(text, catalog, kernel);
     pl_put(text, "},\n");
