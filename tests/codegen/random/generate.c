@@ -27,7 +27,7 @@ static struct node *node(enum op op, enum kind kind, const struct node *a, const
 {
     assert(t->node_count < MOST_NODES);
     struct node *e = &t->nodes[t->node_count++];
-    *e = (struct node){.op = op, .kind = kind, .args = {a, b, c}};
+    *e = (struct node){.op = op, .kind = kind, .spelling = below(12), .args = {a, b, c}};
     e->varies = op < SUM && ((a && a->varies) || (b && b->varies) || (c && c->varies));
     return e;
 }
@@ -70,10 +70,25 @@ static enum kind any_number(void)
     return below(type_is_complex(t->type) ? 2 : 12) ? REAL : COMPLEX;
 }
 
+/* The same operation as a function of the file's. */
+static const struct node *as_call(const struct node *e)
+{
+    const struct node *args[3] = {0};
+    for (int i = 0; i < 3 && e->args[i]; i++)
+        args[i] = node(ARGUMENT, e->args[i]->kind, e->args[i], NULL, NULL);
+    return node(CALL, e->kind, node(e->op, e->kind, args[0], args[1], args[2]), NULL, NULL);
+}
+
 static const struct node *expression(enum kind kind, enum reach reach, int depth)
 {
     if (depth == 0 || below(7) == 0)
         return leaf(kind, reach);
+    if (kind != CONDITION && below(12) == 0) {
+        struct node *power = node(POWER, kind, expression(kind, reach, depth - 1), NULL, NULL);
+        power->constant = below(5);
+        power->varies &= power->constant > 0;
+        return power;
+    }
     enum op op = kind == CONDITION ? ONE_OF(OR, AND, NOT, EQ, NE, LT, LE, GT, GE)
                  : below(5) < 3    ? ONE_OF(ADD, ADD, SUB, SUB, MUL, MUL, MUL, DIV, NEG, CHOICE)
                  : kind == COMPLEX
@@ -102,7 +117,8 @@ static const struct node *expression(enum kind kind, enum reach reach, int depth
         args[0] = node(ABS, REAL, args[0], NULL, NULL);
     if (op == LDEXP)
         args[1] = node(other ? NEG : FLOOR, REAL, constant(below(9)), NULL, NULL);
-    return node(op, kind, args[0], args[1], args[2]);
+    const struct node *e = node(op, kind, args[0], args[1], args[2]);
+    return below(8) ? e : as_call(e);
 }
 
 static int declare(struct symbol s)
@@ -198,13 +214,15 @@ static void approximate(void)
 
 static enum op any_reduction(void)
 {
-    return below(3) ? SUM + below(ATMIN - SUM + 1) : SUM;
+    return below(3) ? SUM + below(ALL - SUM + 1) : SUM;
 }
 
 static void reduce(enum op op)
 {
     enum kind kind = op <= NORM ? any_number() : REAL;
-    const struct node *a = element(kind), *b = op >= ATMAX ? element(REAL) : NULL;
+    const struct node *a = element(kind), *b = op == ATMAX || op == ATMIN ? element(REAL) : NULL;
+    if (op >= HOW_MANY)
+        a = node(ONE_OF(LT, GE, NE), CONDITION, a, leaf(REAL, ELEMENTS), NULL);
     bool position = op == ARGMAX || op == ARGMIN;
     kind = op == SUM ? kind : REAL;
     int target = declare((struct symbol){.role = RESULT,
@@ -270,6 +288,42 @@ static void loops(void)
     loop = 0;
 }
 
+static const struct node *fold(void)
+{
+    enum op op = ONE_OF(TOTAL, TOTAL, FOLD_MAX, FOLD_MIN);
+    enum kind kind = op == TOTAL ? any_number() : REAL;
+    loop = K;
+    struct node *e = node(op, kind, element(kind), NULL, NULL);
+    e->varies = true;
+    loop = 0;
+    return e;
+}
+
+/* Each loop follows a fold, and assigns either to one vector or only to lists. */
+static void folds(void)
+{
+    t->folds = true;
+    for (int count = 1 + below(ahead ? 1 : 3); count > 0; count--) {
+        name(fold());
+        const int what = below(4);
+        loop = what < 3 ? K : 0;
+        if (what == 0) {
+            assign(declare_operand(INOUT, 0, false));
+        } else if (what < 3) {
+            assign(declare_operand(ONE_OF(OUT, INOUT), K, false));
+            if (what == 2)
+                reduce(any_reduction());
+        }
+        loop = 0;
+    }
+    const struct node *folded = fold();
+    const struct node *e = node(ADD, folded->kind, element(REAL), folded, NULL);
+    if (e->kind == REAL || type_is_complex(t->type))
+        add_statement(ASSIGN, declare_operand(OUT, 0, false), e);
+    else
+        assign(declare_operand(OUT, 0, false));
+}
+
 /* Between the passes of a loop an output is rounded, so with lists it must lose nothing by that. */
 static void declare_vectors(void)
 {
@@ -333,7 +387,10 @@ void generate(struct tree *tree, uint64_t seed, bool for_ahead)
             assign_any();
         if (below(3) == 0)
             reduce(any_reduction());
-        loops();
+        if (t->lists == K && below(2))
+            folds();
+        else
+            loops();
         straight_statements(below(3), false);
     } else {
         straight_statements(below(5), exact_storage);

@@ -50,6 +50,7 @@ static void draw_operands(struct trial *t, int call, uint64_t *state)
     if (call == 0 || (device.is_cpu && !t->compiles)) {
         bool wide = (device.is_cpu && !t->compiles) || t->tree.seed % 16 == 0;
         shape->k = wide ? random_below(state, MOST_K + 1) : 2;
+        shape->k += shape->k == 0 && t->tree.folds; /* a fold of no members is real */
         shape->j = wide ? random_below(state, MOST_J + 1) : 2;
     }
     int roughness = (int)random_below(state, 4);

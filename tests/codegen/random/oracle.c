@@ -93,6 +93,44 @@ static double real_value(enum op op, struct number a, struct number b, plait_typ
     }
 }
 
+/* A product of two values that are already known. */
+static struct number times(const struct run *r, enum kind kind, plait_type p, struct number a,
+                           struct number b)
+{
+    struct number z = rounded(p, a.re * b.re, kind == COMPLEX ? a.re * b.im : 0);
+    if (kind == COMPLEX)
+        z = (struct number){multiply_add(r, p, -a.im, b.im, z.re),
+                            multiply_add(r, p, a.im, b.re, z.im)};
+    return z;
+}
+
+static struct number power(const struct run *r, const struct node *e, plait_type p, struct number x)
+{
+    const struct number square = times(r, e->kind, p, x, x);
+    switch ((int)e->constant) {
+    case 0: return (struct number){1, 0};
+    case 1: return x;
+    case 2: return square;
+    case 3: return times(r, e->kind, p, square, x);
+    default: return times(r, e->kind, p, square, square);
+    }
+}
+
+static struct number fold(struct run r, const struct node *e, int64_t i, plait_type p)
+{
+    struct number z = {e->op == TOTAL ? 0 : e->op == FOLD_MAX ? -INFINITY : INFINITY, 0};
+    for (r.k = 0; r.k < r.shape->k; r.k++) {
+        struct number x = value_of(&r, e->args[0], i, p);
+        x = rounded(p, x.re, x.im);
+        if (e->op == TOTAL)
+            z = e->args[0]->op == MUL ? product(&r, e->args[0], i, p, 1, &z)
+                                      : rounded(p, z.re + x.re, z.im + x.im);
+        else if (isnan(x.re) || (e->op == FOLD_MAX ? x.re > z.re : x.re < z.re))
+            z = x;
+    }
+    return z;
+}
+
 /* `precision` is that of the elements here; what depends on none has the wide one. */
 static struct number value_of(const struct run *r, const struct node *e, int64_t i,
                               plait_type precision)
@@ -102,6 +140,8 @@ static struct number value_of(const struct run *r, const struct node *e, int64_t
         return r->values[e->symbol][locate(r, e->symbol, i)];
     if (e->op == MUL)
         return product(r, e, i, p, 1, NULL);
+    if (e->op >= TOTAL && e->op <= FOLD_MIN)
+        return fold(*r, e, i, p);
     int fused = e->op != ADD && e->op != SUB ? -1
                 : e->args[1]->op == MUL      ? 1
                 : e->args[0]->op == MUL      ? 0
@@ -125,6 +165,9 @@ static struct number value_of(const struct run *r, const struct node *e, int64_t
     case ADD: return rounded(p, a.re + b.re, a.im + b.im);
     case SUB: return rounded(p, a.re - b.re, a.im - b.im);
     case DIV: return rounded(p, a.re / b.re, e->kind == COMPLEX ? a.im / b.re : 0);
+    case POWER: return power(r, e, p, a);
+    case CALL:
+    case ARGUMENT: return a;
     case NEG: return negative(e, a);
     case CONJ: return (struct number){a.re, -a.im};
     case PAIR: return (struct number){a.re, b.re};
@@ -229,6 +272,14 @@ static double extreme(const struct run *r, const struct node *e)
     return at < 0 ? 0 : value_of(r, e->args[1], at, r->tree->wide).re;
 }
 
+static double tally(const struct run *r, const struct node *e)
+{
+    int64_t count = 0;
+    for (int64_t i = 0; i < r->shape->n; i++)
+        count += value_of(r, e->args[0], i, r->tree->wide).re != 0;
+    return e->op == ANY ? count > 0 : e->op == ALL ? count == r->shape->n : (double)count;
+}
+
 static void execute(struct run *r, const struct statement *s)
 {
     const struct node *e = s->value;
@@ -236,10 +287,11 @@ static void execute(struct run *r, const struct statement *s)
     plait_type p = varies ? r->tree->precision : r->tree->wide;
     for (int64_t i = 0; i < (varies ? r->shape->n : 1); i++) {
         int64_t at = locate(r, s->target, i);
-        struct number z = e->op < MODULUS ? value_of(r, e, i, p)
-                          : e->op < SUM   ? bounded(r, e, i, r->got[s->target][at])
-                          : e->op <= NORM ? add_up(r, s, r->got[s->target][at])
-                                          : (struct number){extreme(r, e), 0};
+        struct number z = e->op < MODULUS  ? value_of(r, e, i, p)
+                          : e->op < SUM    ? bounded(r, e, i, r->got[s->target][at])
+                          : e->op <= NORM  ? add_up(r, s, r->got[s->target][at])
+                          : e->op <= ATMIN ? (struct number){extreme(r, e), 0}
+                                           : (struct number){tally(r, e), 0};
         r->values[s->target][at] = rounded(p, z.re, z.im);
     }
 }

@@ -15,17 +15,22 @@ enum kind { REAL, COMPLEX, CONDITION };
 enum op {
     SYMBOL, CONSTANT, LENGTH, CHOICE, OR, AND, NOT, EQ, NE, LT, LE, GT, GE, ADD, SUB, MUL, DIV, NEG,
     RE, IM, CONJ, PAIR, ABS, ABS1, ABS2, SQRT, FLOOR, CEIL, MIN, MAX, LOGB, LDEXP,
+    POWER, CALL, ARGUMENT, TOTAL, FOLD_MAX, FOLD_MIN,
     MODULUS, QUOTIENT,                                    /* a bound, and the same bits everywhere */
     EXP, LOG, SIN, TANH, ATAN2, POW,                      /* a bound */
-    SUM, NORM, LARGEST, LEAST, ARGMAX, ARGMIN, ATMAX, ATMIN /* reductions */
+    SUM, NORM, LARGEST, LEAST, ARGMAX, ARGMIN, ATMAX, ATMIN, /* reductions */
+    HOW_MANY, ANY, ALL
 };
 // clang-format on
 
+/* A CALL's one argument is the function's body: an operation on ARGUMENTs, which hold what the call
+ * passes. A POWER's exponent is its constant. */
 struct node {
     enum op op;
     enum kind kind;
     bool varies; /* from element to element */
     int symbol;
+    int spelling; /* picks one of those that mean the same */
     double constant;
     const struct node *args[3];
 };
@@ -58,7 +63,7 @@ struct tree {
     plait_type type;
     plait_type precision, wide; /* of elements; of scalars and reductions */
     int lists;
-    bool has_maths;
+    bool has_maths, folds;
     int symbol_count, node_count, statement_count;
     struct symbol symbols[MOST_SYMBOLS];
     struct node nodes[MOST_NODES];
@@ -68,7 +73,8 @@ struct tree {
 /* A kernel `for_ahead` has a signature that plaitc can spell, and that the seed alone decides. */
 void generate(struct tree *tree, uint64_t seed, bool for_ahead);
 
-/* The kernel is called random_SEED. It takes the symbols in order, but for results, which come
+/* The kernel is called random_SEED, and its functions and constants have the seed in their names.
+ * It takes the symbols in order, but for results, which come
  * last, and those named by `let`. */
 void print_tree(struct text *text, const struct tree *tree);
 
