@@ -281,7 +281,7 @@ contains
     status = c_find_kernel(trim(name) // c_null_char, kernel)
   end function
 
-  ! `length` contiguous elements at a host pointer, a CUDA pointer or a cl_mem.
+  ! `length` contiguous elements at a host pointer, a CUDA or HIP pointer or a cl_mem.
   type(plait_view) function plait_vector(memory, type, data, length) result(view)
     integer(c_int), intent(in) :: memory, type
     type(c_ptr), intent(in) :: data

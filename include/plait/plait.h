@@ -1,4 +1,4 @@
-/* Plait: BLAS Level 1 and fused vector kernels on CPUs, OpenCL and CUDA.
+/* Plait: BLAS Level 1 and fused vector kernels on CPUs, OpenCL, CUDA and HIP.
  *
  * Every call returns a status and never prints or exits. An argument error changes no operand;
  * after a device failure the outputs are unspecified.
@@ -46,16 +46,16 @@ PLAIT_API const char *plait_type_name(plait_type type);
 /* A device and an in-order queue. */
 typedef struct plait_context plait_context;
 
-/* Opens "cpu", "opencl", "opencl:N", "cuda" or "cuda:N". NULL stands for $PLAIT_DEVICE, or else
- * "cpu". A CUDA context uses the device's primary context and starts on the legacy default
- * stream, as the CUDA runtime does. */
+/* Opens "cpu", "opencl", "cuda" or "hip"; the last three take a number, as in "hip:1". NULL stands
+ * for $PLAIT_DEVICE, or else "cpu". CUDA uses the device's primary context. CUDA and HIP start on
+ * the legacy default stream, as their runtimes do. */
 PLAIT_API plait_status plait_open(const char *device, plait_context **ctx);
 
 /* Opens a context on the caller's in-order cl_command_queue, which it retains. */
 PLAIT_API plait_status plait_open_opencl(void *queue, plait_context **ctx);
 
-/* Sends later calls to another CUDA stream, or another cl_command_queue of the same OpenCL
- * context and device. Work on different queues is not ordered. */
+/* Sends later calls to another CUDA or HIP stream of the same device, or another cl_command_queue
+ * of the same OpenCL context and device. Work on different queues is not ordered. */
 PLAIT_API plait_status plait_set_queue(plait_context *ctx, void *queue);
 
 /* Waits until all that was queued has finished. */
@@ -67,9 +67,9 @@ PLAIT_API void plait_close(plait_context *ctx);
 
 /* Facts about a context. The context owns the struct, which may grow at its end. */
 typedef struct plait_info {
-    const char *backend; /* "cpu", "opencl" or "cuda" */
+    const char *backend; /* "cpu", "opencl", "cuda" or "hip" */
     const char *name;    /* the processor's own name */
-    const char *isa;     /* "avx512", "avx2", "neon", "baseline"; "sm_90"; "OpenCL 1.2" */
+    const char *isa;     /* "avx512", "avx2", "neon", "baseline"; "sm_90"; "gfx90a"; "OpenCL 1.2" */
     int units;           /* CPU threads in use, or the device's compute units */
     int has_f64;
     int has_pointers;       /* PLAIT_POINTERS batches work: all but OpenCL without SVM */
@@ -78,14 +78,14 @@ typedef struct plait_info {
     int64_t max_alloc_bytes;
     void *native_context; /* cl_context or CUcontext */
     void *native_device;  /* cl_device_id */
-    void *native_queue;   /* cl_command_queue or CUstream */
+    void *native_queue;   /* cl_command_queue, CUstream or hipStream_t */
 } plait_info;
 
 /* NULL for a NULL context. */
 PLAIT_API const plait_info *plait_get_info(plait_context *ctx);
 
-/* The number of devices of "cpu", "opencl" or "cuda". Where there is none: PLAIT_ERR_NO_DEVICE,
- * and the message says what is missing. */
+/* The number of devices of "cpu", "opencl", "cuda" or "hip". Where there is none:
+ * PLAIT_ERR_NO_DEVICE, and the message says what is missing. */
 PLAIT_API plait_status plait_count_devices(const char *backend, int *count);
 
 /* Sets the most CPU threads that a call uses, for the whole process. 0 restores the default:
@@ -210,7 +210,7 @@ PLAIT_API plait_status plait_run(plait_context *ctx, const plait_kernel *kernel,
                                  const plait_view *args, int count);
 
 /* Checks, compiles and allocates as plait_run would, and runs nothing. The same call is then warm:
- * it allocates nothing and can be captured in a CUDA graph. On the CPU this waits for the C
+ * it allocates nothing and can be captured in a GPU graph. On the CPU this waits for the C
  * compiler if the call's loop is neither built in nor cached. It is no error if that fails. */
 PLAIT_API plait_status plait_prepare(plait_context *ctx, const plait_kernel *kernel,
                                      const plait_view *args, int count);
@@ -231,8 +231,8 @@ PLAIT_API plait_status plait_bind(plait_context *ctx, const plait_kernel *kernel
 PLAIT_API plait_status plait_bound_run(plait_bound *bound);
 
 /* What would run it now: "compiled ahead", "compiled at run time", "interpreter: " and the reason,
- * "opencl", "cuda", or "none" if it has nothing to do. The text lasts until the context's next
- * call. NULL if the call cannot run. */
+ * "opencl", "cuda", "hip", or "none" if it has nothing to do. The text lasts until the context's
+ * next call. NULL if the call cannot run. */
 PLAIT_API const char *plait_bound_engine(plait_bound *bound);
 
 /* Accepts NULL. */
