@@ -13,6 +13,17 @@ static inline int64_t pl_divide_up(int64_t a, int64_t b)
     return a / b + (a % b != 0);
 }
 
+/* For a, b >= 0. */
+static inline int64_t pl_gcd(int64_t a, int64_t b)
+{
+    while (b != 0) {
+        const int64_t rest = a % b;
+        a = b;
+        b = rest;
+    }
+    return a;
+}
+
 /* Reads a floating element as (re, im). */
 static inline void pl_load_number(int type, const void *from, double value[2])
 {

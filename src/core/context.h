@@ -58,6 +58,7 @@ struct plait_context {
     const plait_kernel *index_kernels[3]; /* see indices.c */
     struct pl_buffer index_results;
     struct pl_buffer spans;  /* of a call with long lists */
+    struct pl_buffer walk;   /* through their elements, to look for overlap */
     struct pl_plan *plans[]; /* of each built-in */
 };
 

@@ -101,6 +101,7 @@ void plait_close(plait_context *ctx)
         plait_bound_free(ctx->bound_calls);
     free(ctx->index_results.data);
     free(ctx->spans.data);
+    free(ctx->walk.data);
     while (ctx->readbacks)
         plait_readback_free(ctx->readbacks);
     while (ctx->kernels)

@@ -1,6 +1,7 @@
 /* Whether views share memory. A strided batch is a lattice of addresses, so this is a small
  * bounded linear problem in integers. */
 #include "core/overlap.h"
+#include "base/number.h"
 
 #include <stdlib.h>
 
@@ -9,62 +10,95 @@ struct term {
     int64_t step, most;
 };
 
-static int64_t gcd(int64_t a, int64_t b)
+/* The x in [0, modulus) for which x * a leaves 1. The two have no common factor. */
+static int64_t inverse(int64_t a, int64_t modulus)
 {
-    while (b != 0) {
-        int64_t rest = a % b;
-        a = b;
-        b = rest;
+    int64_t x = 1, next = 0;
+    for (int64_t b = modulus; b != 0;) {
+        const int64_t rest = a % b, after = x - a / b * next;
+        a = b, b = rest;
+        x = next, next = after;
     }
-    return a;
+    return (x % modulus + modulus) % modulus;
 }
 
-/* Whether some sum of one multiple of each term lies in [low, high]. Steps are in falling order.
- * Gives up, with false, when `effort` is spent. */
-static bool reaches(const struct term *terms, int count, int64_t low, int64_t high, int *effort)
+/* The multiples of a term that can bring a sum into [low, high], if the others add 0 to `rest`. */
+struct choices {
+    int64_t first, last;
+};
+
+static struct choices choices_of(struct term t, int64_t rest, int64_t low, int64_t high)
 {
-    int64_t rest = 0, common = 0;
+    return (struct choices){low > rest ? (low - rest - 1) / t.step + 1 : 0,
+                            high / t.step < t.most ? high / t.step : t.most};
+}
+
+/* For two terms each sum in the range, which is two elements wide, is a linear congruence. */
+static bool two_reach(struct term a, struct term b, int64_t low, int64_t high)
+{
+    const int64_t common = pl_gcd(a.step, b.step), period = b.step / common;
+    const int64_t factor = inverse(a.step / common, period);
+    for (int64_t sum = high / common * common; sum >= low && sum >= 0; sum -= common) {
+        const struct choices c = choices_of(a, b.step * b.most, sum, sum);
+        const int64_t solution = (int64_t)((__int128)(sum / common) * factor % period);
+        if (c.first + ((solution - c.first) % period + period) % period <= c.last)
+            return true;
+    }
+    return false;
+}
+
+/* Whether some sum of one multiple of each term lies in [low, high]. It tries the multiples of the
+ * term that has the fewest, until two terms are left. Once `effort` is negative, false means
+ * nothing. */
+static bool reaches(const struct term *terms, int count, int64_t low, int64_t high, int64_t *effort)
+{
+    int64_t all = 0, common = 0;
     for (int i = 0; i < count; i++) {
-        rest += i > 0 ? terms[i].step * terms[i].most : 0;
-        common = gcd(terms[i].step, common);
+        all += terms[i].step * terms[i].most;
+        common = pl_gcd(terms[i].step, common);
     }
     if (count == 0 || high < 0)
         return low <= 0 && high >= 0;
     if (high / common * common < low)
         return false;
-    int64_t step = terms->step, last = high / step < terms->most ? high / step : terms->most;
-    for (int64_t i = low > rest ? (low - rest - 1) / step + 1 : 0; i <= last && --*effort > 0; i++)
-        if (reaches(terms + 1, count - 1, low - i * step, high - i * step, effort))
+    int best = 0;
+    struct choices fewest = {0, INT64_MAX};
+    for (int i = 0; i < count; i++) {
+        const struct choices c =
+            choices_of(terms[i], all - terms[i].step * terms[i].most, low, high);
+        if (c.last - c.first < fewest.last - fewest.first)
+            fewest = c, best = i;
+    }
+    if (count == 2 && fewest.last > fewest.first)
+        return two_reach(terms[0], terms[1], low, high);
+    struct term others[3];
+    for (int i = 0; i < count - 1; i++)
+        others[i] = terms[i + (i >= best)];
+    const int64_t step = terms[best].step;
+    for (int64_t i = fewest.first; i <= fewest.last && --*effort >= 0; i++)
+        if (reaches(others, count - 1, low - i * step, high - i * step, effort))
             return true;
     return false;
 }
 
-/* Keeps the terms in order, and joins those with one step. */
+/* Joins terms with one step. */
 static void add_term(struct term *terms, int *count, struct term term)
 {
     int i = 0;
     if (term.step == 0 || term.most == 0)
         return;
-    while (i < *count && terms[i].step > term.step)
+    while (i < *count && terms[i].step != term.step)
         i++;
-    if (i < *count && terms[i].step == term.step) {
+    if (i < *count)
         terms[i].most += term.most;
-        return;
-    }
-    memmove(terms + i + 1, terms + i, (size_t)((*count)++ - i) * sizeof *terms);
-    terms[i] = term;
+    else
+        terms[(*count)++] = term;
 }
 
-/* Elements of `size` bytes, from `start` by signed steps. */
-struct lattice {
-    uintptr_t start, low, end;
-    int64_t size, step[2], most[2];
-};
-
-PL_INLINE struct lattice lattice_of(const plait_view *view)
+PL_INLINE struct pl_lattice lattice_of(const plait_view *view)
 {
     bool addressed = view->memory != PLAIT_CL_MEM && view->layout != PLAIT_POINTERS;
-    struct lattice l = {
+    struct pl_lattice l = {
         .size = pl_size(view->type),
         .most = {view->length - 1, view->layout == PLAIT_STRIDED ? view->count - 1 : 0}};
     l.step[0] = l.most[0] ? view->inc * l.size : 0;
@@ -82,6 +116,11 @@ PL_INLINE struct lattice lattice_of(const plait_view *view)
     return l;
 }
 
+struct pl_lattice pl_lattice_of(const plait_view *view)
+{
+    return lattice_of(view);
+}
+
 static bool is_empty(const plait_view *view)
 {
     return view->layout == PLAIT_VALUE || view->length == 0 ||
@@ -97,28 +136,33 @@ struct pl_range pl_range_of(const plait_view *view)
         return (struct pl_range){UINTPTR_MAX, 0};
     if (pl_has_table(view) || view->memory == PLAIT_CL_MEM)
         return (struct pl_range){handle, handle + 1};
-    const struct lattice l = lattice_of(view);
+    const struct pl_lattice l = lattice_of(view);
     return (struct pl_range){l.low, l.end};
 }
 
-/* Views with one table are compared member by member. */
-static bool are_comparable(const plait_view *a, const plait_view *b)
+uintptr_t pl_trait_of(const plait_view *view, enum pl_trait trait)
 {
-    if (a->memory != b->memory || is_empty(a) || is_empty(b))
-        return false;
-    if ((pl_has_table(a) || pl_has_table(b)) && a->layout != b->layout)
-        return false;
-    if (a->layout == PLAIT_OFFSETS &&
-        (a->offsets != b->offsets || pl_size(a->type) != pl_size(b->type)))
-        return false;
-    return a->data == b->data || (a->memory != PLAIT_CL_MEM && a->layout != PLAIT_POINTERS);
+    const bool offsets = view->layout == PLAIT_OFFSETS, pointers = view->layout == PLAIT_POINTERS;
+    if (trait == PL_KIND) /* offsets count elements, so their size matters */
+        return (uintptr_t)view->memory << 8 | (offsets ? 2U * pl_size(view->type) : pointers);
+    if (trait == PL_TABLE)
+        return offsets ? (uintptr_t)view->offsets : 0;
+    return pointers || view->memory == PLAIT_CL_MEM ? (uintptr_t)view->data : 0;
 }
 
-enum pl_overlap pl_overlap(const plait_view *a, const plait_view *b)
+static bool are_comparable(const plait_view *a, const plait_view *b)
+{
+    for (enum pl_trait trait = PL_KIND; trait < PL_TRAIT_COUNT; trait++)
+        if (pl_trait_of(a, trait) != pl_trait_of(b, trait))
+            return false;
+    return !is_empty(a) && !is_empty(b);
+}
+
+enum pl_overlap pl_overlap_within(const plait_view *a, const plait_view *b, int64_t *effort)
 {
     if (!are_comparable(a, b))
         return PL_DISJOINT;
-    struct lattice x = lattice_of(a), y = lattice_of(b);
+    struct pl_lattice x = lattice_of(a), y = lattice_of(b);
     if (x.end <= y.low || y.end <= x.low)
         return PL_DISJOINT;
     if (memcmp(&x, &y, sizeof x) == 0)
@@ -126,15 +170,21 @@ enum pl_overlap pl_overlap(const plait_view *a, const plait_view *b)
 
     /* Count up from x's lowest element and down from y's highest: every step is then positive. */
     struct term terms[4];
-    int count = 0, effort = 1 << 16;
+    int count = 0;
     for (int i = 0; i < 2; i++) {
         add_term(terms, &count, (struct term){llabs(x.step[i]), x.most[i]});
         add_term(terms, &count, (struct term){llabs(y.step[i]), y.most[i]});
     }
     int64_t distance = (int64_t)(y.end - x.low) - y.size;
-    return reaches(terms, count, distance - x.size + 1, distance + y.size - 1, &effort)
-               ? PL_OVERLAPPING
-               : PL_DISJOINT;
+    if (reaches(terms, count, distance - x.size + 1, distance + y.size - 1, effort))
+        return PL_OVERLAPPING;
+    return *effort < 0 ? PL_UNDECIDED : PL_DISJOINT;
+}
+
+enum pl_overlap pl_overlap(const plait_view *a, const plait_view *b)
+{
+    int64_t effort = INT64_MAX;
+    return pl_overlap_within(a, b, &effort);
 }
 
 bool pl_overlaps_itself(const plait_view *view)
@@ -144,6 +194,6 @@ bool pl_overlaps_itself(const plait_view *view)
     if (view->stride == 0 || view->length == 1)
         return view->stride == 0;
     /* The least multiples at which i * inc = m * stride. */
-    int64_t inc = llabs(view->inc), stride = llabs(view->stride), common = gcd(inc, stride);
+    int64_t inc = llabs(view->inc), stride = llabs(view->stride), common = pl_gcd(inc, stride);
     return stride / common < view->length && inc / common < view->count;
 }

@@ -1,6 +1,9 @@
 /* Which operands may share memory. */
 #include "api.h"
 
+#include <stdlib.h>
+#include <string.h>
+
 enum { ROOM = 512 };
 
 static plait_view part(int64_t first, int64_t length, int64_t step)
@@ -73,6 +76,13 @@ static bool mark(plait_view v, bool *taken)
     return again;
 }
 
+static void unmark(plait_view v, bool *taken)
+{
+    for (int64_t m = 0; m < v.count; m++)
+        for (int64_t i = 0; i < v.length; i++)
+            taken[v.offset + m * v.stride + i * v.inc] = false;
+}
+
 static plait_view random_view(plait_view room, int64_t length, int64_t count, uint64_t *seed)
 {
     int64_t first = ROOM / 2 + random_below(seed, 16), step = 1 + random_below(seed, 6);
@@ -105,9 +115,138 @@ static void check_against_enumeration(void)
     }
 }
 
+/* Batches whose steps have no pattern, in an array that is never touched. */
+static void check_irregular_batches(void)
+{
+    enum { SIZE = 1 << 25 };
+    const plait_kernel *copy = NULL;
+    require_ok(plait_find_kernel("copy", &copy));
+    plait_view room = new_vector(PLAIT_F32, SIZE);
+    plait_view v[] = {plait_batch(plait_slice(room, 58782, 200, 13667), 300, 45978),
+                      plait_batch(plait_slice(room, 350403, 200, 47078), 300, 10098)};
+    CHECK(plait_prepare(device.ctx, copy, v, 2) == PLAIT_ERR_OVERLAP);
+
+    bool *taken = require_memory(SIZE);
+    uint64_t seed = 2;
+    int shares = 0;
+    for (int round = 0; round < 300; round++) {
+        const int64_t length = 2 + random_below(&seed, 90), count = 2 + random_below(&seed, 90);
+        for (int i = 0; i < 2; i++) {
+            v[i] = plait_slice(room, SIZE / 2 + random_below(&seed, 500000), length,
+                               2 * random_below(&seed, 80000) - 79999);
+            v[i] = plait_batch(v[i], count, random_below(&seed, 160000) - 80000);
+        }
+        mark(v[0], taken);
+        const bool shared = mark(v[1], taken);
+        shares += shared;
+        CHECKF(plait_prepare(device.ctx, copy, v, 2) == (shared ? PLAIT_ERR_OVERLAP : PLAIT_OK),
+               "round %d", round);
+        unmark(v[0], taken);
+        unmark(v[1], taken);
+    }
+    CHECKF(shares > 30 && shares < 270, "%d of the rounds share memory", shares);
+    free(taken);
+}
+
+static const plait_kernel *scale_list(void)
+{
+    const plait_kernel *kernel = NULL;
+    require_ok(plait_compile(device.ctx, "kernel scale(in x[k], out y[k]) { y[k] = 2 * x[k] }",
+                             NULL, &kernel));
+    return kernel;
+}
+
+/* Lists that are apart by construction, in place or not, and then with one view moved. */
+static void check_lists_against_enumeration(void)
+{
+    enum { SIZE = 1 << 16, MOST = 40 };
+    const plait_kernel *kernel = scale_list();
+    plait_view room = new_vector(PLAIT_F64, SIZE), views[2 * MOST];
+    bool *taken = require_memory(SIZE);
+    uint64_t seed = 3;
+    int shares = 0;
+    for (int round = 0; round < 1500; round++) {
+        const int64_t k = 5 + random_below(&seed, MOST - 4), length = 1 + random_below(&seed, 5);
+        const int64_t count = 1 + round % 2 * random_below(&seed, 4);
+        const int64_t unit = round % 3 ? 2 * k + random_below(&seed, 3) : 1;
+        memset(taken, 0, SIZE);
+        for (int64_t i = 0; i < 2 * k;) {
+            const int64_t choices = unit == 1 ? 300 : 6;
+            const int64_t inc = unit * (2 * random_below(&seed, choices) - choices + 1);
+            plait_view v =
+                plait_slice(room, SIZE / 2 + random_below(&seed, 400 * count), length, inc);
+            views[i] = count > 1 ? plait_batch(v, count,
+                                               unit * (1 + random_below(&seed, 40)) + round % 5 / 4)
+                                 : v;
+            if (!mark(views[i], taken)) {
+                i++;
+                continue;
+            }
+            unmark(views[i], taken);
+            for (int64_t before = 0; before < i; before++)
+                mark(views[before], taken);
+        }
+        plait_view *x = views, *y = views + k;
+        for (int64_t i = 0; i < k; i++)
+            x[i] = random_below(&seed, 4) ? x[i] : y[i];
+        x[1] = x[0].offset != y[0].offset ? x[0] : x[1];
+        views[random_below(&seed, 2 * k)].offset += round % 4 ? 1 + random_below(&seed, 9) : 0;
+
+        bool shared = false;
+        memset(taken, 0, SIZE);
+        for (int64_t i = 0; i < k; i++)
+            shared |= mark(y[i], taken);
+        for (int64_t i = 0; i < k && !shared; i++) {
+            if (x[i].offset == y[i].offset && (length == 1 || x[i].inc == y[i].inc) &&
+                (count == 1 || x[i].stride == y[i].stride))
+                continue;
+            shared = mark(x[i], taken);
+            unmark(x[i], taken);
+        }
+        shares += shared;
+        const plait_status status = plait_prepare(
+            device.ctx, kernel, (plait_view[]){plait_list(x, k), plait_list(y, k)}, 2);
+        CHECKF(status == (shared ? PLAIT_ERR_OVERLAP : PLAIT_OK), "round %d: %s", round,
+               plait_status_name(status));
+    }
+    CHECKF(shares > 150 && shares < 1350, "%d of the rounds share memory", shares);
+    free(taken);
+}
+
+/* Comparing all pairs of these would take minutes. */
+static void check_long_lists(void)
+{
+    enum { K = 50000, N = 4, LAYOUTS = 5 };
+    const plait_kernel *kernel = scale_list();
+    plait_view room = put_filled(PLAIT_F32, (int64_t)4 * K * N, 1);
+    plait_view *views = require_memory(K * sizeof *views), table = put_filled(PLAIT_F64, 1, 0);
+    for (int layout = 0; layout < LAYOUTS; layout++) {
+        for (int64_t i = 0; i < K; i++) {
+            const int64_t k = i * 7919 % K;
+            views[i] = layout == 0   ? plait_slice(room, k * N, N, 1)
+                       : layout == 1 ? plait_slice(room, k, N, K)
+                       : layout == 2
+                           ? plait_batch(plait_slice(room, k * N, N, 1), 2, (int64_t)K * N)
+                       : layout == 3 ? plait_slice(room, k, N, 3 * (int64_t)K + k) /* no period */
+                                     : plait_offsets(plait_slice(room, k, N, K), table.data, 1);
+        }
+        const plait_view args[] = {plait_list(views, K), plait_list(views, K)};
+        CHECKF(plait_prepare(device.ctx, kernel, args, 2) == PLAIT_OK, "layout %d: %s", layout,
+               plait_last_error());
+        views[K / 2] = views[K / 3];
+        views[K / 2].offset += views[K / 2].inc;
+        CHECKF(plait_prepare(device.ctx, kernel, args, 2) == PLAIT_ERR_OVERLAP, "layout %d",
+               layout);
+    }
+    free(views);
+}
+
 void check_overlap(void)
 {
     check_refused();
     check_accepted();
     check_against_enumeration();
+    check_irregular_batches();
+    check_lists_against_enumeration();
+    check_long_lists();
 }
