@@ -20,21 +20,31 @@ const char *pl_isa_name(enum pl_isa isa)
     return names[isa];
 }
 
+static bool has_isa(enum pl_isa isa)
+{
+#if defined(__x86_64__)
+    /* One question for each flag that cmake/kernels.cmake and jit/compiler.c give the compiler,
+     * and one for POPCNT, which comes with them. */
+    unsigned eax, ebx, ecx = 0, edx;
+    __builtin_cpu_init();
+    if (isa == PL_AVX2) /* Clang has no name for F16C */
+        return __builtin_cpu_supports("avx2") && __builtin_cpu_supports("fma") &&
+               __builtin_cpu_supports("popcnt") && __get_cpuid(1, &eax, &ebx, &ecx, &edx) &&
+               ecx & bit_F16C;
+    if (isa == PL_AVX512)
+        return has_isa(PL_AVX2) && __builtin_cpu_supports("bmi2") &&
+               __builtin_cpu_supports("avx512f") && __builtin_cpu_supports("avx512bw") &&
+               __builtin_cpu_supports("avx512dq") && __builtin_cpu_supports("avx512vl");
+#else
+    (void)isa;
+#endif
+    return true;
+}
+
 static bool can_run(enum pl_isa isa)
 {
     static const char *const built[] = {"", PL_IF_NEON(""), PL_IF_AVX2(""), PL_IF_AVX512("")};
-    if (!built[isa])
-        return false;
-#if defined(__x86_64__)
-    /* Every CPU with AVX2 and FMA has F16C. */
-    __builtin_cpu_init();
-    if (isa == PL_AVX2)
-        return __builtin_cpu_supports("avx2") && __builtin_cpu_supports("fma");
-    if (isa == PL_AVX512)
-        return __builtin_cpu_supports("avx512f") && __builtin_cpu_supports("avx512bw") &&
-               __builtin_cpu_supports("avx512dq") && __builtin_cpu_supports("avx512vl");
-#endif
-    return true;
+    return built[isa] && has_isa(isa);
 }
 
 __attribute__((constructor(101))) static void choose_isa(void)
