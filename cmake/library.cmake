@@ -85,6 +85,8 @@ set_source_files_properties(${loops} PROPERTIES COMPILE_OPTIONS
 # A check is quicker as a branch than as a flag that is joined with the others.
 set_property(SOURCE ${loops} ${catalog} src/core/run.c APPEND PROPERTY COMPILE_OPTIONS
              $<$<C_COMPILER_ID:GNU>:--param=logical-op-non-short-circuit=0>)
+# A part of this file runs before any constructor.
+set_property(SOURCE src/cpu/affinity.c PROPERTY COMPILE_OPTIONS -fno-sanitize=all -fno-stack-protector)
 if(PLAIT_SANITIZE)
   # Checks inline would triple the time to compile this unrolled code. ASan still sees each access.
   set_property(SOURCE ${loops} ${catalog} ${interpreter} APPEND PROPERTY COMPILE_OPTIONS -O1 -w

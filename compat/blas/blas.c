@@ -5,6 +5,9 @@
 #include <stdbool.h>
 #include <stdio.h>
 
+/* Makes this library's copy of Plait heed the thread counts of OpenBLAS, MKL and BLIS. */
+bool pl_replaces_blas = true;
+
 /* BLAS has no status, and must compute. So a wrong variable gets a line, as XERBLA's faults do. */
 __attribute__((constructor)) static void report_environment(void)
 {

@@ -11,9 +11,10 @@ int pl_thread_limit(void);
  * and in a forked child. */
 int pl_threads_for(double bytes, int64_t parts);
 
-/* Splits [0, parts) evenly, and runs work(job, from, to) on each share, with the caller's
- * floating-point modes. */
-void pl_share(int threads, int64_t parts, void (*work)(void *job, int64_t from, int64_t to),
-              void *job);
+typedef void pl_work(void *job, int64_t from, int64_t to);
+
+/* Splits [0, parts) evenly, and runs `work` on each share, as if in the caller's floating-point
+ * environment. `threads` is from pl_threads_for; where they cannot start, shares are fewer. */
+void pl_share(int threads, int64_t parts, pl_work *work, void *job);
 
 #endif
