@@ -35,7 +35,7 @@ static const plait_view *view_of(const struct pl_job *job, const struct span *sp
 }
 
 /* Shell's method, as qsort may allocate. Operands often come in order already. */
-static void sort_spans(struct span *spans, int32_t count)
+PL_INLINE void sort_spans(struct span *spans, int32_t count)
 {
     int32_t sorted = 1;
     while (sorted < count && spans[sorted - 1].range.low <= spans[sorted].range.low)
@@ -73,8 +73,8 @@ static plait_status check_pair(const struct pl_job *job, const struct span *a, c
 
 /* Compares each output with the spans whose ranges it meets. Success means nothing once `effort` is
  * negative. */
-static plait_status check_pairs(const struct pl_job *job, struct span *spans, int32_t count,
-                                int64_t *effort)
+PL_INLINE plait_status check_pairs(const struct pl_job *job, struct span *spans, int32_t count,
+                                   int64_t *effort)
 {
     plait_status status = PLAIT_OK;
     for (int32_t i = count - 1, next_output = count; i >= 0 && status == PLAIT_OK; i--) {
@@ -127,14 +127,15 @@ static plait_status check_elements(const struct pl_job *job, const struct span *
 }
 
 /* A group that no range splits costs its pairs or its elements, whichever are fewer. */
-static plait_status check_tangle(const struct pl_job *job, struct span *spans, int32_t count)
+PL_APART plait_status check_tangle(const struct pl_job *job, struct span *spans, int32_t count)
 {
-    double elements = 0;
+    __int128 elements = 0;
     for (int32_t i = 0; i < count; i++) {
         const struct pl_lattice l = pl_lattice_of(view_of(job, &spans[i]));
-        elements += ((double)l.most[0] + 1) * ((double)l.most[1] + 1);
+        elements += (__int128)(l.most[0] + 1) * (l.most[1] + 1);
+        elements = elements < INT64_MAX ? elements : INT64_MAX;
     }
-    int64_t effort = elements < 0x1p62 ? (int64_t)elements : INT64_MAX;
+    int64_t effort = (int64_t)elements;
     const plait_status status = check_pairs(job, spans, count, &effort);
     return status == PLAIT_OK && effort < 0 ? check_elements(job, spans, count) : status;
 }
@@ -162,7 +163,7 @@ static struct pl_range fold(const struct pl_lattice *l, uintptr_t origin, int64_
                                     : (struct pl_range){0, UINTPTR_MAX};
 }
 
-static void set_ranges(const struct pl_job *job, struct span *spans, int32_t count, enum key key)
+PL_APART void set_ranges(const struct pl_job *job, struct span *spans, int32_t count, enum key key)
 {
     const bool folds = key > BY_ADDRESS && key < BY_ADDRESS_AGAIN;
     const int64_t period = folds ? find_period(job, spans, count, key) : 0;
@@ -217,7 +218,10 @@ static plait_status check_spans(const struct pl_job *job, struct span *spans)
         for (int32_t k = 0, views = (int32_t)pl_views_of(job, i); k < views; k++)
             spans[count++] = (struct span){pl_range_of(pl_operand(job, i, k).view), k, 0,
                                            (uint8_t)i, job->kernel->params[i].writes};
-    return check_groups(job, spans, count, BY_RANGE);
+    if (count > SMALL_GROUP)
+        return check_groups(job, spans, count, BY_RANGE);
+    sort_spans(spans, count);
+    return check_pairs(job, spans, count, &(int64_t){INT64_MAX});
 }
 
 plait_status pl_check_aliases(const struct pl_job *job)

@@ -10,6 +10,11 @@ struct term {
     int64_t step, most;
 };
 
+static int64_t reach_of(struct term t)
+{
+    return t.step * t.most;
+}
+
 /* The x in [0, modulus) for which x * a leaves 1. The two have no common factor. */
 static int64_t inverse(int64_t a, int64_t modulus)
 {
@@ -39,7 +44,7 @@ static bool two_reach(struct term a, struct term b, int64_t low, int64_t high)
     const int64_t common = pl_gcd(a.step, b.step), period = b.step / common;
     const int64_t factor = inverse(a.step / common, period);
     for (int64_t sum = high / common * common; sum >= low && sum >= 0; sum -= common) {
-        const struct choices c = choices_of(a, b.step * b.most, sum, sum);
+        const struct choices c = choices_of(a, reach_of(b), sum, sum);
         const int64_t solution = (int64_t)((__int128)(sum / common) * factor % period);
         if (c.first + ((solution - c.first) % period + period) % period <= c.last)
             return true;
@@ -47,37 +52,88 @@ static bool two_reach(struct term a, struct term b, int64_t low, int64_t high)
     return false;
 }
 
-/* Whether some sum of one multiple of each term lies in [low, high]. It tries the multiples of the
- * term that has the fewest, until two terms are left. Once `effort` is negative, false means
- * nothing. */
+/* What to try each value of: one term, or the sum of two, which is a multiple of their gcd. */
+struct branch {
+    struct term term;
+    struct choices choices;
+    int one, other; /* equal for one term */
+};
+
+/* One less than the number of its values. */
+static int64_t spread_of(struct branch b)
+{
+    return b.choices.last - b.choices.first;
+}
+
+PL_INLINE struct branch branch_on(const struct term *terms, int one, int other, int64_t all,
+                                  int64_t low, int64_t high)
+{
+    struct term t = terms[one];
+    if (other != one) {
+        const int64_t common = pl_gcd(t.step, terms[other].step);
+        t = (struct term){common, (reach_of(t) + reach_of(terms[other])) / common};
+    }
+    return (struct branch){t, choices_of(t, all - reach_of(t), low, high), one, other};
+}
+
+/* Four terms need two of them fixed. Finds the two that leave the fewest cases, fixed in turn or by
+ * their sum. The sum settles tiles of one matrix at once. */
+PL_APART struct branch branch_of_four(const struct term *terms, int64_t all, int64_t low,
+                                      int64_t high)
+{
+    struct branch best = {0};
+    __int128 fewest = (__int128)INT64_MAX * INT64_MAX;
+    for (int one = 0; one < 4; one++) {
+        const struct branch alone = branch_on(terms, one, one, all, low, high);
+        for (int other = (one + 1) % 4; other != one; other = (other + 1) % 4) {
+            const struct branch sum = branch_on(terms, one, other, all, low, high);
+            const int64_t room = (all - reach_of(sum.term) + high - low) / terms[other].step;
+            const int64_t next = room < terms[other].most ? room : terms[other].most;
+            const __int128 in_turn = (__int128)(spread_of(alone) + 1) * (next + 1);
+            if (in_turn < fewest)
+                best = alone, fewest = in_turn;
+            if (spread_of(sum) + 1 < fewest)
+                best = sum, fewest = spread_of(sum) + 1;
+        }
+    }
+    return best;
+}
+
+/* Whether some sum of one multiple of each term lies in [low, high]. It tries the values of some
+ * terms until two are left. Once `effort` is negative, false means nothing. */
 static bool reaches(const struct term *terms, int count, int64_t low, int64_t high, int64_t *effort)
 {
-    int64_t all = 0, common = 0;
-    for (int i = 0; i < count; i++) {
-        all += terms[i].step * terms[i].most;
-        common = pl_gcd(terms[i].step, common);
-    }
     if (count == 0 || high < 0)
         return low <= 0 && high >= 0;
+    int64_t all = reach_of(*terms), common = terms->step;
+    for (int i = 1; i < count; i++) {
+        all += reach_of(terms[i]);
+        common = pl_gcd(terms[i].step, common);
+    }
     if (high / common * common < low)
         return false;
-    int best = 0;
-    struct choices fewest = {0, INT64_MAX};
-    for (int i = 0; i < count; i++) {
-        const struct choices c =
-            choices_of(terms[i], all - terms[i].step * terms[i].most, low, high);
-        if (c.last - c.first < fewest.last - fewest.first)
-            fewest = c, best = i;
+    struct branch b = branch_on(terms, 0, 0, all, low, high);
+    for (int i = 1; i < count && spread_of(b) > 0; i++) {
+        const struct branch next = branch_on(terms, i, i, all, low, high);
+        b = spread_of(next) < spread_of(b) ? next : b;
     }
-    if (count == 2 && fewest.last > fewest.first)
+    if (count == 1 || spread_of(b) < 0)
+        return spread_of(b) >= 0;
+    if (count == 2 && spread_of(b) > 0)
         return two_reach(terms[0], terms[1], low, high);
+    if (count == 4 && spread_of(b) > 0)
+        b = branch_of_four(terms, all, low, high);
     struct term others[3];
-    for (int i = 0; i < count - 1; i++)
-        others[i] = terms[i + (i >= best)];
-    const int64_t step = terms[best].step;
-    for (int64_t i = fewest.first; i <= fewest.last && --*effort >= 0; i++)
-        if (reaches(others, count - 1, low - i * step, high - i * step, effort))
+    int left = 0;
+    for (int i = 0; i < count; i++)
+        if (i != b.one && i != b.other)
+            others[left++] = terms[i];
+    for (int64_t i = b.choices.first; i <= b.choices.last && --*effort >= 0; i++) {
+        const int64_t sum = i * b.term.step;
+        if (reaches(others, left, low - sum, high - sum, effort) &&
+            (b.one == b.other || two_reach(terms[b.one], terms[b.other], sum, sum)))
             return true;
+    }
     return false;
 }
 
@@ -140,7 +196,7 @@ struct pl_range pl_range_of(const plait_view *view)
     return (struct pl_range){l.low, l.end};
 }
 
-uintptr_t pl_trait_of(const plait_view *view, enum pl_trait trait)
+PL_INLINE uintptr_t trait_of(const plait_view *view, enum pl_trait trait)
 {
     const bool offsets = view->layout == PLAIT_OFFSETS, pointers = view->layout == PLAIT_POINTERS;
     if (trait == PL_KIND) /* offsets count elements, so their size matters */
@@ -150,10 +206,16 @@ uintptr_t pl_trait_of(const plait_view *view, enum pl_trait trait)
     return pointers || view->memory == PLAIT_CL_MEM ? (uintptr_t)view->data : 0;
 }
 
+uintptr_t pl_trait_of(const plait_view *view, enum pl_trait trait)
+{
+    return trait_of(view, trait);
+}
+
 static bool are_comparable(const plait_view *a, const plait_view *b)
 {
+#pragma GCC unroll 3
     for (enum pl_trait trait = PL_KIND; trait < PL_TRAIT_COUNT; trait++)
-        if (pl_trait_of(a, trait) != pl_trait_of(b, trait))
+        if (trait_of(a, trait) != trait_of(b, trait))
             return false;
     return !is_empty(a) && !is_empty(b);
 }
@@ -162,6 +224,8 @@ enum pl_overlap pl_overlap_within(const plait_view *a, const plait_view *b, int6
 {
     if (!are_comparable(a, b))
         return PL_DISJOINT;
+    if (memcmp(a, b, sizeof *a) == 0) /* in place */
+        return PL_SAME;
     struct pl_lattice x = lattice_of(a), y = lattice_of(b);
     if (x.end <= y.low || y.end <= x.low)
         return PL_DISJOINT;

@@ -148,6 +148,25 @@ static void check_irregular_batches(void)
     free(taken);
 }
 
+/* A coarse and a fine grid side by side in the rows of one matrix, which is never touched. Trying
+ * each element would take hours. */
+static void check_large_tiles(void)
+{
+    enum { N = 300000, ROWS = N + 1, ROW = 5 * N + 1 };
+    const plait_kernel *copy = NULL;
+    require_ok(plait_find_kernel("copy", &copy));
+    if (device.info->memory != PLAIT_HOST)
+        return; /* a device may know the size of its buffers */
+    plait_view matrix = new_vector(PLAIT_F32, 1);
+    matrix.length = (int64_t)3 * ROWS * ROW;
+    for (int64_t gap = 0; gap < 2; gap++) {
+        const plait_view v[] = {plait_batch(plait_slice(matrix, 0, N, 2), ROWS, (int64_t)2 * ROW),
+                                plait_batch(plait_slice(matrix, (int64_t)2 * (N - 1) + gap, N, 3),
+                                            ROWS, (int64_t)3 * ROW)};
+        CHECK(plait_prepare(device.ctx, copy, v, 2) == (gap ? PLAIT_OK : PLAIT_ERR_OVERLAP));
+    }
+}
+
 static const plait_kernel *scale_list(void)
 {
     const plait_kernel *kernel = NULL;
@@ -247,6 +266,7 @@ void check_overlap(void)
     check_accepted();
     check_against_enumeration();
     check_irregular_batches();
+    check_large_tiles();
     check_lists_against_enumeration();
     check_long_lists();
 }
