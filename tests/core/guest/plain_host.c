@@ -97,9 +97,7 @@ int main(int argc, char **argv)
         test_unpinned();
     else if (argc == 4 && strcmp(argv[1], "count") == 0)
         test_count(strtol(argv[2], NULL, 10), strtol(argv[3], NULL, 10));
-    else if (argc == 3 && (strcmp(argv[1], "room") == 0 || strcmp(argv[1], "grow") == 0))
+    else if (CHECK(argc == 3 && (!strcmp(argv[1], "room") || !strcmp(argv[1], "grow"))))
         test_room(strtol(argv[2], NULL, 10), *argv[1] == 'g');
-    else
-        CHECKF(false, "the arguments name no test");
     return check_summary();
 }
