@@ -32,6 +32,7 @@ static void put_part(struct pl_text *text, const struct pl_formula *formula, con
     } else if (part == SCHEDULE) {
         const struct pl_gpu_schedule schedule = pl_gpu_schedule(ir, gpu);
         pl_print_gpu_schedule(text, &schedule);
+        pl_print_gpu_fallbacks(text, &formula->outline, ir, gpu);
     } else if (is_cpu) {
         if (request->only[SOURCE])
             pl_emit_prelude(text);

@@ -21,7 +21,7 @@ static int usage(FILE *stream)
         "               (results in f64), f64_with_f32 (`any` vectors in f32),\n"
         "               f64_k3 or f64_k2_j4 (the members of the lists in a pass), ...\n"
         "  --ir         print only the IR\n"
-        "  --schedule   print only the tuning choices for the target\n"
+        "  --schedule   print only the tuning choices for the target, and a GPU's fallbacks\n"
         "  --source     print only the generated source\n"
         "  --element    print only the per-element functions\n"
         "  --type       f64 (the default), f32, f16, bf16, c64, c32, c16 or cbf16\n"

@@ -42,8 +42,19 @@ struct pl_gpu_schedule {
     int argument_bytes;
 };
 
+/* A scatter has one order only on one work-item. On a CPU, atomics cost more than the other cores
+ * gain. */
+static inline bool pl_gpu_is_serial(const struct pl_facts *facts, bool reproducible, bool cpu_shape)
+{
+    return facts->scatters && (reproducible || cpu_shape);
+}
+
 struct pl_gpu_schedule pl_gpu_schedule(const struct pl_ir *ir, struct pl_gpu_target target);
 void pl_print_gpu_schedule(struct pl_text *text, const struct pl_gpu_schedule *schedule);
+
+/* A line for each case in which the kernel loses the GPU's way of working. */
+void pl_print_gpu_fallbacks(struct pl_text *text, const struct pl_outline *outline,
+                            const struct pl_ir *ir, struct pl_gpu_target target);
 
 /* The kernel plait_NAME, with NAME the formula's. codegen/gpu/abi.h has its arguments. */
 void pl_emit_gpu(struct pl_text *text, const char *name, const struct pl_ir *ir,

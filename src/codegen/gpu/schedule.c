@@ -62,11 +62,10 @@ static int resident_groups(const struct pl_ir *ir, const struct pl_gpu_schedule 
 struct pl_gpu_schedule pl_gpu_schedule(const struct pl_ir *ir, struct pl_gpu_target target)
 {
     const struct pl_facts *facts = &ir->facts;
-    /* On a CPU, atomics cost more than the other cores gain. */
-    struct pl_gpu_schedule schedule = {.state = lay_out_state(ir, target),
-                                       .two_phases = pl_writes_scalars(facts),
-                                       .serial = facts->scatters &&
-                                                 (facts->reproducible || target.cpu_shape)};
+    struct pl_gpu_schedule schedule = {
+        .state = lay_out_state(ir, target),
+        .two_phases = pl_writes_scalars(facts),
+        .serial = pl_gpu_is_serial(facts, facts->reproducible, target.cpu_shape)};
     int largest = 2;
     for (int x = 0; x < facts->vector_count; x++) {
         const struct pl_slot *slot = &facts->vectors[x];
