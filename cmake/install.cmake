@@ -17,7 +17,7 @@ list(JOIN private_libraries " " private_libraries)
 
 # Publishes a library, if it is built, as plait::NAME and NAME.pc. Its headers are in `folder` of
 # the include folder: a drop-in's have one of their own, so that they hide the original's only from
-# those who link it.
+# those who link it. A target with no file of its own names, last, the library that it stands for.
 function(publish target folder requires description)
   if(NOT TARGET ${target})
     return()
@@ -26,9 +26,13 @@ function(publish target folder requires description)
   if(NOT TARGET plait::${name})
     add_library(plait::${name} ALIAS ${target})
   endif()
-  set_target_properties(${target} PROPERTIES EXPORT_NAME ${name} INSTALL_RPATH $ORIGIN
-                        INSTALL_RPATH_USE_LINK_PATH ON
-                        VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR})
+  set_target_properties(${target} PROPERTIES EXPORT_NAME ${name})
+  set(library ${ARGN})
+  if(NOT library)
+    set(library ${target})
+    set_target_properties(${target} PROPERTIES INSTALL_RPATH $ORIGIN INSTALL_RPATH_USE_LINK_PATH ON
+                          VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR})
+  endif()
   if(NOT PLAIT_INSTALL)
     return()
   endif()
@@ -52,6 +56,8 @@ publish(plait_blas "" "" "BLAS and CBLAS Level 1 on Plait")
 publish(plait_rocblas /plait/rocm "" "rocBLAS Level 1 on Plait")
 publish(plait_hip /plait/rocm plait-rocblas "HIP's memory and stream calls, for plait-rocblas")
 publish(plait_hipfort /plait/rocm plait-hip "hipfort's modules, for plait-rocblas")
+publish(plait_rocblas_amd /plait/amd "" "rocBLAS Level 1 on Plait, with ROCm's runtime" plait_rocblas)
+publish(plait_hipfort_amd /plait/amd plait-rocblas-amd "hipfort's modules, with ROCm's runtime")
 publish(plait_iclblas /plait/iclblas "" "iclBLAS Level 1 on Plait")
 publish(plait_neko "" "" "Neko's device math on Plait")
 if(NOT PLAIT_INSTALL)
@@ -68,7 +74,8 @@ endif()
 
 install(DIRECTORY include/plait/ ${built_headers}/plait/ DESTINATION ${headers})
 if(PLAIT_BUILD_DROP_INS)
-  install(DIRECTORY ${built_headers}/rocm ${built_headers}/iclblas DESTINATION ${headers})
+  install(DIRECTORY ${built_headers}/rocm ${built_headers}/amd ${built_headers}/iclblas
+          DESTINATION ${headers})
 endif()
 install(FILES ${built_headers}/plait.mod ${built_headers}/plait_mpi.mod
         DESTINATION ${headers}/fortran OPTIONAL)

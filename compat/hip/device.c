@@ -5,10 +5,12 @@
 #include <stdio.h>
 #include <unistd.h>
 
-hipError_t find_device(const struct driver **driver)
+/* Beside ROCm's runtime, some of a program's calls would go there and some here. */
+hipError_t find_device(const struct device **device)
 {
-    *driver = plait_rocblas_driver();
-    return unless(*driver, hipErrorNoDevice);
+    bool is_alone = !plait_rocblas_meets_rocm();
+    *device = is_alone ? plait_rocblas_device() : NULL;
+    return unless(*device, is_alone ? hipErrorNoDevice : hipErrorSharedObjectInitFailed);
 }
 
 hipError_t hipInit(unsigned int flags)
@@ -35,17 +37,18 @@ hipError_t hipGetDevice(int *deviceId)
 
 hipError_t hipSetDevice(int deviceId)
 {
-    const struct driver *driver;
-    hipError_t error = find_device(&driver);
+    const struct device *device;
+    hipError_t error = find_device(&device);
     return error ? error : unless(deviceId == 0, hipErrorInvalidDevice);
 }
 
 hipError_t hipGetDeviceProperties(hipDeviceProp_t *prop, int deviceId)
 {
-    hipError_t error = prop ? hipSetDevice(deviceId) : note(hipErrorInvalidValue);
-    if (error || !prop)
-        return error;
-    const plait_info *info = plait_rocblas_info();
+    const struct device *device;
+    hipError_t error = find_device(&device);
+    if (error || !prop || deviceId != 0)
+        return error ? error : note(prop ? hipErrorInvalidDevice : hipErrorInvalidValue);
+    const plait_info *info = device->info;
     bool is_host = info->memory == PLAIT_HOST;
     int64_t bytes =
         is_host ? sysconf(_SC_PHYS_PAGES) * sysconf(_SC_PAGESIZE) : info->max_alloc_bytes;
@@ -59,11 +62,46 @@ hipError_t hipGetDeviceProperties(hipDeviceProp_t *prop, int deviceId)
     return hipSuccess;
 }
 
+hipError_t hipDeviceGetName(char *name, int len, hipDevice_t device)
+{
+    hipDeviceProp_t properties;
+    hipError_t error = hipGetDeviceProperties(name && len > 0 ? &properties : NULL, device);
+    if (!error)
+        snprintf(name, (size_t)len, "%s", properties.name);
+    return error;
+}
+
+hipError_t hipMemGetInfo(size_t *free_bytes, size_t *total_bytes)
+{
+    hipDeviceProp_t properties;
+    hipError_t error = hipGetDeviceProperties(&properties, 0);
+    if (error)
+        return error;
+    size_t total = properties.totalGlobalMem, used = plait_rocblas_allocated();
+    if (free_bytes)
+        *free_bytes = used < total ? total - used : 0;
+    if (total_bytes)
+        *total_bytes = total;
+    return hipSuccess;
+}
+
+hipError_t hipRuntimeGetVersion(int *runtimeVersion)
+{
+    if (runtimeVersion)
+        *runtimeVersion = 6 * 10000000 + 4 * 100000;
+    return unless(runtimeVersion, hipErrorInvalidValue);
+}
+
+hipError_t hipDriverGetVersion(int *driverVersion)
+{
+    return hipRuntimeGetVersion(driverVersion);
+}
+
 hipError_t hipDeviceSynchronize(void)
 {
-    const struct driver *driver;
-    hipError_t error = find_device(&driver);
-    return error ? error : unless(driver->wait_all(), hipErrorUnknown);
+    const struct device *device;
+    hipError_t error = find_device(&device);
+    return error ? error : unless(plait_raw_wait_all(device->ctx) == PLAIT_OK, hipErrorUnknown);
 }
 
 /* The device may be shared with the rest of the process, so nothing is torn down. */

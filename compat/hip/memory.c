@@ -1,4 +1,4 @@
-/* Allocations, copies and fills. */
+/* Allocations. */
 #include "runtime.h"
 
 static hipError_t allocate(void **ptr, size_t size, bool on_host)
@@ -6,11 +6,12 @@ static hipError_t allocate(void **ptr, size_t size, bool on_host)
     if (!ptr)
         return note(hipErrorInvalidValue);
     *ptr = NULL;
-    hipError_t error = hipSetDevice(0);
+    const struct device *device;
+    hipError_t error = find_device(&device);
     if (error || size == 0)
         return error;
     if (size <= PTRDIFF_MAX)
-        *ptr = plait_rocblas_alloc(size, on_host);
+        *ptr = plait_rocblas_alloc(device, size, on_host);
     return unless(*ptr, hipErrorOutOfMemory);
 }
 
@@ -46,7 +47,10 @@ hipError_t hipHostMalloc(void **ptr, size_t size, unsigned int flags)
 
 hipError_t hipFree(void *ptr)
 {
-    return unless(!ptr || plait_rocblas_free(ptr), hipErrorInvalidValue);
+    if (plait_rocblas_free(ptr))
+        return hipSuccess;
+    return plait_rocblas_meets_rocm() ? note(hipErrorSharedObjectInitFailed)
+                                      : unless(!ptr, hipErrorInvalidValue);
 }
 
 hipError_t hipFreeAsync(void *ptr, hipStream_t stream)
@@ -57,64 +61,46 @@ hipError_t hipFreeAsync(void *ptr, hipStream_t stream)
 
 hipError_t hipHostFree(void *ptr)
 {
-    return rocblas_pointer_to_mode(ptr) == rocblas_pointer_mode_host ? hipFree(ptr)
-                                                                     : note(hipErrorInvalidValue);
+    bool on_device =
+        !plait_rocblas_meets_rocm() && rocblas_pointer_to_mode(ptr) == rocblas_pointer_mode_device;
+    return on_device ? note(hipErrorInvalidValue) : hipFree(ptr);
 }
 
-/* It waits, since HIP lets the caller reuse pageable memory as soon as it returns. */
-hipError_t hipMemcpyAsync(void *dst, const void *src, size_t sizeBytes, hipMemcpyKind kind,
-                          hipStream_t stream)
+hipError_t hipMallocHost(void **ptr, size_t size)
 {
-    const struct driver *driver;
-    hipError_t error = find_device(&driver);
-    if (error)
-        return error;
-    if ((unsigned)kind > hipMemcpyDefault)
-        return note(hipErrorInvalidMemcpyDirection);
-    if (sizeBytes == 0)
-        return hipSuccess;
-    if (!dst || !src || !driver->copy(dst, src, sizeBytes, stream))
-        return note(hipErrorInvalidValue);
-    return hipStreamSynchronize(stream);
+    return hipHostMalloc(ptr, size, hipHostMallocDefault);
 }
 
-hipError_t hipMemcpyWithStream(void *dst, const void *src, size_t sizeBytes, hipMemcpyKind kind,
-                               hipStream_t stream)
+hipError_t hipHostAlloc(void **ptr, size_t size, unsigned int flags)
 {
-    return hipMemcpyAsync(dst, src, sizeBytes, kind, stream);
+    return hipHostMalloc(ptr, size, flags);
 }
 
-hipError_t hipMemcpy(void *dst, const void *src, size_t sizeBytes, hipMemcpyKind kind)
+hipError_t hipFreeHost(void *ptr)
 {
-    return hipMemcpyAsync(dst, src, sizeBytes, kind, NULL);
+    return hipHostFree(ptr);
 }
 
-hipError_t hipMemcpyHtoD(hipDeviceptr_t dst, const void *src, size_t sizeBytes)
+static hipError_t take_hint(bool is_valid)
 {
-    return hipMemcpy(dst, src, sizeBytes, hipMemcpyHostToDevice);
+    hipError_t error = hipSetDevice(0);
+    return error ? error : unless(is_valid, hipErrorInvalidValue);
 }
 
-hipError_t hipMemcpyDtoH(void *dst, hipDeviceptr_t src, size_t sizeBytes)
+/* Other flags would map the memory for the device. */
+hipError_t hipHostRegister(void *hostPtr, size_t sizeBytes, unsigned int flags)
 {
-    return hipMemcpy(dst, src, sizeBytes, hipMemcpyDeviceToHost);
+    return take_hint(hostPtr && sizeBytes > 0 && flags <= hipHostRegisterPortable);
 }
 
-hipError_t hipMemcpyDtoD(hipDeviceptr_t dst, hipDeviceptr_t src, size_t sizeBytes)
+hipError_t hipHostUnregister(void *hostPtr)
 {
-    return hipMemcpy(dst, src, sizeBytes, hipMemcpyDeviceToDevice);
+    return take_hint(hostPtr);
 }
 
-hipError_t hipMemsetAsync(void *dst, int value, size_t sizeBytes, hipStream_t stream)
+hipError_t hipMemPrefetchAsync(const void *dev_ptr, size_t count, int device, hipStream_t stream)
 {
-    const struct driver *driver;
-    hipError_t error = find_device(&driver);
-    if (error || sizeBytes == 0)
-        return error;
-    return unless(dst && driver->fill(dst, (unsigned char)value, sizeBytes, stream),
-                  hipErrorInvalidValue);
-}
-
-hipError_t hipMemset(void *dst, int value, size_t sizeBytes)
-{
-    return hipMemsetAsync(dst, value, sizeBytes, NULL);
+    (void)stream;
+    return device == 0 || device == hipCpuDeviceId ? take_hint(dev_ptr && count > 0)
+                                                   : note(hipErrorInvalidDevice);
 }

@@ -3,7 +3,7 @@
 #ifndef HIP_STAND_IN_RUNTIME_H
 #define HIP_STAND_IN_RUNTIME_H
 
-#include "driver.h"
+#include "device.h"
 
 #include <hip/hip_runtime_api.h>
 
@@ -19,7 +19,7 @@ static inline hipError_t unless(bool ok, hipError_t error)
 }
 
 /* Opens the device on first use. An error is noted. */
-hipError_t find_device(const struct driver **driver);
+hipError_t find_device(const struct device **device);
 
 #pragma GCC visibility pop
 

@@ -6,11 +6,14 @@
 
 hipError_t hipStreamCreate(hipStream_t *stream)
 {
-    const struct driver *driver;
-    hipError_t error = find_device(&driver);
-    return error     ? error
-           : !stream ? note(hipErrorInvalidValue)
-                     : unless(driver->create_stream(stream), hipErrorUnknown);
+    const struct device *device;
+    hipError_t error = find_device(&device);
+    if (error || !stream)
+        return error ? error : note(hipErrorInvalidValue);
+    void *queue = NULL;
+    if (plait_raw_create_queue(device->ctx, &queue) == PLAIT_OK)
+        *stream = queue;
+    return unless(queue, hipErrorUnknown);
 }
 
 /* A stream that is ordered with the default one serves for one that need not be. */
@@ -21,18 +24,19 @@ hipError_t hipStreamCreateWithFlags(hipStream_t *stream, unsigned int flags)
 
 hipError_t hipStreamDestroy(hipStream_t stream)
 {
-    const struct driver *driver;
-    hipError_t error = find_device(&driver);
-    return error     ? error
-           : !stream ? note(hipErrorInvalidHandle)
-                     : unless(driver->destroy_stream(stream), hipErrorUnknown);
+    const struct device *device;
+    hipError_t error = find_device(&device);
+    return error ? error
+           : !stream
+               ? note(hipErrorInvalidHandle)
+               : unless(plait_raw_destroy_queue(device->ctx, stream) == PLAIT_OK, hipErrorUnknown);
 }
 
 hipError_t hipStreamSynchronize(hipStream_t stream)
 {
-    const struct driver *driver;
-    hipError_t error = find_device(&driver);
-    return error ? error : unless(driver->wait(stream), hipErrorUnknown);
+    const struct device *device;
+    hipError_t error = find_device(&device);
+    return error ? error : unless(plait_raw_wait(device->ctx, stream) == PLAIT_OK, hipErrorUnknown);
 }
 
 hipError_t hipStreamQuery(hipStream_t stream)

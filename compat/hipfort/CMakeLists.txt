@@ -30,3 +30,18 @@ target_compile_options(plait_hipfort PRIVATE
 target_link_libraries(plait_hipfort PUBLIC plait_hip)
 set_target_properties(plait_hipfort PROPERTIES
                       Fortran_MODULE_DIRECTORY ${PROJECT_BINARY_DIR}/include/rocm)
+
+# The same code and modules, for a program that takes the HIP calls from ROCm's own runtime.
+add_library(plait_hipfort_amd STATIC $<TARGET_OBJECTS:plait_hipfort>)
+add_dependencies(plait_hipfort_amd plait_hipfort)
+target_link_libraries(plait_hipfort_amd PUBLIC plait_rocblas_amd)
+set_target_properties(plait_hipfort_amd PROPERTIES LINKER_LANGUAGE Fortran)
+set(modules)
+foreach(source ${sources})
+    file(STRINGS ${source} lines REGEX "^module [a-z_]+$")
+    list(TRANSFORM lines REPLACE "module (.+)" "${PROJECT_BINARY_DIR}/include/rocm/\\1.mod")
+    list(APPEND modules ${lines})
+endforeach()
+add_custom_command(TARGET plait_hipfort_amd POST_BUILD
+                   COMMAND ${CMAKE_COMMAND} -E copy ${modules} ${PROJECT_BINARY_DIR}/include/amd
+                   VERBATIM)

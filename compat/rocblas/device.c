@@ -1,126 +1,103 @@
-/* Opens the device, and keeps the list of its allocations. */
-#include "driver.h"
+/* Chooses the device. It is one for the process, unless that follows ROCm's runtime, in which each
+ * thread has a current one. */
+#include "device.h"
 
-#include <dlfcn.h>
+#include <link.h>
 #include <pthread.h>
-#include <search.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
-static plait_context *root; /* never runs a kernel: it keeps the native context and queue alive */
-static const plait_info *info; /* asked for once: a context serves one thread at a time */
-static const struct driver *_Atomic driver;
-static void *allocations; /* a tree of struct range */
+static struct device *_Atomic devices; /* the first to be opened decides the kind of all */
 
-bool rb_bind(const char *library, const char *const *names, void *functions)
+static int is_rocm(struct dl_phdr_info *library, size_t size, void *unused)
 {
-    /* As in Plait itself, the process's own copy comes first. */
-    void *source = dlsym(RTLD_DEFAULT, names[0]) ? RTLD_DEFAULT : dlopen(library, RTLD_NOW);
-    for (void **slot = functions; *names; names++, slot++) {
-        *slot = dlsym(source, *names);
-        if (!*slot)
-            return false;
+    (void)size, (void)unused;
+    const char *slash = strrchr(library->dlpi_name, '/'), stem[] = "libamdhip64";
+    return strncmp(slash ? slash + 1 : library->dlpi_name, stem, strlen(stem)) == 0;
+}
+
+static const char *wanted(void)
+{
+    const char *name = getenv("PLAIT_DEVICE");
+    return name ? name : "";
+}
+
+bool plait_rocblas_meets_rocm(void)
+{
+    const char *name = wanted();
+    return strcmp(name, "hip") == 0 || strncmp(name, "hip:", 4) == 0 ||
+           dl_iterate_phdr(is_rocm, NULL);
+}
+
+/* The CPU could not read the pointers of a program that has the real runtime. */
+static bool follows_rocm(const struct device *known)
+{
+    if (known)
+        return known->hip_index >= 0;
+    const char *name = wanted();
+    return *name ? strcmp(name, "hip") == 0 : dl_iterate_phdr(is_rocm, NULL);
+}
+
+static plait_status open_context(int hip_index, plait_context **ctx)
+{
+    char name[16];
+    snprintf(name, sizeof name, "hip:%d", hip_index);
+    return plait_open(hip_index < 0 ? NULL : name, ctx);
+}
+
+plait_status rb_open_beside(const struct device *device, plait_context **ctx)
+{
+    return device->info->memory == PLAIT_CL_MEM ? plait_open_opencl(device->info->native_queue, ctx)
+                                                : open_context(device->hip_index, ctx);
+}
+
+static struct device *add_device(int hip_index)
+{
+    struct device *device = calloc(1, sizeof *device);
+    if (!device)
+        return NULL;
+    if (open_context(hip_index, &device->ctx) != PLAIT_OK ||
+        !(device->info = plait_get_info(device->ctx))->has_pointers) {
+        plait_close(device->ctx);
+        free(device);
+        return NULL;
     }
-    return true;
+    device->hip_index = hip_index;
+    device->next = devices;
+    return devices = device;
 }
 
-static void open_device(void)
+static struct device *find_device(bool may_add)
 {
-    if (plait_open(NULL, &root) != PLAIT_OK)
-        return;
-    info = plait_get_info(root);
-    const struct driver *found = strcmp(info->backend, "opencl") == 0 ? &rb_opencl_driver
-                                 : strcmp(info->backend, "cuda") == 0 ? &rb_cuda_driver
-                                                                      : &rb_cpu_driver;
-    if (info->has_pointers && found->load(info))
-        driver = found;
-    else
-        plait_close(root);
+    struct device *device = devices;
+    int hip_index = -1;
+    if (follows_rocm(device) && plait_raw_current_device("hip", &hip_index) != PLAIT_OK)
+        return NULL;
+    while (device && device->hip_index != hip_index)
+        device = device->next;
+    return device || !may_add ? device : add_device(hip_index);
 }
 
-const struct driver *plait_rocblas_driver(void)
+const struct device *plait_rocblas_device(void)
 {
-    if (!driver) {
+    const struct device *device = find_device(false);
+    if (!device) {
         pthread_mutex_lock(&lock);
-        if (!driver)
-            open_device();
+        device = find_device(true);
         pthread_mutex_unlock(&lock);
     }
-    return driver;
+    return device;
 }
 
 const plait_info *plait_rocblas_info(void)
 {
-    return plait_rocblas_driver() ? info : NULL;
+    const struct device *device = plait_rocblas_device();
+    return device ? device->info : NULL;
 }
 
 void rocblas_initialize(void)
 {
-    plait_rocblas_driver();
-}
-
-struct range {
-    uintptr_t first, last;
-    const struct driver *owner;
-    bool on_host;
-};
-
-/* Ranges that overlap are equal, so a search finds the one that holds an address. */
-static int compare(const void *left, const void *right)
-{
-    const struct range *a = left, *b = right;
-    return a->last < b->first ? -1 : a->first > b->last;
-}
-
-static struct range *find(const void *address)
-{
-    struct range key = {.first = (uintptr_t)address, .last = (uintptr_t)address};
-    struct range **node = tfind(&key, &allocations, compare);
-    return node ? *node : NULL;
-}
-
-void *plait_rocblas_alloc(size_t size, bool on_host)
-{
-    const struct driver *owner = on_host ? &rb_cpu_driver : driver;
-    struct range *range = malloc(sizeof *range);
-    void *memory = range ? owner->alloc(size) : NULL;
-    if (memory) {
-        *range = (struct range){(uintptr_t)memory, (uintptr_t)memory + size - 1, owner, on_host};
-        pthread_mutex_lock(&lock);
-        bool listed = tsearch(range, &allocations, compare) != NULL;
-        pthread_mutex_unlock(&lock);
-        if (listed)
-            return memory; // NOLINT(clang-analyzer-unix.Malloc): the tree keeps the range
-        owner->free(memory);
-    }
-    free(range);
-    return NULL;
-}
-
-bool plait_rocblas_free(void *memory)
-{
-    pthread_mutex_lock(&lock);
-    struct range *range = find(memory);
-    bool known = range && range->first == (uintptr_t)memory;
-    if (known)
-        tdelete(range, &allocations, compare);
-    pthread_mutex_unlock(&lock);
-    if (known) {
-        driver->wait_all();
-        range->owner->free(memory);
-        free(range);
-    }
-    return known;
-}
-
-rocblas_pointer_mode rocblas_pointer_to_mode(void *ptr)
-{
-    pthread_mutex_lock(&lock);
-    const struct range *range = find(ptr);
-    bool on_device = range && !range->on_host;
-    pthread_mutex_unlock(&lock);
-    if (!on_device && plait_rocblas_driver() && driver->owns)
-        on_device = driver->owns(ptr);
-    return on_device ? rocblas_pointer_mode_device : rocblas_pointer_mode_host;
+    plait_rocblas_device();
 }

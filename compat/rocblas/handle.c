@@ -67,20 +67,19 @@ rocblas_status rocblas_create_handle(rocblas_handle *handle)
 {
     if (!handle)
         return rocblas_status_invalid_handle;
-    const plait_info *info = plait_rocblas_info();
-    if (!info)
+    const struct device *device = plait_rocblas_device();
+    if (!device)
         return rocblas_status_internal_error;
     rocblas_handle made = malloc(sizeof *made);
     if (!made)
         return rocblas_status_memory_error;
     *made = (struct _rocblas_handle){
-        .device.memory = info->memory == PLAIT_HOST ? PLAIT_HOST : PLAIT_DEVICE_POINTER,
+        .device.memory = device->info->memory == PLAIT_HOST ? PLAIT_HOST : PLAIT_DEVICE_POINTER,
         .host.memory = PLAIT_HOST,
+        .default_queue = device->info->native_queue,
         .atomics_mode = rocblas_atomics_allowed,
     };
-    plait_status status = info->memory == PLAIT_CL_MEM
-                              ? plait_open_opencl(info->native_queue, &made->device.ctx)
-                              : plait_open(NULL, &made->device.ctx);
+    plait_status status = rb_open_beside(device, &made->device.ctx);
     if (status == PLAIT_OK)
         status = plait_open("cpu", &made->host.ctx);
     if (status == PLAIT_OK)
@@ -141,7 +140,7 @@ rocblas_status rocblas_set_stream(rocblas_handle handle, hipStream_t stream)
 {
     if (!handle)
         return rocblas_status_invalid_handle;
-    void *queue = stream ? stream : plait_rocblas_info()->native_queue;
+    void *queue = stream ? stream : handle->default_queue;
     plait_status status =
         handle->device.memory == PLAIT_HOST ? PLAIT_OK : plait_set_queue(handle->device.ctx, queue);
     if (status == PLAIT_OK)

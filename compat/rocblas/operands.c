@@ -98,10 +98,9 @@ rocblas_status zero_results(const struct call *call, struct operand result)
         return rocblas_status_not_implemented;
     if (__builtin_mul_overflow(size, call->batch_count, &size))
         return rocblas_status_invalid_pointer;
-    const struct driver *driver = in_host_mode(call) ? &rb_cpu_driver : plait_rocblas_driver();
-    return driver->fill((void *)result.data, 0, size, call->handle->stream)
-               ? rocblas_status_success
-               : rocblas_status_internal_error;
+    rocblas_handle handle = call->handle;
+    const struct engine *engine = in_host_mode(call) ? &handle->host : &handle->device;
+    return rb_status(plait_raw_fill(engine->ctx, handle->stream, (void *)result.data, 0, size));
 }
 
 const plait_kernel *builtin(kernel_slot *slot, const char *name)

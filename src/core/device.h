@@ -61,6 +61,7 @@ struct pl_backend {
     bool has_numbers;    /* its devices are named as in "opencl:1" */
     bool wide_passes;    /* it has the registers for PL_MAX_WIDTH members of a list in one pass */
     bool in_host_memory; /* its vectors are */
+    const struct pl_raw *raw; /* core/raw.h */
     plait_status (*count)(int *count);
     /* Opens device `index`, or adopts `queue` if that is not NULL. */
     plait_status (*open)(int index, void *queue, void **device);

@@ -138,9 +138,12 @@ static plait_status collect(void *device, void *mailbox, bool wait, const void *
     return PLAIT_OK;
 }
 
+extern const struct pl_raw pl_cpu_raw;
+
 const struct pl_backend pl_cpu_backend = {
     .name = "cpu",
     .in_host_memory = true,
+    .raw = &pl_cpu_raw,
     .count = count_devices,
     .open = open_device,
     .close = close_device,

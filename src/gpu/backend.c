@@ -266,12 +266,14 @@ static plait_status open_hip(int index, void *queue, void **device)
     .free_mailbox = free_mailbox, .post = post, .collect = collect, .plan = make_plan, \
     .drop = drop_plan, .run = pl_gpu_run
 
+extern const struct pl_raw pl_opencl_raw, pl_cuda_raw, pl_hip_raw;
+
 const struct pl_backend pl_opencl_backend = {"opencl", .count = count_opencl, .open = open_opencl,
-                                             SHARED_ENTRIES};
+                                             .raw = &pl_opencl_raw, SHARED_ENTRIES};
 const struct pl_backend pl_cuda_backend = {"cuda", .count = count_cuda, .open = open_cuda,
-                                           SHARED_ENTRIES};
+                                           .raw = &pl_cuda_raw, SHARED_ENTRIES};
 const struct pl_backend pl_hip_backend = {"hip", .count = count_hip, .open = open_hip,
-                                          SHARED_ENTRIES};
+                                          .raw = &pl_hip_raw, SHARED_ENTRIES};
 
 plait_status plait_open_opencl(void *queue, plait_context **ctx)
 {

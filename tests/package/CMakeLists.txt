@@ -33,6 +33,11 @@ foreach(name fortran mpi mpi_fortran blas rocblas hip hipfort iclblas neko)
     list(APPEND libraries $<TARGET_FILE:plait_${name}>)
   endif()
 endforeach()
+foreach(name rocblas_amd hipfort_amd)
+  if(TARGET plait_${name})
+    list(APPEND components ${name})
+  endif()
+endforeach()
 list(FILTER libraries EXCLUDE REGEX hipfort) # it is static
 add_suite(exports cpu "" ${CMAKE_CURRENT_SOURCE_DIR}/exports ${CMAKE_NM} $<TARGET_FILE:plait>
           ${libraries})

@@ -59,6 +59,7 @@ static plait_status attach(struct stream_device *device)
         status = CU_CALL(cuDevicePrimaryCtxRetain, &primary, device->id);
     if (status == PLAIT_OK)
         device->base.info.native_context = primary;
+    device->device_memory_type = CU_MEMORYTYPE_DEVICE;
     snprintf(device->isa, sizeof device->isa, "sm_%d", 10 * major + minor);
     return status;
 }

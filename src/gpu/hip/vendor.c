@@ -56,6 +56,8 @@ static plait_status attach(struct stream_device *device)
     plait_status status = HIP_CALL(hipGetDeviceProperties, &properties, device->index);
     if (status != PLAIT_OK)
         return status;
+    bool is_5 = device->version < 6 * HIP_MAJOR_VERSION;
+    device->device_memory_type = is_5 ? HIP_DEVICE_MEMORY_IN_5 : HIP_DEVICE_MEMORY;
     const char *target = properties.gcnArchName;
     snprintf(device->isa, sizeof device->isa, "%.*s", (int)strcspn(target, ":"), target);
     return pl_find_hiprtc(runtime, device->version, target, &device->compiler);
@@ -76,6 +78,11 @@ static void leave(int previous)
         hip.hipSetDevice(previous);
 }
 
+static plait_status current_device(int *index)
+{
+    return HIP_CALL(hipGetDevice, index);
+}
+
 /* Asked for the type of an address that it does not know, HIP reads from it. So that comes second.
  * HIP writes only the low 32 bits of a size, which can only make the range shorter. */
 static struct stream_range inspect(struct stream_device *device, void *address)
@@ -90,8 +97,7 @@ static struct stream_range inspect(struct stream_device *device, void *address)
 
     unsigned kind[] = {GPU_POINTER_TYPE, GPU_POINTER_MANAGED}, type = 0, managed = 0;
     api.pointer_attributes(2, kind, (void *[]){&type, &managed}, address);
-    bool is_5 = device->version < 6 * HIP_MAJOR_VERSION;
-    bool foreign = type == (is_5 ? HIP_DEVICE_MEMORY_IN_5 : HIP_DEVICE_MEMORY) && !managed;
+    bool foreign = type == device->device_memory_type && !managed;
     return (struct stream_range){foreign ? STREAM_FOREIGN : STREAM_USABLE, start + size};
 }
 
@@ -117,6 +123,7 @@ const struct stream_vendor pl_hip_vendor = {
     .attach = attach,
     .enter = enter,
     .leave = leave,
+    .current_device = current_device,
     .inspect = inspect,
     .copy = copy,
 };

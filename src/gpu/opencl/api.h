@@ -138,6 +138,10 @@ typedef uint64_t cl_ulong;
 
 /* From OpenCL 2.0, so a loader may lack them. */
 #define OPENCL_SVM_FUNCTIONS(X) \
+    X(void *, clSVMAlloc, cl_context, cl_ulong, size_t, cl_uint) \
+    X(void, clSVMFree, cl_context, void *) \
+    X(cl_int, clEnqueueSVMMemFill, cl_command_queue, void *, const void *, size_t, size_t, \
+      OPENCL_EVENTS) \
     X(cl_int, clSetKernelArgSVMPointer, cl_kernel, cl_uint, const void *) \
     X(cl_int, clSetKernelExecInfo, cl_kernel, cl_uint, size_t, const void *) \
     X(cl_int, clEnqueueSVMMemcpy, cl_command_queue, cl_uint, void *, const void *, size_t, \

@@ -21,9 +21,10 @@ struct stream_device {
     const struct stream_vendor *vendor;
     const struct stream_api *api;
     int index, id, version;
-    bool reaches_pageable; /* kernels can use any memory of the process */
-    gpu_stream stream;     /* the caller's, who may destroy it before closing; NULL if legacy */
-    gpu_stream side;       /* ours, for work that must stay out of a graph */
+    unsigned device_memory_type; /* what GPU_POINTER_TYPE gives for a GPU's own memory */
+    bool reaches_pageable;       /* kernels can use any memory of the process */
+    gpu_stream stream; /* the caller's, who may destroy it before closing; NULL if legacy */
+    gpu_stream side;   /* ours, for work that must stay out of a graph */
     struct stream_scope scope;
 
     /* Work may be under way: on `stream`, as `thread` knows it, or on a stream that was left. */
@@ -66,6 +67,8 @@ struct stream_vendor {
      * fails, so does the next call, with the cause. */
     int (*enter)(struct stream_device *device);
     void (*leave)(int previous);
+    /* The thread's current device, where the runtime keeps one by its number. Else NULL. */
+    plait_status (*current_device)(int *index);
     /* Needs no `enter`, and makes one call for the device's own memory. */
     struct stream_range (*inspect)(struct stream_device *device, void *address);
     /* Queues a copy between any two kinds of memory. */

@@ -17,6 +17,18 @@ static void test_device(void)
     CHECK(device.multiProcessorCount > 0 && device.totalGlobalMem > 0);
     CHECK(hipGetDeviceProperties(&device, 1) == hipErrorInvalidDevice);
     CHECK(hipGetDeviceProperties(NULL, 0) == hipErrorInvalidValue);
+
+    char name[4];
+    CHECK(!hipDeviceGetName(name, 4, 0) && strlen(name) == 3 && !strncmp(name, info->name, 3));
+    CHECK(hipDeviceGetName(name, 0, 0) == hipErrorInvalidValue);
+    CHECK(!hipRuntimeGetVersion(&number) && number / 100000 == 604);
+    CHECK(hipDriverGetVersion(NULL) == hipErrorInvalidValue);
+
+    size_t before = 0, during = 0, after = 0, total = 0;
+    void *p = NULL;
+    CHECK(!hipMemGetInfo(&before, &total) && before < total);
+    CHECK(!hipMalloc(&p, 1000) && !hipMemGetInfo(&during, NULL) && during == before - 1000);
+    CHECK(!hipFree(p) && !hipMemGetInfo(&after, &total) && after == before);
 }
 
 static void test_last_error(void)
@@ -52,9 +64,29 @@ static void test_memory(char *d)
     CHECK(!strcmp(text, "xyxyabbbx"));
 }
 
+static void test_other_copies(char *d)
+{
+    char text[] = ".........";
+    CHECK(!hipMemcpyHtoDAsync(d, "abcdef", 6, NULL) && !hipMemcpyDtoDAsync(d + 6, d, 2, NULL));
+    CHECK(!hipMemcpy2D(text, 3, d + 2, 4, 2, 2, hipMemcpyDeviceToHost));
+    CHECK(!hipMemcpy2DAsync(d, 2, "XY", 1, 1, 2, hipMemcpyDefault, NULL));
+    CHECK(!hipMemcpyDtoHAsync(text + 6, d, 3, NULL) && !strcmp(text, "cd.ab.XbY"));
+    CHECK(hipMemcpy2D(text, 1, d, 4, 2, 2, hipMemcpyDefault) == hipErrorInvalidPitchValue);
+    CHECK(hipMemcpy2D(text, SIZE_MAX, d, 4, 2, 2, hipMemcpyDefault) == hipErrorInvalidValue);
+
+    CHECK(!hipHostRegister(text, 9, hipHostRegisterDefault) && !hipHostUnregister(text));
+    CHECK(hipHostRegister(text, 9, 2) == hipErrorInvalidValue);
+    CHECK(hipHostUnregister(NULL) == hipErrorInvalidValue);
+    CHECK(!hipMemPrefetchAsync(d, 8, hipCpuDeviceId, NULL));
+    CHECK(hipMemPrefetchAsync(d, 8, 1, NULL) == hipErrorInvalidDevice);
+}
+
 static void test_other_memory(char *d)
 {
     char *p = NULL;
+    CHECK(!hipMallocHost((void **)&p, 4) && !hipMemcpy(p, d, 4, hipMemcpyDefault) &&
+          !hipFreeHost(p));
+    CHECK(!hipHostAlloc((void **)&p, 4, 0) && !hipFreeHost(p) && hipFreeHost(d));
     if (CHECK(!hipHostMalloc((void **)&p, 4, hipHostMallocPortable) && p)) {
         memcpy(p, "abc", 4);
         CHECK(!hipMemcpyAsync(d, p, 2, hipMemcpyHostToDevice, NULL));
@@ -105,6 +137,7 @@ void test_runtime(char *d)
     test_device();
     test_last_error();
     test_memory(d);
+    test_other_copies(d);
     test_other_memory(d);
     test_events(d);
 }

@@ -55,7 +55,8 @@ void mock_fail(const char *format, ...)
 
 __attribute__((destructor)) static void check_at_exit(void)
 {
-    REQUIRE(mock_gpu.live == 0, "%ld resources were leaked", mock_gpu.live);
+    REQUIRE(mock_gpu.live == 0 || mock_setting("MOCK_GPU_LEFT_OPEN", 0),
+            "%ld resources were leaked", mock_gpu.live);
     REQUIRE(depth == 0, "a context was left pushed");
 }
 

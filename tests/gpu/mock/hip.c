@@ -92,6 +92,8 @@ hipError_t hipGetDeviceProperties(hipDeviceProp_t *prop, int deviceId)
 {
     *prop = (hipDeviceProp_t){.warpSize = mock_hip_number(mock_hip_target()) < 0x1000 ? 64 : 32};
     snprintf(prop->gcnArchName, sizeof prop->gcnArchName, "%s", mock_hip_target());
+    cuDeviceGetAttribute(&prop->multiProcessorCount, CU_DEVICE_ATTRIBUTE_MULTIPROCESSOR_COUNT,
+                         deviceId);
     return done(cuDeviceGetName(prop->name, sizeof prop->name, deviceId));
 }
 
@@ -123,6 +125,15 @@ AS(hipEventRecord(hipEvent_t event, hipStream_t stream),
    cuEventRecord((CUevent)event, (CUstream)stream))
 AS(hipEventQuery(hipEvent_t event), cuEventQuery((CUevent)event))
 AS(hipEventSynchronize(hipEvent_t event), cuEventSynchronize((CUevent)event))
+
+/* The mock has no clock. */
+hipError_t hipEventElapsedTime(float *ms, hipEvent_t start, hipEvent_t stop)
+{
+    mock_use(start);
+    mock_use(stop);
+    *ms = 0;
+    return done(CUDA_SUCCESS);
+}
 
 AS(hipThreadExchangeStreamCaptureMode(hipStreamCaptureMode *mode),
    cuThreadExchangeStreamCaptureMode((CUstreamCaptureMode *)mode))

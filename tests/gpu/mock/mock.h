@@ -13,7 +13,8 @@
  *
  * Variables: MOCK_CUDA_VERSION (13000), MOCK_CUDA_ARCH (90) and MOCK_HIP_ARCH (gfx90a, with waves
  * of 64; gfx1100 has 32) describe the driver and the GPU. With MOCK_GPU_PAGEABLE=1 kernels reach
- * all of the host's memory. MOCK_GPU_PREFIX is a line put before each source. */
+ * all of the host's memory. MOCK_GPU_PREFIX is a line put before each source. MOCK_GPU_LEFT_OPEN=1
+ * is for programs that keep a context until they end. */
 #ifndef MOCK_H
 #define MOCK_H
 

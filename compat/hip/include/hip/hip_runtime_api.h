@@ -26,12 +26,15 @@ extern "C" {
 typedef struct ihipStream_t *hipStream_t;
 typedef struct ihipEvent_t *hipEvent_t;
 typedef void *hipDeviceptr_t;
+typedef int hipDevice_t;
 
 typedef enum hipError_t {
     hipSuccess = 0,
     hipErrorInvalidValue = 1,
     hipErrorOutOfMemory = 2,
     hipErrorMemoryAllocation = 2,
+    hipErrorNotInitialized = 3,
+    hipErrorInvalidPitchValue = 12,
     hipErrorInvalidDevicePointer = 17,
     hipErrorInvalidMemcpyDirection = 21,
     hipErrorNoDevice = 100,
@@ -61,6 +64,9 @@ typedef enum hipMemcpyKind {
 #define hipHostMallocPortable 1
 #define hipHostMallocMapped 2
 #define hipHostMallocWriteCombined 4
+#define hipHostRegisterDefault 0
+#define hipHostRegisterPortable 1
+#define hipCpuDeviceId (-1)
 #define hipMemAttachGlobal 1
 #define hipMemAttachHost 2
 
@@ -83,6 +89,12 @@ hipError_t hipGetDeviceCount(int *count);
 hipError_t hipGetDevice(int *deviceId);
 hipError_t hipSetDevice(int deviceId);
 hipError_t hipGetDeviceProperties(hipDeviceProp_t *prop, int deviceId);
+hipError_t hipDeviceGetName(char *name, int len, hipDevice_t device);
+/* All is free that hipMalloc has not given out. */
+hipError_t hipMemGetInfo(size_t *free_bytes, size_t *total_bytes);
+/* That of HIP 6.4, which goes with rocBLAS 4.4. */
+hipError_t hipRuntimeGetVersion(int *runtimeVersion);
+hipError_t hipDriverGetVersion(int *driverVersion);
 hipError_t hipDeviceSynchronize(void);
 hipError_t hipDeviceReset(void);
 
@@ -95,6 +107,15 @@ hipError_t hipHostMalloc(void **ptr, size_t size,
 hipError_t hipFree(void *ptr);
 hipError_t hipFreeAsync(void *ptr, hipStream_t stream);
 hipError_t hipHostFree(void *ptr);
+hipError_t hipMallocHost(void **ptr, size_t size);
+hipError_t hipHostAlloc(void **ptr, size_t size, unsigned int flags);
+hipError_t hipFreeHost(void *ptr);
+
+/* Hints, which are checked and change nothing. */
+hipError_t hipHostRegister(void *hostPtr, size_t sizeBytes, unsigned int flags);
+hipError_t hipHostUnregister(void *hostPtr);
+hipError_t hipMemPrefetchAsync(const void *dev_ptr, size_t count, int device,
+                               hipStream_t stream PLAIT_HIP_DEFAULT(NULL));
 
 hipError_t hipMemcpy(void *dst, const void *src, size_t sizeBytes, hipMemcpyKind kind);
 hipError_t hipMemcpyAsync(void *dst, const void *src, size_t sizeBytes, hipMemcpyKind kind,
@@ -104,6 +125,16 @@ hipError_t hipMemcpyWithStream(void *dst, const void *src, size_t sizeBytes, hip
 hipError_t hipMemcpyHtoD(hipDeviceptr_t dst, const void *src, size_t sizeBytes);
 hipError_t hipMemcpyDtoH(void *dst, hipDeviceptr_t src, size_t sizeBytes);
 hipError_t hipMemcpyDtoD(hipDeviceptr_t dst, hipDeviceptr_t src, size_t sizeBytes);
+hipError_t hipMemcpyHtoDAsync(hipDeviceptr_t dst, const void *src, size_t sizeBytes,
+                              hipStream_t stream);
+hipError_t hipMemcpyDtoHAsync(void *dst, hipDeviceptr_t src, size_t sizeBytes, hipStream_t stream);
+hipError_t hipMemcpyDtoDAsync(hipDeviceptr_t dst, hipDeviceptr_t src, size_t sizeBytes,
+                              hipStream_t stream);
+hipError_t hipMemcpy2D(void *dst, size_t dpitch, const void *src, size_t spitch, size_t width,
+                       size_t height, hipMemcpyKind kind);
+hipError_t hipMemcpy2DAsync(void *dst, size_t dpitch, const void *src, size_t spitch, size_t width,
+                            size_t height, hipMemcpyKind kind,
+                            hipStream_t stream PLAIT_HIP_DEFAULT(NULL));
 hipError_t hipMemset(void *dst, int value, size_t sizeBytes);
 hipError_t hipMemsetAsync(void *dst, int value, size_t sizeBytes,
                           hipStream_t stream PLAIT_HIP_DEFAULT(NULL));
