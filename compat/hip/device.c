@@ -10,7 +10,11 @@ hipError_t find_device(const struct device **device)
 {
     bool is_alone = !plait_rocblas_meets_rocm();
     *device = is_alone ? plait_rocblas_device() : NULL;
-    return unless(*device, is_alone ? hipErrorNoDevice : hipErrorSharedObjectInitFailed);
+    if (*device)
+        return hipSuccess;
+    hipError_t error = is_alone ? hipErrorNoDevice : hipErrorSharedObjectInitFailed;
+    note(error);
+    return error;
 }
 
 hipError_t hipInit(unsigned int flags)

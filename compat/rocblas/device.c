@@ -66,7 +66,8 @@ static struct device *add_device(int hip_index)
     }
     device->hip_index = hip_index;
     device->next = devices;
-    return devices = device;
+    devices = device;
+    return device;
 }
 
 static struct device *find_device(bool may_add)
