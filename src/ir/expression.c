@@ -150,9 +150,11 @@ static int binary(struct lowering *l, const struct pl_expr *e)
     if (op == '+' || op == '-')
         return add(l, e);
 
-    if (compares(e) && compares(e->args[0]))
+    if (compares(e) && compares(e->args[0])) {
+        pl_lower_value(l, e->args[0]); /* its own errors come first */
         REJECT(l, e, PL_MALFORMED,
                "a condition is not a number, so comparisons do not chain; write 'a < b and b < c'");
+    }
     bool logical = strchr("ao&|", op), ordered = op == '<' || op == '>';
     int args[2];
     for (int i = 0; i < 2; i++)

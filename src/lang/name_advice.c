@@ -89,6 +89,10 @@ static const struct form functions[] = {
     {"asum dasum norm1", "sum(abs(x))"},
     {"fsum nansum", "sum(x)"},
     {"mean average avg", "sum(x) / n"},
+    {"std", "norm(x - m) / sqrt(n), with the mean m from an earlier kernel"},
+    {"var", "sum(abs2(x - m)) / n, with the mean m from an earlier kernel"},
+    {"cumsum cumprod sort argsort median roll cshift diff rand random randn random_number",
+     "that outside Plait, and pass the vector in: a formula sees one element at a time"},
     {"rms", "norm(x) / sqrt(n)"},
     {"count_nonzero", "count(x != 0)"},
     {"prod product", "exp(sum(log(x))), if x is positive"},
@@ -103,6 +107,7 @@ static const struct form values[] = {
     {"infinity huge_val huge_valf", "inf"},
     {"nan", "0 / 0, or isnan(x) to test for one"},
     {"true false", "a condition such as 'x > 0', or the number 1 or 0"},
+    {"static_cast", "the value alone: no number needs converting"},
     {"_complex_i", "complex(0, 1)"},
     {"dbl_epsilon flt_epsilon dbl_max flt_max dbl_min flt_min",
      "the number, or pass it as a scalar: a formula has no types"}};
@@ -324,6 +329,10 @@ struct pl_word pl_index_advice(const struct pl_formula *formula, const struct pl
         return pl_word("; write it alone, or declare it with a length, as in %s[3]", p->name);
     if (is_name)
         return pl_word("; a formula is about one element, so write %s alone", p->name);
+    if (index->kind == EXPR_NUMBER)
+        return pl_word("; pass one element as a scalar, with plait_at");
+    if (index->kind == EXPR_BINARY && !strchr("+-*/", *index->token.at))
+        return pl_word("; there are no masks: write 'c ? a : b', as in sum(x > 0 ? x : 0)");
     return pl_word("; a formula sees one element: for a neighbour, pass a shifted plait_slice as "
                    "another parameter");
 }

@@ -79,7 +79,7 @@ static const struct spelling {
      "a formula is about one element, so write y, not y(i); a function is defined outside the kernels"},
     {PL_AFTER_TARGET, ".re .im .real .imag", "assign both parts: z = complex(a, b)"},
     {PL_AFTER_TARGET, ",", "a statement assigns to one output"},
-    {PL_AT_OPERATOR, ",", "a number has a decimal point, and a complex one is complex(a, b)"},
+    {PL_AT_OPERATOR, ",", "a number has a decimal point, a complex one is complex(a, b), and a statement ends with ';'"},
     {PL_AT_OPERAND, "real", "write re(z) for a real part. No number needs converting"},
     {PL_AT_OPERAND, "integer", "write trunc(x)"},
     {PL_AT_OPERAND, "index", "'position' is the element's number, from 0"},
