@@ -9,7 +9,7 @@
 #include <assert.h>
 #include <stdlib.h>
 
-enum { N = 19, K = 5, J = 2, BATCH = 2 };
+enum { N = 19, K = PL_MAX_WIDTH + 1, J = 2, BATCH = 2 };
 
 /* What the library has, and this program leaves out. */
 const struct pl_backend pl_opencl_backend = {.name = "opencl"}, pl_cuda_backend = {.name = "cuda"},
@@ -86,7 +86,7 @@ static void emit(const plait_kernel *kernel, plait_type type, bool reproducible,
     if (dialect < 3)
         pl_emit_gpu(&text, kernel->name, ir,
                     (struct pl_gpu_target){dialect == 0 ? &pl_cuda_dialect : &pl_opencl_dialect,
-                                           dialect == 1, true});
+                                           .cpu_shape = dialect == 1, .has_f64 = true});
     else
         pl_emit_loops(&text, ir, "f", PL_COMPLETE);
 
@@ -94,6 +94,23 @@ static void emit(const plait_kernel *kernel, plait_type type, bool reproducible,
     assert(!text.failed && (!text.data || !strpbrk(text.data, "\r\x80\xC3\xFF")));
     free(text.data);
     free(ir);
+}
+
+static void check_warning(const char *text)
+{
+    assert(!strncmp(text, "f:", 2) && strstr(text, ": warning: "));
+}
+
+/* plaitc embeds each kernel with only what it needs of its file. */
+static void check_own_text(plait_context *ctx, const plait_kernel *kernel)
+{
+    struct pl_text text = {0};
+    const plait_kernel *again = NULL;
+    pl_put_formula(&text, kernel->formula);
+    plait_status status = plait_compile(ctx, text.data, "f", &again);
+    assert(status == PLAIT_OK);
+    plait_kernel_free(again);
+    free(text.data);
 }
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
@@ -109,6 +126,10 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     assert(status == PLAIT_OK || (status == PLAIT_ERR_FORMULA && !strncmp(message, "f:", 2) &&
                                   message[2] >= '1' && message[2] <= '9'));
     free(text);
+    if (kernel) {
+        pl_warn(kernel->formula, check_warning);
+        check_own_text(ctx, kernel);
+    }
 
     /* The size picks two of the types, a mode and dialects, which keeps a trial short. */
     for (size_t i = size; kernel && i < size + 2; i++) {
