@@ -128,6 +128,33 @@ static void check_lists(void)
     reset();
 }
 
+/* Nine members take two passes in each round, for which there are compiled loops too. */
+static void check_folds(void)
+{
+    for (int count = 1; count <= MOST; count += MOST - 1) {
+        bool right = true;
+        OK(plait_user_recentre(ctx, plait_list(ins, count), plait_list(outs, count)));
+        for (int i = 0; i < N; i++) {
+            double low = INFINITY, high = -INFINITY;
+            for (int k = 0; k < count; k++)
+                low = fmin(low, in[k][i]), high = fmax(high, in[k][i]);
+            for (int k = 0; k < count; k++)
+                right &= out[k][i] == in[k][i] - (low + high) / 2;
+        }
+        CHECKF(loops_ran() && right, "recentre %d", count);
+    }
+    for (int count = 1; count <= MOST; count++) {
+        const plait_kernel *kernel = NULL;
+        plait_bound *bound = NULL;
+        OK(plait_find_user_recentre(ctx, &kernel));
+        OK(plait_bind(ctx, kernel, (plait_view[]){plait_list(ins, count), plait_list(outs, count)},
+                      2, &bound));
+        CHECK(strcmp(plait_bound_engine(bound), "compiled ahead") == 0);
+        plait_bound_free(bound);
+    }
+    reset();
+}
+
 static void check_flat_entries(void)
 {
     double moved = -1, q = 0;
@@ -215,6 +242,7 @@ int main(int argc, char **argv)
     if (ctx && plait_get_info(ctx)->memory == PLAIT_HOST) {
         check_views();
         check_lists();
+        check_folds();
         check_flat_entries();
         check_versions();
     }

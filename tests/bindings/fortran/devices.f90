@@ -10,6 +10,7 @@ contains
     type(plait_context), intent(in) :: ctx
     character(*), intent(in) :: device
     character, parameter :: nl = new_line('a')
+    type(plait_kernel), allocatable :: kernels(:)
     real(dp) :: m(20, 3), want(20, 3), flat(60), sums(3), d
     type(plait_view) :: x, y, scalars, held
     type(plait_kernel) :: kernel
@@ -60,6 +61,16 @@ contains
     want = want * m + 2
     call ok(plait_transfer(ctx, y, m))
     call check(all(m == want) .and. total == sum(want), 'a bound call')
+
+    call refused(plait_compile_all(ctx, 'kernel a(out x) { x = z }', kernels), PLAIT_ERR_FORMULA, 'z')
+    call check(size(kernels) == 0, 'no kernels after a failure')
+    call ok(plait_compile_all(ctx, 'const c = 2.0d0; kernel a(out x) { x = c }' // nl // &
+                              'kernel b(inout x) { x = x**c + 1 }', kernels))
+    call ok(plait_run(ctx, kernels(1), y))
+    call ok(plait_run(ctx, kernels(2), y))
+    call ok(plait_transfer(ctx, y, m))
+    want = 5
+    call check(size(kernels) == 2 .and. all(m == want), 'two kernels from one text')
 
     call refused(plait_find_builtin('abacus', kernel), PLAIT_ERR_ARGUMENT, 'abacus')
     call ok(plait_find_builtin('dot  ', kernel))
