@@ -16,6 +16,7 @@ plait_add_kernels(user_kernels solver.plait
                   LOOP_OPTIONS ${quick_loops} -fsanitize-coverage=trace-pc)
 add_isa_suites(user_kernels user_kernels cpu)
 add_suite(user_kernels.cuda cuda "${opencl}" user_kernels cuda)
+add_suite(user_kernels.hip hip "${opencl}" user_kernels hip)
 
 add_executable(user_names names.c)
 target_compile_options(user_names PRIVATE -Wpedantic -Wshadow)
