@@ -26,12 +26,20 @@ set(blas $<TARGET_FILE:plait_blas>)
 add_suite(guest.team cpu ${eight} test_openmp_host team ${blas})
 add_suite(guest.team.limited cpu "${eight};PLAIT_THREADS=2" test_openmp_host team ${blas})
 add_suite(guest.team.bound cpu "${eight};OMP_PROC_BIND=true" test_openmp_host team ${blas})
-add_suite(guest.flags cpu OMP_NUM_THREADS=4 test_openmp_host flags ${blas})
+# LLVM's runtime would itself overwrite the workers' modes and flags.
+add_suite(guest.flags cpu "OMP_NUM_THREADS=4;KMP_INHERIT_FP_CONTROL=false" test_openmp_host flags
+          ${blas})
 add_suite(guest.unpinned.bind cpu "${eight};OMP_PROC_BIND=true" test_plain_host unpinned)
 add_suite(guest.unpinned.places cpu "${eight};OMP_PLACES=threads(1)" test_plain_host unpinned)
 if(CMAKE_CROSSCOMPILING) # an emulator has threads and address space of its own
   return()
 endif()
+
+add_executable(test_limit limit.c)
+target_link_libraries(test_limit PRIVATE test_support plait_static OpenMP::OpenMP_C)
+add_suite(guest.limit cpu "" env -u OMP_NUM_THREADS $<TARGET_FILE:test_limit> 3)
+add_suite(guest.limit.openmp cpu ${eight} test_limit 8)
+add_suite(guest.limit.own cpu PLAIT_THREADS=5 test_limit 5)
 
 add_suite(guest.forked cpu ${eight} test_openmp_host forked ${blas})
 add_suite(guest.count cpu ${eight} test_plain_host count 8 8)
