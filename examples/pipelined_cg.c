@@ -7,9 +7,9 @@
 static const char step_formula[] =
     "kernel step(inout scalar rr, inout scalar wr, inout scalar last_rr, inout scalar last_ps,\n"
     "            in q, inout z, inout s, inout p, inout x, inout r, inout w) {\n"
-    "    let beta = last_rr != 0 ? rr / last_rr : 0\n"
+    "    let beta = last_rr != 0 ? rr / (last_rr != 0 ? last_rr : 1) : 0\n"
     "    let ps = wr - beta * beta * last_ps\n"
-    "    let alpha = ps != 0 ? rr / ps : 0\n"
+    "    let alpha = ps != 0 ? rr / (ps != 0 ? ps : 1) : 0\n"
     "    z = q + beta * z\n"
     "    s = w + beta * s\n"
     "    p = r + beta * p\n"
