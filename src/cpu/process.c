@@ -116,7 +116,7 @@ int pl_count_threads(void)
 static size_t stack_bytes(void)
 {
     static const char *const variables[] = {"OMP_STACKSIZE", "GOMP_STACKSIZE", "KMP_STACKSIZE"};
-    static const char units[] = "bkmg";
+    static const char units[] = {'b', 'k', 'm', 'g'};
     size_t bytes = 0;
     pthread_attr_t defaults;
     pthread_attr_init(&defaults);
@@ -127,7 +127,7 @@ static size_t stack_bytes(void)
         char *end = NULL;
         const size_t number = text ? strtoul(text, &end, 10) : 0;
         const char *unit =
-            end ? memchr(units, tolower((unsigned char)end[strspn(end, " ")]), 4) : NULL;
+            end ? memchr(units, tolower((unsigned char)end[strspn(end, " ")]), sizeof units) : NULL;
         const int shift = unit ? 10 * (int)(unit - units) : 10;
         if (number < (size_t)1 << (48 - shift) && number << shift > bytes)
             bytes = number << shift;

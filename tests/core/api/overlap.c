@@ -180,7 +180,7 @@ static void check_lists_against_enumeration(void)
 {
     enum { SIZE = 1 << 16, MOST = 40 };
     const plait_kernel *kernel = scale_list();
-    plait_view room = new_vector(PLAIT_F64, SIZE), views[2 * MOST];
+    plait_view room = new_vector(PLAIT_F64, SIZE), views[2 * MOST] = {0};
     bool *taken = require_memory(SIZE);
     uint64_t seed = 3;
     int shares = 0;
