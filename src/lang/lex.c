@@ -84,13 +84,13 @@ static void lex_symbol(struct pl_reporter *reporter, struct pl_token *token, con
                   pl_byte_advice(token->at).s);
 }
 
-/* The end of a backslash that joins the next line to this one, or NULL. */
-static const char *joint(const char *p)
+/* The characters of a backslash that joins the next line to this one, with its line end; or 0. */
+static size_t joint_size(const char *p)
 {
     if (*p != '\\')
-        return NULL;
-    p += 1 + strspn(p + 1, " \t");
-    return pl_ends_line(*p) ? p + (p[0] == '\r' && p[1] == '\n') : NULL;
+        return 0;
+    const size_t size = 1 + strspn(p + 1, " \t");
+    return pl_ends_line(p[size]) ? size + 1 + (p[size] == '\r' && p[size + 1] == '\n') : 0;
 }
 
 struct pl_token pl_lex(struct pl_reporter *reporter, const char *from)
@@ -101,8 +101,8 @@ struct pl_token pl_lex(struct pl_reporter *reporter, const char *from)
     for (bool comment = false; p < end; p++) {
         comment = (comment || *p == '#') && !pl_ends_line(*p);
         token.starts_line |= pl_ends_line(*p);
-        if (!comment && joint(p))
-            p = joint(p);
+        if (!comment && joint_size(p))
+            p += joint_size(p) - 1;
         else if (!comment && !pl_ends_line(*p) && *p != ' ' && *p != '\t')
             break;
     }

@@ -33,11 +33,11 @@ static struct pl_expr *node(struct parser *p, enum pl_expr_kind kind, struct pl_
 struct pl_expr *pl_new_expr(struct parser *p, enum pl_expr_kind kind, struct pl_token token,
                             struct pl_expr *a, struct pl_expr *b, struct pl_expr *c)
 {
-    if (b)
-        b->previous = a;
-    if (c)
-        c->previous = b;
-    return node(p, kind, token, c ? c : b ? b : a, c ? 3 : b ? 2 : a != NULL);
+    struct pl_expr *args[] = {a, b, c, NULL}, *last = NULL;
+    int count = 0;
+    for (; args[count]; last = args[count++])
+        args[count]->previous = last;
+    return node(p, kind, token, last, count);
 }
 
 static struct pl_expr *bracketed(struct parser *p)

@@ -177,7 +177,7 @@ static void print_definitions(struct text *text, const struct tree *tree, const 
         return;
     append(text, "%s ", e->op == CALL ? "function" : "const");
     print_defined_name(text, tree, e);
-    if (e->op == CONSTANT) {
+    if (!e->args[0]) {
         append(text, " = %.17g\n", e->constant);
         return;
     }
