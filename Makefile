@@ -23,7 +23,7 @@ CROSS = $(LEAN) -DPLAIT_PLAITC=$(abspath $(BUILD))/bin/plaitc \
 QUICK_CPU = --label-regex '^cpu$$' --label-exclude '^(slow|long)$$'
 
 .PHONY: all demo install packages test test-slow test-long test-package test-sanitize test-clang \
-        test-threads test-neon test-rocm test-all fuzz lint bench bench-plots bench-compare \
+        test-threads test-neon test-rocm test-all fuzz lint bench bench-functions bench-plots bench-compare \
         check-gpu clean
 .NOTPARALLEL:
 
@@ -93,6 +93,11 @@ bench:
 	$(call build,$(BUILD),,plait-bench)
 	bench/fetch-peers $(BUILD)/peers
 	$(BUILD)/bin/plait-bench --peers $(BUILD)/peers $(if $(DEVICE),--device $(DEVICE)) $(ARGS)
+
+bench-functions:
+	$(call build,$(BUILD),,plait)
+	bench/fetch-peers $(BUILD)/peers numpy
+	PATH=$(abspath $(BUILD))/peers/numpy/bin:$$PATH bench/functions.py $(BUILD)/lib/libplait.so $(ARGS)
 
 bench-plots:
 	$(MAKE) bench ARGS="--group sweep --out $(BUILD)/speed $(ARGS)"

@@ -12,6 +12,7 @@ module plait
   public :: plait_bound_run, plait_bound_engine, plait_bound_free
   public :: plait_whole, plait_vector, plait_section, plait_at, plait_batch, plait_split
   public :: plait_pointers, plait_offsets, plait_from_one
+  public :: plait_set_position_offset
   public :: plait_set_reproducible, plait_reduce_defer, plait_reduce_begin, plait_reduce_end
 
   integer(c_int), parameter, public :: PLAIT_OK = 0, PLAIT_ERR_ARGUMENT = 1, PLAIT_ERR_TYPE = 2, &
@@ -144,6 +145,13 @@ module plait
       type(plait_context), intent(inout) :: ctx
     end function
 
+    integer(c_int) function c_set_position_offset(ctx, offset) &
+        bind(c, name='plait_set_position_offset')
+      import
+      type(plait_context), value :: ctx
+      integer(c_int64_t), value :: offset
+    end function
+
     integer(c_int) function c_set_reproducible(ctx, on) bind(c, name='plait_set_reproducible')
       import
       type(plait_context), value :: ctx
@@ -243,6 +251,12 @@ contains
     type(plait_context), intent(in) :: ctx
     logical, intent(in) :: on
     status = c_set_reproducible(ctx, merge(1, 0, on))
+  end function
+
+  integer(c_int) function plait_set_position_offset(ctx, offset) result(status)
+    type(plait_context), intent(in) :: ctx
+    class(*), intent(in) :: offset
+    status = c_set_position_offset(ctx, wide(offset))
   end function
 
   integer(c_int) function plait_alloc(ctx, type, length, vector) result(status)

@@ -100,6 +100,11 @@ PLAIT_API plait_status plait_use_defaults(void);
  * bits of a reduction depend on the values alone: not on their order, the device or the ranks. */
 PLAIT_API plait_status plait_set_reproducible(plait_context *ctx, int on);
 
+/* Sets what a formula's `position` is at a vector's first element, for the context's later calls
+ * and runs of bound calls: on a rank, the number of elements that lower ranks hold. It starts as 0.
+ */
+PLAIT_API plait_status plait_set_position_offset(plait_context *ctx, int64_t offset);
+
 /* ---- Memory ---- */
 
 /* Allocates `length` uninitialised elements on the context's device, aligned to 64 bytes. */

@@ -44,6 +44,7 @@ __attribute__((constructor(101))) static void read_environment(void)
     pl_starts_reproducible = read_switch("PLAIT_REPRODUCIBLE");
     pl_tracing = read_switch("PLAIT_TRACE");
     read_switch("PLAIT_CACHE"); /* the cache reads it again, at each use */
+    read_switch("PLAIT_LIBMVEC");
 }
 
 plait_status pl_check_settings(void)

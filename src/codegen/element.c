@@ -23,6 +23,8 @@ static struct pl_word leaf(const struct pl_printer *printer, const struct pl_nod
     const struct pl_facts *facts = &printer->ir->facts;
     if (node->op == PL_LENGTH)
         return pl_word("n");
+    if (node->op == PL_ELEMENT)
+        return pl_word("(double)i");
     if (node->op == PL_STATE)
         return pl_word("state%d[%d]", node->index, node->part);
     if (node->op == PL_POSITION)
@@ -31,14 +33,6 @@ static struct pl_word leaf(const struct pl_printer *printer, const struct pl_nod
         &(node->op == PL_LOAD ? facts->vectors : facts->scalars)[node->index];
     struct pl_word name = slot_name(printer->context, slot);
     return is_pair(slot) || slot->writes ? pl_word("%s[%d]", name.s, lane) : name;
-}
-
-static bool uses(const struct pl_ir *ir, enum pl_op op)
-{
-    for (int i = 0; i < ir->node_count; i++)
-        if (ir->nodes[i].op == op)
-            return true;
-    return false;
 }
 
 struct parameters {
@@ -85,10 +79,10 @@ static void open_function(struct pl_printer *printer, bool finish)
         if (ir->facts.reductions[r].kind == PL_ARGMAX)
             parameter(&list, finish ? "const int64_t *" : "int64_t *", pl_word("at%d", r).s, "");
     }
-    if (!finish &&
-        (pl_has_reduction(&ir->facts, PL_ARGMAX) || pl_has_reduction(&ir->facts, PL_LARGEST)))
+    if (!finish && (ir->facts.has_position || pl_has_reduction(&ir->facts, PL_ARGMAX) ||
+                    pl_has_reduction(&ir->facts, PL_LARGEST)))
         parameter(&list, "int64_t ", "i", "");
-    if (uses(ir, PL_LENGTH) || (finish && uses(ir, PL_POSITION)))
+    if (pl_uses(ir, PL_LENGTH) || (finish && pl_uses(ir, PL_POSITION)))
         parameter(&list, "int64_t ", "n", "");
     pl_put(list.text, ")\n{\n%s;\n", list.unused.data ? list.unused.data : "");
     list.text->failed |= list.unused.failed;

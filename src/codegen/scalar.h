@@ -12,7 +12,7 @@ struct pl_printer {
     bool overloaded; /* maths functions take no 'f' */
     int width;       /* if not 0, the pass is in OpenCL vectors of this many lanes */
     bool is_host;    /* the CPU's prelude is there, and gives the interpreter's bits */
-    /* The expression for one lane of a PL_LENGTH, PL_SCALAR, PL_LOAD, PL_STATE or PL_POSITION. */
+    /* The expression for one lane of a node that has no arguments, and is no constant. */
     struct pl_word (*leaf)(const struct pl_printer *printer, const struct pl_node *node, int lane);
     const void *context; /* the leaf function's */
     uint8_t printed[PL_MAX_NODES];

@@ -204,7 +204,8 @@ plait_status pl_check_job(struct pl_job *job)
     struct examples seen = {0};
     job->n = 0;
     job->batch = 1;
-    job->signature = (struct pl_signature){.wide = PLAIT_F32};
+    job->signature =
+        (struct pl_signature){.wide = kernel->outline.has_position ? PLAIT_F64 : PLAIT_F32};
 
     plait_status status = pl_check_lists(job);
     if (status != PLAIT_OK)

@@ -49,6 +49,7 @@ struct plait_context {
     void *device;
     bool in_host_memory; /* the back end's, one load nearer */
     bool reproducible;
+    int64_t origin; /* see plait_set_position_offset */
     enum pl_split { PL_NOT_SPLIT, PL_DEFERRING, PL_BEGUN } split; /* see plait_reduce_defer */
     const struct pl_collective *collective;                       /* or NULL */
     struct pl_ranks *ranks;                                       /* its own data */

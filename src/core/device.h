@@ -24,7 +24,8 @@ enum pl_intent {
 /* One pass of a kernel, by slot. Lists and arrays are already taken apart. A vector with `via` has
  * a length of its own, and its offset is that of index 0. */
 struct pl_call {
-    int64_t n, batch; /* batch > 0 */
+    int64_t n, batch;      /* batch > 0 */
+    const int64_t *origin; /* the position of a first element; it lasts as long as the plan */
     enum pl_stage stage;
     struct pl_state *states; /* in host memory: pl_state_count of them for each member */
     const plait_view *vectors[PL_MAX_SLOTS];

@@ -86,6 +86,21 @@ plait_status plait_set_reproducible(plait_context *ctx, int on)
     return PLAIT_OK;
 }
 
+plait_status plait_set_position_offset(plait_context *ctx, int64_t offset)
+{
+    const int64_t most = INT64_C(1) << 53;
+    if (!ctx)
+        return pl_blame(pl_null("ctx"), "set_position_offset");
+    if (offset < -most || offset > most)
+        return pl_blame(
+            pl_fail(PLAIT_ERR_ARGUMENT,
+                    "argument 'offset' is %lld, but positions are f64, which is exact only to 2^53",
+                    (long long)offset),
+            "set_position_offset");
+    ctx->origin = offset;
+    return PLAIT_OK;
+}
+
 plait_status plait_wait(plait_context *ctx)
 {
     return pl_return(ctx ? ctx->backend->wait(ctx->device) : pl_null("ctx"), "wait");

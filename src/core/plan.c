@@ -158,6 +158,7 @@ static struct pl_plan *get_pass(const struct pl_passes *passes, int64_t number,
     j *= job->j.most;
     call->n = job->n;
     call->batch = job->batch;
+    call->origin = &job->ctx->origin;
     call->stage = job->states && pl_writes_scalars(facts) ? PL_LOCAL : PL_WHOLE;
     call->states = job->states ? job->states + number * job->batch * job->most_states : NULL;
     for (int i = 0; i < vectors + facts->scalar_count; i++) {

@@ -121,7 +121,7 @@ static bool find_members(struct batch *batch)
 /* Members that lie end to end and give no results are one long vector. */
 static bool is_one_vector(const struct pl_facts *facts, const struct pl_call *call)
 {
-    bool is = call->n > 1 && !pl_writes_scalars(facts);
+    bool is = call->n > 1 && !pl_writes_scalars(facts) && !facts->has_position;
     for (int x = 0; x < facts->vector_count; x++) {
         const plait_view *view = call->vectors[x];
         is = is && !facts->vectors[x].via && view->layout == PLAIT_STRIDED &&

@@ -6,6 +6,7 @@
 #include "cpu/jit/jit.h"
 #include "cpu/machine.h"
 #include "cpu/pass.h"
+#include "cpu/routines.h"
 
 #include <stddef.h>
 
@@ -73,6 +74,7 @@ const struct pl_program *pl_choose_program(struct pl_plan *any_plan, const struc
                                            enum pl_intent intent)
 {
     struct plan *plan = (struct plan *)any_plan;
+    plan->ahead.runtime.origin = plan->general.runtime.origin = call->origin;
     if (runs_ahead(plan, call))
         return &plan->ahead;
     if (intent == PL_RUN)
@@ -116,6 +118,8 @@ static plait_status set_up(struct plan *plan, struct pl_cpu_device *cpu, const p
         return pl_out_of_memory();
     plan->ahead = plan->general =
         (struct pl_program){pl_runtime(), &plan->ir->facts, NULL, cpu->room, NULL};
+    if (pl_borrows(plan->ir))
+        plan->ahead.runtime.routines = plan->general.runtime.routines = pl_routines();
     const struct pl_loops *ahead = plan->ahead.loops = find_ahead(kernel, fingerprint);
     if (!ahead || (ahead->contiguous && !ahead->strided)) {
         if (!(plan->interpreter = pl_interpreter_create(plan->ir)))

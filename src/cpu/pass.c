@@ -207,7 +207,7 @@ pl_loop *pl_loop_for(const struct pl_operands *o)
 pl_loop *pl_face_forwards(struct pl_operands *o, int64_t n)
 {
     const struct pl_facts *facts = pl_program_of(o)->facts;
-    bool turns = facts->reduction_count == 0 && n > 1;
+    bool turns = facts->reduction_count == 0 && !facts->has_position && n > 1;
     for (int x = 0; x < facts->vector_count; x++)
         turns = turns && o->inc[x] < 0 && !facts->vectors[x].via;
     for (int x = 0; x < facts->vector_count && turns; x++) {
@@ -246,5 +246,5 @@ static int drive(const struct pl_operands *operands)
 struct pl_runtime pl_runtime(void)
 {
     static pl_settler *const settlers[] = {PL_EACH_ISA(pl_settle)};
-    return (struct pl_runtime){drive, settlers[pl_isa]};
+    return (struct pl_runtime){.drive = drive, .settle = settlers[pl_isa]};
 }

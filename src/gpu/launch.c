@@ -27,7 +27,8 @@ static struct pl_gpu_header plan_grid(const struct gpu *gpu, const struct gpu_pl
                                     [PL_LOCAL] = PL_GPU_PASS | PL_GPU_EXPORT,
                                     [PL_FINISH] = PL_GPU_IMPORT};
     const struct pl_gpu_schedule *schedule = &plan->schedule;
-    struct pl_gpu_header header = {.n = call->n, .batch = call->batch, .steps = steps[call->stage]};
+    struct pl_gpu_header header = {
+        .n = call->n, .batch = call->batch, .origin = *call->origin, .steps = steps[call->stage]};
     int group = schedule->group;
     while (group > plan->program->max_group && group > 1)
         group /= 2;

@@ -27,6 +27,13 @@ static inline bool pl_complex(const struct pl_builder *b, int value)
     return pl_at(b, value)->kind == PL_COMPLEX;
 }
 
+/* Whether an operation on x and y is done in f64. */
+static inline bool pl_is_f64(const struct pl_builder *b, int x, int y)
+{
+    bool in_pass = pl_at(b, x)->phase == PL_PASS || pl_at(b, y)->phase == PL_PASS;
+    return (in_pass ? b->precision : b->signature->wide) == PLAIT_F64;
+}
+
 /* ---- build.c: single nodes ---- */
 
 /* A node with no arguments. */
@@ -72,7 +79,11 @@ int pl_clamp_to_integer(struct pl_builder *b, int x, int type);
 
 /* ---- complex.c: what needs care with complex numbers. Each also takes real ones. ---- */
 
+int pl_is_nan(struct pl_builder *b, int z);
+int pl_is_infinite(struct pl_builder *b, int z);
+int pl_is_finite(struct pl_builder *b, int z);
 int pl_abs(struct pl_builder *b, int x);
+int pl_hypot(struct pl_builder *b, int x, int y); /* of real numbers only */
 int pl_argument(struct pl_builder *b, int x);
 int pl_divide(struct pl_builder *b, int x, int y);
 int pl_exponential(struct pl_builder *b, int x);
@@ -80,6 +91,16 @@ int pl_logarithm(struct pl_builder *b, int x);
 int pl_square_root(struct pl_builder *b, int x);
 /* Of any exponent: none is multiplied out. */
 int pl_general_power(struct pl_builder *b, int x, int y);
+
+/* ---- rounding.c: exact functions of real numbers, from floor, fmod and signs ---- */
+
+int pl_sign(struct pl_builder *b, int x);
+int pl_ceiling(struct pl_builder *b, int x);
+int pl_truncate(struct pl_builder *b, int x);
+/* Halves go away from zero. */
+int pl_round(struct pl_builder *b, int x);
+/* The remainder with the sign of y. */
+int pl_modulo(struct pl_builder *b, int x, int y);
 
 /* ---- reduce.c: reductions, and how their states are finished ---- */
 

@@ -19,11 +19,22 @@ static int length(struct pl_builder *b)
     return pl_leaf(b, (struct pl_node){.op = PL_LENGTH});
 }
 
+static int position(struct pl_builder *b)
+{
+    if (b->ir->facts.vector_count == 0 && !b->formula->outline.lists)
+        PL_REJECT(b, PL_MALFORMED,
+                  "'position' numbers the elements of vectors, and the kernel has none");
+    return pl_leaf(b, (struct pl_node){.op = PL_ELEMENT, .phase = PL_PASS, .precision = PLAIT_F64});
+}
+
 static const struct word {
     const char *name;
     int (*build)(struct pl_builder *); /* NULL for a constant */
     double value;
-} words[] = {{"n", .build = length}, {"inf", .value = INFINITY}, {"pi", .value = M_PI}};
+} words[] = {{"n", .build = length},
+             {"position", .build = position},
+             {"inf", .value = INFINITY},
+             {"pi", .value = M_PI}};
 
 static const struct word *find_word(struct pl_scope scope, const struct pl_expr *e)
 {
@@ -36,6 +47,7 @@ static const struct word *find_word(struct pl_scope scope, const struct pl_expr 
 int pl_lower_word(struct lowering *l, const struct pl_expr *e)
 {
     const struct word *w = find_word(scope_of(l), e);
+    l->b.at = e->token.at;
     return w->build ? w->build(&l->b) : pl_constant(&l->b, w->value);
 }
 
@@ -57,11 +69,6 @@ static int sum(struct lowering *l, const struct pl_expr *call)
 static int is_complex(struct pl_builder *b, int x)
 {
     return pl_truth(b, pl_complex(b, x));
-}
-
-static int ceiling(struct pl_builder *b, int x)
-{
-    return pl_op1(b, PL_NEG, pl_op1(b, PL_FLOOR, pl_op1(b, PL_NEG, x)));
 }
 
 static int count(struct pl_builder *b, int condition)
@@ -102,9 +109,19 @@ static const struct function {
                  {"abs2", "z", .build = pl_abs2},
                  {"is_complex", "z", .build = is_complex},
                  {"complex", "rr", .op = PL_PAIR},
-                 {"sqrt", "r", .op = PL_SQRT},
+                 {"sqrt", "z", .build = pl_square_root},
                  {"floor", "r", .op = PL_FLOOR},
-                 {"ceil", "r", .build = ceiling},
+                 {"ceil", "r", .build = pl_ceiling},
+                 {"trunc", "r", .build = pl_truncate},
+                 {"round", "r", .build = pl_round},
+                 {"sign", "r", .build = pl_sign},
+                 {"copysign", "rr", .op = PL_COPYSIGN},
+                 {"modulo", "rr", .combine = pl_modulo},
+                 {"isnan", "z", .build = pl_is_nan},
+                 {"isinf", "z", .build = pl_is_infinite},
+                 {"isfinite", "z", .build = pl_is_finite},
+                 {"hypot", "rr", .combine = pl_hypot},
+                 {"arg", "z", .build = pl_argument},
                  {"logb", "r", .op = PL_LOGB},
                  {"ldexp", "zr", .op = PL_LDEXP},
                  {"exp", "z", .build = pl_exponential},

@@ -6,12 +6,6 @@
 #include "ir/build.h"
 #include "ir/state.h"
 
-static bool is_f64(const struct pl_builder *b, int x, int y)
-{
-    bool in_pass = pl_at(b, x)->phase == PL_PASS || pl_at(b, y)->phase == PL_PASS;
-    return (in_pass ? b->precision : b->signature->wide) == PLAIT_F64;
-}
-
 static int with(struct pl_builder *b, enum pl_op op, int x, double constant)
 {
     return pl_op2(b, op, x, pl_constant(b, constant));
@@ -60,25 +54,44 @@ static int is_infinite_part(struct pl_builder *b, int z, enum pl_op part)
 }
 
 /* One infinite part makes an infinity, even beside a NaN. */
-static int is_infinite(struct pl_builder *b, int z)
+int pl_is_infinite(struct pl_builder *b, int z)
 {
+    if (!pl_complex(b, z))
+        return with(b, PL_EQ, pl_op1(b, PL_ABS, z), INFINITY);
     int re = is_infinite_part(b, z, PL_RE);
     return pl_op2(b, PL_OR, re, is_infinite_part(b, z, PL_IM));
 }
 
+int pl_is_nan(struct pl_builder *b, int z)
+{
+    return pl_op1(b, PL_NOT, pl_equal(b, z, z));
+}
+
+int pl_is_finite(struct pl_builder *b, int z)
+{
+    if (!pl_complex(b, z))
+        return with(b, PL_LT, pl_op1(b, PL_ABS, z), INFINITY);
+    int re = with(b, PL_LT, part_size(b, z, PL_RE), INFINITY);
+    return pl_op2(b, PL_AND, re, with(b, PL_LT, part_size(b, z, PL_IM), INFINITY));
+}
+
 /* z, brought to where its squares are in range: times `up` if small, and divided by it if big. */
 struct scaled {
-    int z, is_small, is_big;
+    int z, factor, is_small, is_big;
     double up;
 };
 
+static struct scaled scale_by(struct pl_builder *b, int z, int size)
+{
+    const struct pl_norm_range range = pl_norm_range(pl_is_f64(b, size, size));
+    int is_small = with(b, PL_LT, size, range.small), is_big = above(b, size, range.big);
+    int factor = unless(b, is_small, range.up, factor_if(b, is_big, 1 / range.up));
+    return (struct scaled){times(b, z, factor), factor, is_small, is_big, range.up};
+}
+
 static struct scaled scale(struct pl_builder *b, int z)
 {
-    const struct pl_norm_range range = pl_norm_range(is_f64(b, z, z));
-    int size = larger_part(b, z), is_small = with(b, PL_LT, size, range.small);
-    int is_big = above(b, size, range.big);
-    int factor = unless(b, is_small, range.up, factor_if(b, is_big, 1 / range.up));
-    return (struct scaled){times(b, z, factor), is_small, is_big, range.up};
+    return scale_by(b, z, larger_part(b, z));
 }
 
 /* Undoes the scale, of which `up` is left in x. */
@@ -90,7 +103,7 @@ static int unscale(struct pl_builder *b, struct scaled s, int x, double up)
 /* x, or infinity if z is one. */
 static int or_infinity(struct pl_builder *b, int z, int x)
 {
-    return unless(b, is_infinite(b, z), INFINITY, x);
+    return unless(b, pl_is_infinite(b, z), INFINITY, x);
 }
 
 int pl_abs(struct pl_builder *b, int x)
@@ -99,6 +112,16 @@ int pl_abs(struct pl_builder *b, int x)
         return pl_op1(b, PL_ABS, x);
     const struct scaled s = scale(b, x);
     return or_infinity(b, x, unscale(b, s, pl_op1(b, PL_SQRT, pl_abs2(b, s.z)), s.up));
+}
+
+/* The modulus again, with no complex value, which would halve the elements of a SIMD register. */
+int pl_hypot(struct pl_builder *b, int x, int y)
+{
+    x = pl_op1(b, PL_ABS, x);
+    y = pl_op1(b, PL_ABS, y);
+    const struct scaled s = scale_by(b, x, pl_op3(b, PL_SELECT, pl_op2(b, PL_LT, y, x), x, y));
+    int other = times(b, y, s.factor), square = pl_op3(b, PL_FMA, s.z, s.z, times(b, other, other));
+    return or_infinity(b, x, or_infinity(b, y, unscale(b, s, pl_op1(b, PL_SQRT, square), s.up)));
 }
 
 int pl_argument(struct pl_builder *b, int x)
@@ -117,7 +140,7 @@ static int finite_form(struct pl_builder *b, int z)
     int zero = pl_constant(b, 0), re = unless(b, is_infinite_part(b, z, PL_RE), 1, zero);
     int direction = pl_op2(b, PL_PAIR, re, unless(b, is_infinite_part(b, z, PL_IM), 1, zero));
     direction = pl_op2(b, PL_COPYSIGN, direction, z);
-    return pl_op3(b, PL_SELECT, is_infinite(b, z), direction, z);
+    return pl_op3(b, PL_SELECT, pl_is_infinite(b, z), direction, z);
 }
 
 /* (x / size) / (y / size), where size is the larger part of y. */
@@ -133,8 +156,8 @@ int pl_divide(struct pl_builder *b, int x, int y)
     inverse = pl_op2(b, PL_DIV, inverse, pl_abs2(b, unit));
 
     /* Where x / size might overflow, two factors wait until the end. */
-    const double high = is_f64(b, x, y) ? 0x1p1019 : 0x1p123,
-                 low = is_f64(b, x, y) ? 0x1p100 : 0x1p40;
+    const double high = pl_is_f64(b, x, y) ? 0x1p1019 : 0x1p123,
+                 low = pl_is_f64(b, x, y) ? 0x1p100 : 0x1p40;
     int can_overflow = with(b, PL_LT, size, 16);
     int raised = times(b, size, factor_if(b, can_overflow, high));
     can_overflow = pl_op2(b, PL_AND, can_overflow, pl_op1(b, PL_NOT, is_zero));
@@ -164,8 +187,8 @@ int pl_exponential(struct pl_builder *b, int x)
     sine = unless(b, pl_op2(b, PL_AND, is_lost, with(b, PL_LT, re, 0)), 0, sine);
 
     /* A small sine can bring three times the range of exp back into range. */
-    const double most = is_f64(b, x, x) ? 709 : 88;
-    const double exp_of_most = is_f64(b, x, x) ? 0x1.d422d2be5dc9bp1022 : 0x1.f1056ep126;
+    const double most = pl_is_f64(b, x, x) ? 709 : 88;
+    const double exp_of_most = pl_is_f64(b, x, x) ? 0x1.d422d2be5dc9bp1022 : 0x1.f1056ep126;
     int value = pl_op2(b, PL_PAIR, cosine, sine);
     for (int turn = 0; turn < 2; turn++) {
         int is_big = above(b, re, most);

@@ -74,6 +74,7 @@ void pl_find_facts(struct pl_ir *ir)
         const struct pl_node *node = &ir->nodes[i];
         if (node->op == PL_LOAD)
             facts->vectors[node->index].reads = true;
+        facts->has_position |= node->op == PL_ELEMENT;
         if (node->op == PL_SCALAR)
             facts->scalars[node->index].reads = true;
         if (node->phase != PL_PASS)

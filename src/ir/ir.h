@@ -18,6 +18,7 @@ enum pl_op {
     PL_LENGTH,   /* n */
     PL_SCALAR,   /* scalar slot `index` */
     PL_LOAD,     /* vector slot `index` */
+    PL_ELEMENT,  /* the formula's `position`, in f64 */
     PL_STATE,    /* sum[part] of the merged state of reduction `index` */
     PL_POSITION, /* `part` plus the position in that state, which is -1 if n is 0 */
     PL_SPLAT,    /* a value of the prologue, as it enters the pass, rounded to this precision */
@@ -101,6 +102,7 @@ struct pl_facts {
     /* Zeros in the spare lanes of a SIMD step might raise an exception: the pass has arithmetic or
      * scalars; and it has arithmetic in f32, which fills half a register, beside f64. */
     bool pads, pads_f32;
+    bool has_position; /* so elements keep their order, and members their ends */
     bool early_length; /* n is needed before the epilogue */
     int wide;          /* the precision of the prologue, the reductions and the epilogue */
     int precision;     /* the widest in the pass */
@@ -154,9 +156,26 @@ static inline bool pl_has_reduction(const struct pl_facts *facts, enum pl_reduce
     return false;
 }
 
+static inline bool pl_uses(const struct pl_ir *ir, enum pl_op op)
+{
+    for (int i = 0; i < ir->node_count; i++)
+        if (ir->nodes[i].op == op)
+            return true;
+    return false;
+}
+
 static inline bool pl_is_slow(const struct pl_node *node)
 {
     return node->op == PL_MATH || node->op == PL_DIV || node->op == PL_SQRT;
+}
+
+/* Whether the pass has a function that SIMD code borrows from a library. */
+static inline bool pl_borrows(const struct pl_ir *ir)
+{
+    for (const struct pl_node *node = ir->nodes; node < ir->nodes + ir->node_count; node++)
+        if (node->op == PL_MATH && node->phase == PL_PASS && pl_is_borrowed(node->index))
+            return true;
+    return false;
 }
 
 /* Whether reduction r is a binned sum (binned.h). */

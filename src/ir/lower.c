@@ -127,7 +127,7 @@ static void begin_kernel(struct lowering *l)
     ir->skip = PL_NONE;
     for (int i = 0; i < PL_MAX_SLOTS; i++)
         ir->stores[i] = ir->results[i] = PL_NONE;
-    l->precision = PLAIT_F32;
+    l->precision = l->b.formula->outline.has_position ? PLAIT_F64 : PLAIT_F32;
     for (int i = 0; i < l->b.formula->param_count; i++)
         declare_slots(l, i);
     l->b.precision = l->precision;

@@ -19,6 +19,8 @@ struct pl_signature pl_uniform_signature(const struct pl_formula *formula, int t
         if (p->is_integer && !p->is_index)
             signature.wide = PLAIT_F64;
     }
+    if (formula->outline.has_position)
+        signature.wide = PLAIT_F64;
     return signature;
 }
 

@@ -91,6 +91,7 @@ struct pl_outline {
     /* In a kernel that folds a list (folds.c): the values that its members build up for each
      * element, and the times that a long list is gone through to find them. Else 0. */
     uint8_t carries, rounds;
+    bool has_position; /* and so computes in f64 */
 };
 
 static inline bool pl_reduces(const struct pl_outline *outline)

@@ -73,11 +73,14 @@ void pl_weigh(const struct pl_expr *e, struct pl_weight *weight)
     weight->sums += IS_CALL(e, "sum", "norm", "any", "all", "count");
     weight->extremes += IS_CALL(e, "argmax", "argmin", "atmax", "atmin") ||
                         (IS_CALL(e, "max", "min") && e->count == 1);
+    weight->positions +=
+        e->kind == EXPR_NAME && e->param < 0 && !e->let && pl_token_is(e->token, "position");
     /* A constant is worked out once, however often it is used. */
     if (e->kind == EXPR_DEFINED && e->definition->is_function) {
         weight->expressions += e->definition->weight.expressions;
         weight->sums += e->definition->weight.sums;
         weight->extremes += e->definition->weight.extremes;
+        weight->positions += e->definition->weight.positions;
     }
 }
 
@@ -156,8 +159,8 @@ static void note(const struct namer *n, struct body *body, const struct pl_expr 
     add_operations(n, body, e, e->kind == EXPR_CALL && e->count > 2 ? e->count - 1 : e->count > 0);
     bool varies = d->weight.sums > before.sums || d->weight.extremes > before.extremes ||
                   (e->kind == EXPR_DEFINED && e->definition->varies) ||
-                  (e->kind == EXPR_NAME && !e->let &&
-                   (pl_token_is(e->token, "n") || pl_token_is(e->token, "position")));
+                  d->weight.positions > before.positions ||
+                  (e->kind == EXPR_NAME && !e->let && pl_token_is(e->token, "n"));
     if (varies && !d->is_function)
         REJECT(n, e->token.at, "a constant cannot use '%.*s', which depends on the call", TEXT(e));
     d->varies |= varies;

@@ -161,6 +161,7 @@ static void weigh(struct survey *s, const struct pl_expr *e, enum pl_section sec
     s->expressions[section] += own.expressions;
     s->sums[section] += own.sums;
     s->extremes[section] += own.extremes;
+    s->formula->outline.has_position |= own.positions > 0;
     for (int i = 0; i < pl_operand_count(e); i++)
         weigh(s, e->args[i], section);
 }

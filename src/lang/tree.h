@@ -111,7 +111,7 @@ static inline bool pl_accumulates(const struct pl_statement *s)
 
 /* What expressions come to once the functions in them are written out. */
 struct pl_weight {
-    int expressions, sums, extremes;
+    int expressions, sums, extremes, positions;
 };
 
 /* A function or a constant. It sees no names of a kernel, so one tree serves all its uses. */

@@ -78,7 +78,7 @@ static const struct {
     {BODY("y = @sin(complex(x, 1))"), "real"},
     {BODY("y = @sqrt(x, x)"), "1 argument"},
     {BODY("y = @abs()"), "1 argument"},
-    {BODY("y = @sqrt(complex(x, 1))"), "real"},
+    {BODY("y = @floor(complex(x, 1))"), "real"},
     {BODY("y = x + @* a"), "expected an expression"},
     {BODY("y = (x + a @; y = 1"), "expected ')'"},
     {BODY("y = x @a"), "end of the statement"},

@@ -12,6 +12,9 @@ void check_expressions(void);
 void check_kernels(void);
 void check_extremes(void);
 void check_functions(void);
+void check_complex(void);
+void check_copies(void);
+void check_position(void);
 void check_lists(void);
 void check_indices(void);
 
@@ -31,6 +34,15 @@ bool run_formula(const char *formula, const plait_view *args, int count);
     CHECKF(plait_run(device.ctx, kernel, VIEWS(__VA_ARGS__)) == (status) && \
                strstr(plait_last_error(), words),                           \
            "not %s with \"%s\"; the last error is: %s", #status, words, plait_last_error())
+
+/* A unit in the last place of a number of this size; 0 for one that is zero or not finite. */
+long double ulp(plait_type type, long double size);
+
+/* Near 0, near 1, as far as exp is finite, or of any size. */
+double random_argument(plait_type type, uint64_t *seed);
+
+/* A result that is within the bound of overflowing may overflow. */
+bool is_within(plait_type type, double got, long double want, long double bound);
 
 /* Small whole numbers, whose sums and products are exact. */
 static inline double pattern(int which, int64_t i)

@@ -1,128 +1,159 @@
-/* The maths functions against long double, within their stated bounds; and integer vectors. */
+/* The real functions against MPFR, within their stated bounds; and integer vectors. */
 #include "formula.h"
 
-#include <complex.h>
-#include <float.h>
 #include <math.h>
 #include <stdlib.h>
-#include <string.h>
 
-enum { N = 2003 };
+#ifdef HAS_MPFR
+#include <mpfr.h>
+#define ONE(name, own) #name, name##l, NULL, own, NULL
+#define TWO(name, own) #name, NULL, name##l, NULL, own
+#else
+#define ONE(name, own) #name, name##l, NULL
+#define TWO(name, own) #name, NULL, name##l
+#endif
 
-static const struct {
+enum { N = 2003, LONGEST_TAIL = 33, AT_ONCE = 18 };
+
+static long double signl(long double x)
+{
+    return x > 0 ? 1 : x < 0 ? -1 : x;
+}
+
+static long double modulol(long double x, long double y)
+{
+    const long double rest = fmodl(x, y);
+    return rest == 0 ? copysignl(0, y) : (rest < 0) != (y < 0) ? rest + y : rest;
+}
+
+static long double scalel(long double x, long double e)
+{
+    return ldexpl(x, e > 9999 ? 9999 : e > -9999 ? (int)e : -9999);
+}
+
+/* Those that are exact in long double need no MPFR. The formula's name for scale is ldexp. */
+static const struct function {
+    double ulps;
     const char *name;
     long double (*one)(long double), (*two)(long double, long double);
-    int ulps;
+#ifdef HAS_MPFR
+    int (*mpfr_one)(mpfr_ptr, mpfr_srcptr, mpfr_rnd_t);
+    int (*mpfr_two)(mpfr_ptr, mpfr_srcptr, mpfr_srcptr, mpfr_rnd_t);
+#endif
 } functions[] = {
-    {"exp", expl, NULL, 3},      {"log", logl, NULL, 3},      {"sin", sinl, NULL, 16},
-    {"cos", cosl, NULL, 16},     {"tan", tanl, NULL, 16},     {"asin", asinl, NULL, 16},
-    {"acos", acosl, NULL, 16},   {"atan", atanl, NULL, 16},   {"sinh", sinhl, NULL, 16},
-    {"cosh", coshl, NULL, 16},   {"tanh", tanhl, NULL, 16},   {"log2", log2l, NULL, 16},
-    {"log10", log10l, NULL, 16}, {"log1p", log1pl, NULL, 16}, {"expm1", expm1l, NULL, 16},
-    {"erf", erfl, NULL, 16},     {"atan2", NULL, atan2l, 16}, {"pow", NULL, powl, 16},
-    {"ceil", ceill, NULL, 0},    {"floor", floorl, NULL, 0},
+    {3, ONE(exp, mpfr_exp)},      {3, ONE(log, mpfr_log)},       {16, ONE(sin, mpfr_sin)},
+    {16, ONE(cos, mpfr_cos)},     {16, ONE(tan, mpfr_tan)},      {16, ONE(asin, mpfr_asin)},
+    {16, ONE(acos, mpfr_acos)},   {16, ONE(atan, mpfr_atan)},    {16, ONE(sinh, mpfr_sinh)},
+    {16, ONE(cosh, mpfr_cosh)},   {16, ONE(tanh, mpfr_tanh)},    {16, ONE(asinh, mpfr_asinh)},
+    {16, ONE(acosh, mpfr_acosh)}, {16, ONE(atanh, mpfr_atanh)},  {16, ONE(log2, mpfr_log2)},
+    {16, ONE(log10, mpfr_log10)}, {16, ONE(log1p, mpfr_log1p)},  {16, ONE(expm1, mpfr_expm1)},
+    {16, ONE(erf, mpfr_erf)},     {16, ONE(erfc, mpfr_erfc)},    {16, ONE(cbrt, mpfr_cbrt)},
+    {16, TWO(atan2, mpfr_atan2)}, {16, TWO(pow, mpfr_pow)},      {2, TWO(hypot, mpfr_hypot)},
+    {0, TWO(fmod, mpfr_fmod)},    {0.501, TWO(modulo, NULL)},    {0, TWO(copysign, NULL)},
+    {0.5, TWO(scale, NULL)},      {0, ONE(logb, NULL)},          {0, ONE(sign, NULL)},
+    {0, ONE(ceil, NULL)},         {0, ONE(floor, NULL)},         {0, ONE(trunc, NULL)},
+    {0, ONE(round, NULL)},        {0.501, ONE(sqrt, mpfr_sqrt)}, {0, ONE(fabs, NULL)},
 };
-enum { FUNCTIONS = COUNT(functions) };
 
-static long double ulp(plait_type type, long double size)
+static long double exact(const struct function *f, double x, double y)
 {
-    const struct format *format = type_format(type);
-    return isfinite(size) && size != 0 ? fmaxl(ldexpl(format->epsilon, ilogbl(size)), format->least)
-                                       : 0;
-}
-
-/* Special values, then by turns: near 0, near 1, as far as exp is finite, and of any size. */
-static double argument(plait_type type, int i, uint64_t *seed)
-{
-    static const double specials[] = {0, -0.0, 1, -1, 2, -2, 0.5, INFINITY, -INFINITY, NAN};
-    const struct format *format = type_format(type);
-    double x = random_real(seed);
-    int lowest = ilogb(format->least);
-    int exponent = lowest + (int)random_below(seed, format->max_exponent - lowest);
-    if (i < 100)
-        return specials[i % 10];
-    return i % 4 == 0   ? x
-           : i % 4 == 1 ? 1 + ldexp(x, -(int)random_below(seed, 30))
-           : i % 4 == 2 ? x * lowest * 0.36
-                        : ldexp(x, exponent);
-}
-
-/* A result that is within the bound of overflowing may overflow. */
-static bool is_within(plait_type type, double got, long double want, long double bound)
-{
-    long double most = type_is_double(type) ? DBL_MAX : FLT_MAX;
-    if (isinf(got) && fabsl(want) + bound >= most)
-        return (got > 0) == (want > 0);
-    return near_real(got, want, bound);
-}
-
-/* Each function of elements, and then of scalars. */
-static void check_real_functions(plait_type type, bool scalars)
-{
-    static struct number x[N], y[N];
-    uint64_t seed = type;
-    for (int i = 0; i < N; i++) {
-        x[i] = round_number(type, (struct number){argument(type, i, &seed), 0});
-        y[i] = round_number(
-            type, (struct number){argument(type, i < 100 ? i / 10 : i + i / 4, &seed), 0});
+#ifdef HAS_MPFR
+    if (f->mpfr_one || f->mpfr_two) {
+        MPFR_DECL_INIT(a, 64);
+        MPFR_DECL_INIT(b, 64);
+        mpfr_set_d(a, x, MPFR_RNDN);
+        mpfr_set_d(b, y, MPFR_RNDN);
+        f->one ? f->mpfr_one(a, a, MPFR_RNDN) : f->mpfr_two(a, a, b, MPFR_RNDN);
+        return mpfr_get_ld(a, MPFR_RNDN);
     }
-    plait_view args[2 + FUNCTIONS] = {put_numbers(type, N, x), put_numbers(type, N, y)};
+#endif
+    return f->one ? f->one(x) : f->two(x, y);
+}
+
+/* A function that is exact also has the sign of its zeros right. */
+static bool check_values(const struct function *f, plait_view z, const struct number *x,
+                         const struct number *y, const char *where)
+{
+    const struct number *got = elements_of(z);
+    for (int i = 0; i < z.length; i++) {
+        const long double want = exact(f, x[i].re, y[i].re);
+        if (!CHECKF(is_within(z.type, got[i].re, want, f->ulps * ulp(z.type, want)) &&
+                        (f->ulps > 1 || want != 0 || !signbit(got[i].re) == !signbit(want)),
+                    "%s of %a (and %a) in %s %s is %a, not %La", f->name, x[i].re, y[i].re,
+                    plait_type_name(z.type), where, got[i].re, want))
+            return false;
+    }
+    return true;
+}
+
+static const plait_kernel *compile_functions(const struct function *first, bool scalars)
+{
     struct text text = {0};
     append(&text, "kernel f(%s", scalars ? "scalar x, scalar y" : "in x, in y");
-    for (int f = 0; f < FUNCTIONS; f++) {
-        append(&text, ", %s of_%s", scalars ? "inout scalar" : "out", functions[f].name);
-        args[2 + f] = put_filled(type, N, 77);
-    }
+    for (int f = 0; f < AT_ONCE; f++)
+        append(&text, ", %s z%d", scalars ? "inout scalar" : "out", f);
     append(&text, ") {\n");
-    for (int f = 0; f < FUNCTIONS; f++)
-        append(&text, "of_%s = %s(x%s)\n", functions[f].name, functions[f].name,
-               functions[f].two ? ", y" : "");
-    append(&text, "}");
-    bool ran = run_formula(text.chars, args, COUNT(args));
-    for (int f = 0; ran && f < FUNCTIONS; f++) {
-        const struct number *got = elements_of(args[2 + f]);
-        bool good = true;
-        for (int i = 0; good && i < N; i++) {
-            long double want =
-                functions[f].one ? functions[f].one(x[i].re) : functions[f].two(x[i].re, y[i].re);
-            good =
-                CHECKF(is_within(type, got[i].re, want, functions[f].ulps * ulp(type, want)),
-                       "%s of %a (and %a) in %s%s is %a, not %La", functions[f].name, x[i].re,
-                       y[i].re, plait_type_name(type), scalars ? " scalars" : "", got[i].re, want);
-        }
+    for (int f = 0; f < AT_ONCE; f++) {
+        const char *name = first[f].two == scalel  ? "ldexp"
+                           : first[f].one == fabsl ? "abs"
+                                                   : first[f].name;
+        append(&text, "z%d = %s(x%s)\n", f, name, first[f].two ? ", y" : "");
     }
+    append(&text, "}");
+    const plait_kernel *kernel = compile(text.chars);
     free(text.chars);
+    return kernel;
+}
+
+static void check_run(const plait_kernel *kernel, const struct function *first, plait_type type,
+                      int n, const struct number *x, const struct number *y, const char *where)
+{
+    plait_view args[2 + AT_ONCE] = {put_numbers(type, n, x), put_numbers(type, n, y)};
+    for (int f = 0; f < AT_ONCE; f++)
+        args[2 + f] = put_filled(type, n, 77);
+    if (CHECK_OK(plait_prepare(device.ctx, kernel, args, COUNT(args))) &&
+        CHECK_OK(plait_run(device.ctx, kernel, args, COUNT(args))))
+        for (int f = 0; f < AT_ONCE; f++)
+            check_values(first + f, args[2 + f], x, y, where);
     free_vectors();
 }
 
-/* Finite arguments, whose results have a modulus in range. */
-static void check_complex_functions(plait_type type)
+/* Each pair of special values, and then any numbers; on the CPU as scalars too. Then every length
+ * of a last step, as its spare lanes must not disturb the others. */
+static void check_real_functions(const struct function *first, plait_type type)
 {
-    static struct number z[N];
+    const double below_half = 0.5 - type_format(type)->epsilon / 4;
+    const double specials[] = {0,   -0.0, 1,          -1,       2,         -2,
+                               0.5, -2.5, below_half, INFINITY, -INFINITY, NAN};
+    enum { SPECIALS = COUNT(specials) };
+    static struct number x[N], y[N];
     uint64_t seed = type;
     for (int i = 0; i < N; i++) {
-        double re = argument(type, i + 100, &seed), im = argument(type, i + i / 4 + 100, &seed);
-        z[i] = round_number(type, (struct number){re, i % 50 ? im : copysign(0, im)});
+        const bool is_special = i < SPECIALS * SPECIALS;
+        x[i].re = is_special ? specials[i % SPECIALS] : random_argument(type, &seed);
+        y[i].re = is_special ? specials[i / SPECIALS] : random_argument(type, &seed);
+        x[i] = round_number(type, x[i]), y[i] = round_number(type, y[i]);
     }
-    plait_view out[] = {put_filled(type, N, 77), put_filled(type, N, 77)};
-    if (!RUN("kernel f(in z, out e, out l) { e = exp(z); l = log(z) }", put_numbers(type, N, z),
-             out[0], out[1]))
-        return;
-    for (int f = 0; f < 2; f++) {
-        const struct number *got = elements_of(out[f]);
-        bool good = true;
-        for (int i = 0; good && i < N; i++) {
-            long double complex w = __builtin_complex((long double)z[i].re, (long double)z[i].im);
-            w = f ? clogl(w) : cexpl(w);
-            long double size = fmaxl(cabsl(w), f), bound = 16 * ulp(type, size);
-            if (size <= (type_is_double(type) ? DBL_MAX : FLT_MAX) / 2)
-                good = CHECKF(near_real(got[i].re, creall(w), bound) &&
-                                  near_real(got[i].im, cimagl(w), bound),
-                              "%s(%a, %a) in %s is (%a, %a), not (%La, %La)", f ? "log" : "exp",
-                              z[i].re, z[i].im, plait_type_name(type), got[i].re, got[i].im,
-                              creall(w), cimagl(w));
-        }
+    const plait_kernel *kernel = compile_functions(first, false);
+    check_run(kernel, first, type, N, x, y, "elements");
+    if (device.is_cpu)
+        check_run(compile_functions(first, true), first, type, N, x, y, "scalars");
+    for (int n = 1; n <= LONGEST_TAIL; n++) {
+        for (int i = 0; i < n; i++)
+            x[i].re = n % 2 ? 2 : 0.5, y[i].re = 3;
+        check_run(kernel, first, type, n, x, y, "tails");
     }
+}
+
+static void check_classes(plait_type type)
+{
+    const struct number z[] = {{1, 0},          {NAN, 0}, {-INFINITY, 0}, {0, 0},
+                               {INFINITY, NAN}, {1, NAN}, {1, INFINITY}};
+    static const double classes[] = {4, 1, 2, 4, 3, 1, 2};
+    plait_view x = put_numbers(type, type_is_complex(type) ? 7 : 4, z);
+    RUN("kernel f(inout x) { x = (isnan(x) ? 1 : 0) + (isinf(x) ? 2 : 0) + (isfinite(x) ? 4 : 0) }",
+        x);
+    CHECK_ALL(x, classes[i]);
 }
 
 static void check_integers(void)
@@ -181,11 +212,14 @@ static void check_integers(void)
 
 void check_functions(void)
 {
-    for (plait_type type = PLAIT_F32; type <= PLAIT_F64; type++) {
-        check_real_functions(type, false);
-        if (device.is_cpu)
-            check_real_functions(type, true);
-        check_complex_functions(complex_type(type));
-    }
+    _Static_assert(COUNT(functions) % AT_ONCE == 0, "kernels take whole groups");
+#ifndef HAS_MPFR
+    check_skip("MPFR is missing, so the C library's long double stands in for it");
+#endif
+    for (plait_type type = PLAIT_F32; type <= PLAIT_F64; type++)
+        for (int f = 0; f < COUNT(functions); f += AT_ONCE)
+            check_real_functions(functions + f, type);
+    check_classes(PLAIT_F32);
+    check_classes(PLAIT_C64);
     check_integers();
 }

@@ -53,7 +53,8 @@ int main(int argc, char **argv)
     } parts[] = {{"text", check_text},           {"expressions", check_expressions},
                  {"kernels", check_kernels},     {"extremes", check_extremes},
                  {"functions", check_functions}, {"lists", check_lists},
-                 {"indices", check_indices}};
+                 {"indices", check_indices},     {"complex", check_complex},
+                 {"copies", check_copies},       {"position", check_position}};
     int first = argc >= 3 && !strcmp(argv[1], "--device") ? 3 : 1, found = 0;
     device_open_from(first, argv);
     if (!device.info->has_f64)

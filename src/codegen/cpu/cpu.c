@@ -168,6 +168,7 @@ void pl_emit_loops(struct pl_text *text, const struct pl_ir *ir, const char *nam
 
 void pl_emit_flat_entry(struct pl_text *text, const struct pl_ir *ir, const char *name)
 {
-    assert(!ir->facts.segment_bytes && "a flat entry gives its loops no runtime");
+    assert(!ir->facts.segment_bytes && !pl_borrows(ir) && !ir->facts.has_position &&
+           "a flat entry gives its loops no runtime");
     put_loops(&(struct pl_c_printer){text, ir, .name = name}, "flat", "");
 }

@@ -102,6 +102,10 @@ static void emit_prologue(const struct pl_c_printer *p)
              "f->first = first;\nf->bins = bins;\nf->start = f->head = 0;\n"
              "f->here = pl_positions_WIDE(KERNEL_LANES);\n",
              pl_linkage(p));
+    if (ir->facts.has_position)
+        pl_put_c(p, "f->origin = *o->runtime->origin + first;\n");
+    if (pl_borrows(ir))
+        pl_put_c(p, "f->routines = pl_usable_routines(o->runtime);\n");
     for (int x = 0; x < ir->facts.vector_count; x++) {
         const struct pl_slot *slot = &ir->facts.vectors[x];
         pl_put_c(p, "f->x%d_inc = strided ? o->inc[%d] : 1;\nf->x%d = o->data[%d]", x, x, x, x);
@@ -125,7 +129,9 @@ void pl_emit_frame(const struct pl_c_printer *p)
     const struct pl_ir *ir = p->ir;
     pl_put_c(
         p, "struct KERNEL_frame {\nint64_t first; /* the element of the member that is 0 here */\n"
+           "int64_t origin; /* and its position */\n"
            "const int *bins; /* for each norm, or NULL for unscaled squares */\n"
+           "const struct pl_routines *routines;\n"
            "pl_mWIDE here; /* the position of each lane in the block */\n"
            "int64_t start, head; /* of this segment; and the elements that were peeled */\n"
            "bool is_short; /* the block has one accumulator */\n"

@@ -1,10 +1,11 @@
-/* The interface between generated C and the library: this file and the two that it includes. Users'
- * programs hold loops that were compiled against it, so a change to any of the three, or to the
- * bits that the SIMD primitives give, needs a new PL_INTERFACE. The library then leaves older loops
- * alone and compiles their formulas again. */
+/* The interface between generated C and the library: this file and the three that it includes.
+ * Users' programs hold loops that were compiled against it, so a change to any of the four, or to
+ * the bits that the SIMD primitives give, needs a new PL_INTERFACE. The library then leaves older
+ * loops alone and compiles their formulas again. */
 #ifndef PLAIT_CODEGEN_CPU_INTERFACE_H
 #define PLAIT_CODEGEN_CPU_INTERFACE_H
 
+#include "ir/functions.h"
 #include "ir/operands.h"
 #include "ir/state.h"
 
@@ -76,12 +77,20 @@ enum pl_settlement {
     PL_BIG_SQUARES
 };
 
+/* The borrowed functions for one ISA, in f32 and in f64, or NULL where one is missing. Cast one to
+ * take and give registers. */
+struct pl_routines {
+    void (*of[PL_MATH_COUNT][2])(void);
+};
+
 /* What the library does for generated code. */
 struct pl_runtime {
     /* `whole` for any length: blocks, threads and the merge. */
     pl_entry_point *drive;
     /* Adds the terms of a segment to a state. */
     void (*settle)(enum pl_settlement how, const struct pl_terms *terms, struct pl_state *state);
+    const struct pl_routines *routines; /* set if the pass has a borrowed function */
+    const int64_t *origin;              /* the position of a member's first element */
 };
 
 /* ---- The order of a sum: see ir/order.c. A step has `step` elements. ---- */

@@ -14,7 +14,7 @@ bool pl_can_pack(const struct pl_ir *ir, int number)
 {
     const struct pl_node *node = &ir->nodes[number];
     bool can = node->phase == PL_PASS && node->op != PL_SPLAT && node->op != PL_LOAD &&
-               node->kind != PL_COMPLEX;
+               node->op != PL_ELEMENT && node->kind != PL_COMPLEX;
     for (int a = 0; a < 3 && node->args[a] != PL_NONE; a++)
         can = can && ir->nodes[node->args[a]].kind != PL_COMPLEX;
     return can;
@@ -37,7 +37,8 @@ static bool gains_by_packing(const struct pl_ir *ir)
  * round the NaN of a function, which may have any bits. */
 static bool gains_by_splitting(const struct pl_ir *ir)
 {
-    bool gains = ir->facts.reduction_count == 0 && ir->facts.lanes == 1 && ir->facts.flops > 0;
+    bool gains = ir->facts.reduction_count == 0 && ir->facts.lanes == 1 && ir->facts.flops > 0 &&
+                 ir->facts.precision == PLAIT_F32;
     for (int x = 0; x < ir->facts.vector_count; x++)
         gains = gains && ir->facts.vectors[x].type == PLAIT_BF16;
     for (int i = 0; i < ir->node_count; i++)

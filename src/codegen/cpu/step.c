@@ -74,9 +74,13 @@ static void emit_operation(const struct step *s, int number, int half)
     for (; count < 3 && node->args[count] != PL_NONE; count++)
         args[count] = value_of(s, node->args[count], half);
     pl_put(text, "const %s %s = ", pl_vector_type(node).s, variable(s, 'v', number, half).s);
-    if (node->op == PL_MATH) {
-        pl_put(text, "pl_math%s_%s(PL_MATH_%s, %s, %s)", s->p->schedule.inlines ? "" : "_apart",
-               suffix, pl_math_name(node->index), args[0].s, args[count - 1].s);
+    if (node->op == PL_ELEMENT) {
+        pl_put(text, "pl_count_from(f->origin + %s, count, KERNEL_LANES)",
+               half ? "i + count" : "i");
+    } else if (node->op == PL_MATH) {
+        pl_put(text, "pl_math%s_%s(%s, PL_MATH_%s, %s, %s)", s->p->schedule.inlines ? "" : "_apart",
+               suffix, pl_is_borrowed(node->index) ? "f->routines" : "NULL",
+               pl_math_name(node->index), args[0].s, args[count - 1].s);
     } else if (node->op == PL_RE && is_symmetric(s->ir, node->args[0])) {
         pl_put(text, "%s", args[0].s);
     } else if (node->op == PL_SELECT &&

@@ -22,6 +22,7 @@ enum {
  * along the grid's first dimension; each row of the grid takes `span` members. */
 struct pl_gpu_header {
     int64_t n, batch, span;
+    int64_t origin; /* the position of a member's first element */
     int32_t parts;
     int16_t shift, steps;
 };

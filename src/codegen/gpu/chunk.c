@@ -78,9 +78,10 @@ static void emit_access(const struct pl_gpu_emitter *e, int x, bool load, bool w
 
 /* The swizzle for one part of 8 complex numbers. Where the order of the elements does not matter,
  * it is the one that SIMD shuffles give without crossing the halves of a register. */
-static const char *swizzle(const struct pl_facts *facts, int lane)
+static const char *swizzle(const struct pl_ir *ir, int lane)
 {
-    bool any_order = facts->reduction_count == 0;
+    const struct pl_facts *facts = &ir->facts;
+    bool any_order = facts->reduction_count == 0 && !ir->facts.has_position;
     for (int x = 0; x < facts->vector_count; x++)
         any_order = any_order && pl_is_complex(facts->vectors[x].type);
     if (!any_order)
@@ -106,10 +107,15 @@ static void emit_step(const struct pl_gpu_emitter *e, struct pl_printer printer,
         emit_access(e, x, true, whole);
         if (pl_is_complex(slot->type))
             pl_put(text, "const %s%d x%dr = p%d%s, x%di = p%d%s;\n", type, e->schedule.width, x, x,
-                   swizzle(facts, 0), x, x, swizzle(facts, 1));
+                   swizzle(e->ir, 0), x, x, swizzle(e->ir, 1));
         else
             pl_put(text, "const %s%d x%dr = p%d;\n", type, e->schedule.width, x, x);
     }
+    if (e->ir->facts.has_position)
+        pl_put(
+            text,
+            "const lanes_t element = convert_double%d(member->origin + i + min(lane, (mask_t)(count - 1)));\n",
+            e->schedule.width);
     pl_emit_terms(e, &printer,
                   (struct pl_gpu_place){"lane + (mask_t)(i != 0) == 0", "(mask_t)(i - start)",
                                         whole ? NULL : "inside"});
@@ -118,7 +124,7 @@ static void emit_step(const struct pl_gpu_emitter *e, struct pl_printer printer,
         if (!facts->vectors[x].writes)
             continue;
         for (int lane = 0; lane <= complex; lane++)
-            pl_put(text, "p%d%s = %s;\n", x, complex ? swizzle(facts, lane) : "",
+            pl_put(text, "p%d%s = %s;\n", x, complex ? swizzle(e->ir, lane) : "",
                    pl_value(&printer, e->ir->stores[x], lane).s);
         emit_access(e, x, false, whole);
     }

@@ -60,7 +60,7 @@ static void emit_member(const struct pl_gpu_emitter *e)
     const struct pl_facts *facts = &e->ir->facts;
     struct pl_text *text = e->text;
     int vectors = facts->vector_count;
-    pl_put(text, "\n/* ---- The formula ---- */\n\ntypedef struct {\nint64_t n;\n");
+    pl_put(text, "\n/* ---- The formula ---- */\n\ntypedef struct {\nint64_t n, origin;\n");
     for (int x = 0; x < vectors; x++)
         pl_put(text, "GLOBAL char *x%d;\nint64_t x%d_inc;\n", x, x);
     for (int s = 0; s < facts->scalar_count; s++)
@@ -73,7 +73,9 @@ static void emit_member(const struct pl_gpu_emitter *e)
             pl_put(text, " GLOBAL char *scalar_data%d, GLOBAL char *scalar_table%d,",
                    facts->scalars[s].param, facts->scalars[s].param);
 
-    pl_put(text, "\n\n#define PL_FIND_MEMBER(member, m) \\\n    member.n = params.n;");
+    pl_put(
+        text,
+        "\n\n#define PL_FIND_MEMBER(member, m) \\\n    member.n = params.n, member.origin = params.origin;");
     for (int x = 0; x < vectors; x++)
         pl_put(text,
                " \\\n    member.x%d = locate(data%d, table%d, (int)SLOTS.vectors[%d].layout, "

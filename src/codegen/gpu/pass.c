@@ -62,6 +62,9 @@ static void emit_store(const struct pl_gpu_emitter *e, struct pl_printer *printe
 static void emit_element(const struct pl_gpu_emitter *e, struct pl_printer printer, bool wide)
 {
     const struct pl_facts *facts = &e->ir->facts;
+    if (e->ir->facts.has_position)
+        pl_put(e->text, "const double element = (double)(member->origin + %s);\n",
+               wide ? "s * PL_WIDTH + j" : "i");
     for (int x = 0; x < facts->vector_count; x++)
         if (e->indexes[x])
             pl_put(e->text, "const int64_t index%d = %s;\n", x,

@@ -8,6 +8,7 @@ static struct pl_word leaf(const struct pl_printer *printer, const struct pl_nod
     switch (node->op) {
     case PL_LENGTH: return pl_word("(wide_t)member->n");
     case PL_LOAD: return pl_word("x%d%c", node->index, "ri"[lane]);
+    case PL_ELEMENT: return pl_word("element");
     case PL_STATE:
         if (shares[node->index].bins)
             return pl_word("plain%d[%d]", node->index, node->part);

@@ -186,6 +186,8 @@ static void emit_pass(struct assembler *a)
     for (int i = 0; i < ir->node_count; i++) {
         if (ir->nodes[i].op == PL_SPLAT)
             a->values[i].place = place(PL_IN_SPLAT, a->code->splat_count++);
+        else if (ir->nodes[i].op == PL_ELEMENT)
+            emit(a, PL_ELEMENT, PLAIT_F64, place_of(a, i), place_of(a, PL_NONE));
         else if (ir->nodes[i].phase == PL_PASS)
             (ir->nodes[i].op == PL_LOAD ? load : operate)(a, i);
         for (int r = 0; r < ir->facts.reduction_count; r += 1 + pl_is_paired(ir, r))

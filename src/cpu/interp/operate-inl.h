@@ -6,8 +6,8 @@
                                               : pl_load(from##n + (at & moves##n), PL_BYTES))
 
 /* `op` is a constant, so all else folds away. */
-PL_INLINE VECTOR TYPED(apply)(int op, int function, VECTOR a, VECTOR b, VECTOR c, VECTOR d,
-                              VECTOR e)
+PL_INLINE VECTOR TYPED(apply)(const struct pl_routines *routines, int op, int function, VECTOR a,
+                              VECTOR b, VECTOR c, VECTOR d, VECTOR e)
 {
     switch (op) {
     case PL_CONVERT: return TYPED(pl_convert)((OTHER)a);
@@ -21,7 +21,7 @@ PL_INLINE VECTOR TYPED(apply)(int op, int function, VECTOR a, VECTOR b, VECTOR c
     case PL_SQRT: return TYPED(pl_sqrt)(a);
     case PL_FLOOR: return TYPED(pl_floor)(a);
     case PL_LOGB: return TYPED(pl_logb)(a);
-    case PL_MATH: return TYPED(pl_math)(function, a, b);
+    case PL_MATH: return TYPED(pl_math)(routines, function, a, b);
     case PL_ADD: return a + b;
     case PL_SUB: return a - b;
     case PL_MUL: return a * b;
@@ -70,16 +70,18 @@ PL_INLINE void TYPED(loop)(const struct frame *f, const struct pl_instruction *i
     const size_t moves##n = splats < 0 && in->splats >> (n)&1 ? 0 : ~(size_t)0;                \
     const pl_bits splat##n =                                                                   \
         splats >= 0 && splats >> (n)&1 ? pl_load(from##n, PL_BYTES) : (pl_bits){0}
-#define STEP(streams)                                                                   \
-    pl_store(to + at, PL_BYTES,                                                         \
-             (pl_bits)TYPED(apply)(op, function, ARGUMENT(0), ARGUMENT(1), ARGUMENT(2), \
-                                   ARGUMENT(3), ARGUMENT(4)),                           \
+#define STEP(streams)                                                                             \
+    pl_store(to + at, PL_BYTES,                                                                   \
+             (pl_bits)TYPED(apply)(routines, op, function, ARGUMENT(0), ARGUMENT(1), ARGUMENT(2), \
+                                   ARGUMENT(3), ARGUMENT(4)),                                     \
              streams)
     OPEN(0);
     OPEN(1);
     OPEN(2);
     OPEN(3);
     OPEN(4);
+    const struct pl_routines *const routines =
+        op == PL_MATH ? pl_usable_routines(f->operands->runtime) : NULL;
     char *const to = address(f, in->to);
     const size_t end = f->bytes, whole = unrolls ? end & -(size_t)(4 * PL_BYTES) : 0;
     if (is_streamed(f, in->to)) {
@@ -112,7 +114,7 @@ PL_INLINE void TYPED(narrow_loop)(const struct frame *f, const struct pl_instruc
 #pragma GCC unroll 2
     for (size_t rest = f->bytes / PL_BYTES; rest > 0; rest--, from += from_step, to += to_bytes) {
         const VECTOR a = (VECTOR)pl_load(from, from_bytes);
-        pl_store(to, to_bytes, (pl_bits)TYPED(apply)(op, 0, a, a, a, a, a), streams);
+        pl_store(to, to_bytes, (pl_bits)TYPED(apply)(NULL, op, 0, a, a, a, a, a), streams);
     }
 }
 
@@ -143,7 +145,9 @@ PL_INLINE void TYPED(usual_loop)(const struct frame *f, const struct pl_instruct
 /* The two shortest functions gain most from a loop that keeps their constants in registers. */
 PL_APART void TYPED(operate_slowly)(const struct frame *f, const struct pl_instruction *in)
 {
-    if (in->op == PL_LOGB)
+    if (in->op == PL_ELEMENT)
+        count_elements(f, in);
+    else if (in->op == PL_LOGB)
         TYPED(loop)(f, in, PL_LOGB, 0, -1, false);
     else if (in->op == PL_LDEXP)
         TYPED(loop)(f, in, PL_LDEXP, 0, -1, false);

@@ -1,6 +1,17 @@
 /* The interpreter's pass over a piece, a chunk at a time. Compiled once for each ISA. */
 #include "cpu/interp/buffers.h"
 
+static void count_elements(const struct frame *f, const struct pl_instruction *in)
+{
+    const int lanes = f->it->ir->facts.lanes;
+    int64_t position = *f->operands->runtime->origin + f->first, rest = f->lanes / lanes;
+    for (char *to = address(f, in->to); rest > 0; to += PL_BYTES) {
+        const int count = rest < f->step ? (int)rest : f->step;
+        pl_store(to, PL_BYTES, (pl_bits)pl_count_from(position, count, lanes), false);
+        position += count, rest -= count;
+    }
+}
+
 #define REAL float
 #define VECTOR pl_vf32
 #define OTHER pl_vf64

@@ -1,5 +1,5 @@
-/* floor, exp and log of one precision, for math-inl.h, and what trig-inl.h shares with them. exp
- * and log are within 2 ulp, with or without a fused multiply-add.
+/* floor, exp and log of one precision, for math-inl.h, and what the files that it includes share
+ * with them. exp and log are within 2 ulp, with or without a fused multiply-add.
  *
  * A register with a rare argument takes extra steps, which change no bit of its other lanes. The
  * terms of each series minimise the greatest relative
@@ -128,6 +128,8 @@ PL_INLINE VECTOR TYPED(pl_log)(VECTOR x)
 }
 
 #include "cpu/simd/trig-inl.h"
+
+#include "cpu/simd/exact-inl.h"
 
 #undef IN_F64
 #undef ALL

@@ -127,16 +127,6 @@ PL_INLINE VECTOR TYPED(pl_min)(VECTOR a, VECTOR b)
 
 #include "cpu/simd/exp-inl.h"
 
-static inline VECTOR TYPED(pl_logb)(VECTOR v)
-{
-    return (VECTOR){EACH (APPLY, logb)};
-}
-
-static inline VECTOR TYPED(pl_ldexp)(VECTOR v, VECTOR e)
-{
-    return (VECTOR){EACH (SCALE, 0)};
-}
-
 static inline VECTOR TYPED(pl_math_lanes)(int function, VECTOR a, VECTOR b)
 {
     for (int i = 0; i < LANES; i++)
@@ -144,8 +134,20 @@ static inline VECTOR TYPED(pl_math_lanes)(int function, VECTOR a, VECTOR b)
     return a;
 }
 
-/* Function number `function` of PL_MATH_FUNCTIONS; one of a single argument ignores b. */
-PL_INLINE VECTOR TYPED(pl_math)(int function, VECTOR a, VECTOR b)
+PL_INLINE VECTOR TYPED(pl_borrowed)(const struct pl_routines *routines, int function, VECTOR a,
+                                    VECTOR b)
+{
+    void (*const routine)(void) = routines ? routines->of[function][sizeof(REAL) == 8] : NULL;
+    if (PL_RARELY(!routine))
+        return TYPED(pl_math_lanes)(function, a, b);
+    return pl_takes_two(function) ? ((VECTOR(*)(VECTOR, VECTOR))routine)(a, b)
+                                  : ((VECTOR(*)(VECTOR))routine)(a);
+}
+
+/* Function number `function` of PL_MATH_FUNCTIONS; one of a single argument ignores b. Without
+ * `routines`, a borrowed one is the C library's, lane by lane. */
+PL_INLINE VECTOR TYPED(pl_math)(const struct pl_routines *routines, int function, VECTOR a,
+                                VECTOR b)
 {
     switch (function) {
     case PL_MATH_exp: return TYPED(pl_exp)(a);
@@ -154,14 +156,16 @@ PL_INLINE VECTOR TYPED(pl_math)(int function, VECTOR a, VECTOR b)
     case PL_MATH_cos: return TYPED(pl_sin_or_cos)(function, a);
     case PL_MATH_atan: return TYPED(pl_atan2)(a, TYPED(pl_splat)(1));
     case PL_MATH_atan2: return TYPED(pl_atan2)(a, b);
-    default: return TYPED(pl_math_lanes)(function, a, b);
+    case PL_MATH_fmod: return TYPED(pl_fmod)(a, b);
+    default: return TYPED(pl_borrowed)(routines, function, a, b);
     }
 }
 
 /* The same as a call, for a long formula. */
-__attribute__((unused)) PL_APART VECTOR TYPED(pl_math_apart)(int function, VECTOR a, VECTOR b)
+__attribute__((unused)) PL_APART VECTOR TYPED(pl_math_apart)(const struct pl_routines *routines,
+                                                             int function, VECTOR a, VECTOR b)
 {
-    return TYPED(pl_math)(function, a, b);
+    return TYPED(pl_math)(routines, function, a, b);
 }
 
 /* A multiply-add that rounds once on every ISA. */

@@ -87,6 +87,12 @@ PL_INLINE double pl_host_math(int function, double a, double b)
     return pl_math(function, a, b);
 }
 
+/* The borrowed functions are only right when rounding is to nearest. */
+PL_INLINE const struct pl_routines *pl_usable_routines(const struct pl_runtime *runtime)
+{
+    return runtime->routines && fegetround() == FE_TONEAREST ? runtime->routines : NULL;
+}
+
 /* Where the elements of a vector lie: element i is `step` bytes times i from `start`, or if there
  * are indices of `index_size` bytes, times index number i. */
 struct pl_places {
@@ -145,5 +151,12 @@ PL_INLINE struct pl_places pl_advance(struct pl_places p, int64_t i)
 #define EACH PL_EACH_F64
 #define TYPED(name) name##_f64
 #include "cpu/simd/math-inl.h"
+
+/* The positions of a step's `count` elements of so many `lanes`, padded as a vector's are. */
+PL_INLINE pl_vf64 pl_count_from(int64_t first, int count, int lanes)
+{
+    const pl_vf64 steps = __builtin_convertvector(pl_positions_f64(lanes), pl_vf64);
+    return (double)first + pl_unpad_f64(count * lanes, steps);
+}
 
 #endif

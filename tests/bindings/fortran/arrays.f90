@@ -169,6 +169,14 @@ contains
   subroutine check_modes(ctx)
     type(plait_context), intent(in) :: ctx
     real(dp), target :: x(300), d
+    type(plait_kernel) :: kernel
+    call ok(plait_compile(ctx, 'kernel number(out x) { x = position }', kernel))
+    call ok(plait_set_position_offset(ctx, 1))
+    call ok(plait_run(ctx, kernel, x))
+    call check(x(1) == 1 .and. x(300) == 300, 'positions count from the offset')
+    call ok(plait_set_position_offset(ctx, 0))
+    call plait_kernel_free(kernel)
+
     x = [spread(2.0_dp**60, 1, 100), spread(1.0_dp, 1, 100), spread(-2.0_dp**60, 1, 100)]
     call ok(plait_set_reproducible(ctx, .true.))
     call ok(plait_dot(ctx, x, spread(1.0_dp, 1, 300), d))

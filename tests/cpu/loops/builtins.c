@@ -2,6 +2,7 @@
  * which get the full checks and the interpreter. tests/kernels/catalog judges the values. */
 #include "loops.h"
 
+#include <fenv.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -146,9 +147,12 @@ static void check_builtin(const plait_kernel *builtin, const plait_kernel *own, 
     make_call(&slow, own, type, k, n, 2);
     if (n < 100)
         check_refusals(&fast, &slow);
+    feclearexcept(FE_ALL_EXCEPT);
     plait_status status = run(&slow);
     CHECKF((status == PLAIT_OK || status == PLAIT_ERR_TYPE) && run(&fast) == status, "%s: %s",
            plait_kernel_name(builtin), plait_last_error());
+    CHECKF(!fetestexcept(FE_INVALID | FE_OVERFLOW | FE_DIVBYZERO), "%s in %s raises an exception",
+           plait_kernel_name(builtin), plait_type_name(type));
     const char *wrong = difference(&fast, &slow);
     CHECKF(!wrong, "%s in %s, k = %d, n = %ld: the bits of '%s' differ", plait_kernel_name(builtin),
            plait_type_name(type), k, (long)n, wrong);

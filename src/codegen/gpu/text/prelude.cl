@@ -47,7 +47,7 @@ typedef struct {
 } slots_t;
 
 typedef struct {
-    int64_t n, batch, span;
+    int64_t n, batch, span, origin;
     int parts;
     short shift, steps;
 #if PL_SLOTS_IN_SCRATCH
