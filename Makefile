@@ -59,7 +59,7 @@ test-sanitize:
 	export UBSAN_OPTIONS=halt_on_error=1:print_stacktrace=1; $(call ctest,$(BUILD)/sanitize,$(QUICK_CPU))
 
 # blas_process ends twelve threads that each lead a team. In about one run of 200, a worker of
-# LLVM 14's libomp then crashes inside libomp. GCC's trees run that test.
+# LLVM 14's libomp then crashes inside libomp, as it does without Plait. GCC's trees run that test.
 test-clang:
 	scripts/need clang
 	$(call build,$(BUILD)/clang,$(CLANG) $(call isa,avx2))

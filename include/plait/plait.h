@@ -1,12 +1,16 @@
 /* Plait: BLAS Level 1 and fused vector kernels on CPUs, OpenCL, CUDA and HIP.
  *
- * Every call returns a status and never prints or exits. An argument error changes no operand;
- * after a device failure the outputs are unspecified.
+ * Every call returns a status and never prints or exits (but see OpenMP, below). An argument error
+ * changes no operand; after a device failure the outputs are unspecified.
  *
  * A function that takes views by value is an inline wrapper of an exported plait_call_NAME.
  *
  * Threads: a context, with what was made from it, serves one thread at a time. Any number of
- * contexts, and the flat entries, may be used at once. */
+ * contexts, and the flat entries, may be used at once.
+ *
+ * Long CPU calls use OpenMP, and go on with fewer threads if no more can start. But OpenMP itself
+ * ends a process that runs out of memory or threads just as it opens a team. With $PLAIT_THREADS
+ * set to 1 it is never called. */
 #ifndef PLAIT_H
 #define PLAIT_H
 
@@ -89,7 +93,8 @@ PLAIT_API const plait_info *plait_get_info(plait_context *ctx);
 PLAIT_API plait_status plait_count_devices(const char *backend, int *count);
 
 /* Sets the most CPU threads that a call uses, for the whole process. 0 restores the default:
- * $PLAIT_THREADS, or else OpenMP's. Results do not depend on it. */
+ * $PLAIT_THREADS, or else OpenMP's, which the CPU quota caps unless $OMP_NUM_THREADS is set.
+ * Results do not depend on it. */
 PLAIT_API plait_status plait_set_threads(int threads);
 
 /* While a PLAIT_* variable is wrong, no context opens and no flat entry runs. This returns that
