@@ -21,6 +21,9 @@ add_dependencies(test_openmp_host plait_blas)
 target_include_directories(test_openmp_host PRIVATE ${public_includes})
 target_link_libraries(test_openmp_host PRIVATE test_support OpenMP::OpenMP_C ${CMAKE_DL_LIBS})
 
+# The counts of whoever runs the tests are set aside.
+set(no_counts PLAIT_THREADS= OPENBLAS_NUM_THREADS= MKL_NUM_THREADS= BLIS_NUM_THREADS=)
+list(APPEND common_environment ${no_counts})
 set(eight OMP_NUM_THREADS=8)
 set(blas $<TARGET_FILE:plait_blas>)
 add_suite(guest.team cpu ${eight} test_openmp_host team ${blas})
