@@ -119,7 +119,7 @@ def time_function(plait: Plait, name: str, type_name: str) -> float:
     ours()
     if not np.allclose(z, peer(*inputs), rtol=32 * np.finfo(dtype).eps, atol=0):
         sys.exit(f"{name} in {type_name} differs from NumPy's")
-    own, other = race(ours, lambda: peer(*inputs, z))
+    own, other = race(ours, lambda: peer(*inputs, out=z))
     print(f"{name:9}{type_name:5}{own:8.2f}{other:8.2f}{other / own:8.2f}")
     return other / own
 
