@@ -15,3 +15,9 @@ function(add_neko_library name real old_abi)
 endfunction()
 
 add_neko_library(plait_neko ${PLAIT_NEKO_REAL} ${PLAIT_NEKO_OLD_ABI})
+
+configure_file(plait-neko-prepare ${PROJECT_BINARY_DIR}/bin/plait-neko-prepare COPYONLY)
+if(PLAIT_INSTALL)
+  include(GNUInstallDirs)
+  install(PROGRAMS plait-neko-prepare TYPE BIN)
+endif()

@@ -1,6 +1,7 @@
 /* Neko's OpenCL math family. The destination comes first, where Plait has it last. */
 #include "neko.h"
 
+#include <limits.h>
 #include <math.h>
 #include <stdlib.h>
 
@@ -247,6 +248,20 @@ PLAIT_API void opencl_pwmin_sca3(void *a, void *b, const real *c, const int *n A
     RUN("clamp", plait_val(-INFINITY), plait_val(*c), V(b), V(a));
 }
 
+PLAIT_API void opencl_cwrap(void *a, const real *lo, const real *hi, const int *n AND_QUEUE)
+{
+    static struct neko_formula wrap = {
+        .text = "kernel cwrap(scalar real lo, scalar real hi, inout real a) {\n"
+                "    let period = hi - lo\n"
+                "    a = lo + fmod(fmod(a - lo, period) + period, period)\n"
+                "}"};
+    if (*n < 1 || *hi <= *lo)
+        return;
+    neko_enter(__func__, QUEUE);
+    neko_leave(__func__,
+               neko_run_formula(&wrap, (plait_view[]){plait_val(*lo), plait_val(*hi), V(a)}, 3));
+}
+
 /* ---- Reductions over this rank's part. With n < 1 they give what leaves an all-reduce alone ----
  */
 
@@ -386,4 +401,52 @@ PLAIT_API void opencl_cfill_mask(void *a, const real *c, const int *n, void *mas
                                  const int *m AND_QUEUE)
 {
     RUN_ON(QUEUE, "scatter_fill", *m, aligned(mask, *m), plait_val(*c), V(a));
+}
+
+/* The mask names points of elements, and b holds the six faces of each element. The call does not
+ * give b's length, so the first step finds the places in b, and the last of them. */
+PLAIT_API void opencl_face_masked_gather_copy(void *a, void *b, void *mask, void *facet,
+                                              const int *n1, const int *n2, const int *lx,
+                                              const int *ly, const int *lz, const int *m AND_QUEUE)
+{
+    static struct neko_formula locate = {
+        .text =
+            "kernel face_places(in integer mask, in integer f, scalar real n1, scalar real n2,\n"
+            "                   scalar real lx, scalar real ly, scalar real lz,\n"
+            "                   out integer place) -> (last) {\n"
+            "    let row = floor((mask - 1) / lx)\n"
+            "    let plane = floor(row / ly)\n"
+            "    let element = floor(plane / lz)\n"
+            "    let u = f <= 2 ? row - ly * plane : mask - 1 - lx * row\n"
+            "    let v = f <= 4 ? plane - lz * element : row - ly * plane\n"
+            "    place = f >= 1 and f <= 6 ? u + n1 * (v + n2 * (f - 1 + 6 * element)) : 0\n"
+            "    last = max(0, max(place))\n"
+            "}"};
+    static struct neko_formula gather = {
+        .text = "kernel face_gather(index place, in integer f, in b[place], inout a) {\n"
+                "    a = f >= 1 and f <= 6 ? b[place] : a\n"
+                "}"};
+    if (*m < 1)
+        return;
+    if (*n1 < 1 || *n2 < 1 || *lx < 1 || *ly < 1 || *lz < 1)
+        neko_fail(__func__, "n1, n2, lx, ly and lz must be positive");
+    const plait_view points = plait_slice(aligned(mask, *m), 1, *m, 1);
+    const plait_view faces = plait_slice(aligned(facet, *m), 1, *m, 1);
+    plait_view places;
+    double last = 0;
+    plait_context *ctx = neko_enter(__func__, QUEUE);
+    plait_status status = plait_alloc(ctx, PLAIT_I32, *m, &places);
+    if (status == PLAIT_OK)
+        status = neko_run_formula(&locate,
+                                  (plait_view[]){points, faces, plait_val(*n1), plait_val(*n2),
+                                                 plait_val(*lx), plait_val(*ly), plait_val(*lz),
+                                                 places, plait_f64(&last, 1)},
+                                  9);
+    if (status == PLAIT_OK)
+        status = neko_run_formula(
+            &gather,
+            (plait_view[]){places, faces, buffer(b, last < INT_MAX ? (int)last + 1 : INT_MAX),
+                           buffer(a, *m)},
+            4);
+    neko_leave(__func__, status == PLAIT_OK ? plait_free(ctx, &places) : status);
 }

@@ -20,6 +20,19 @@ void neko_run(const char *entry, void *queue, const char *kernel, int n, const p
     neko_run(__func__, queue, kernel, n, (plait_view[]){__VA_ARGS__}, \
              sizeof((plait_view[]){__VA_ARGS__}) / sizeof(plait_view))
 
+/* A formula that is no built-in. It is compiled on its first use in each context. */
+struct neko_formula {
+    const char *text;
+    const plait_kernel *kernel;
+    unsigned long generation; /* of the context that `kernel` belongs to */
+};
+
+/* For an entry of several steps. Between these two it has the context of the queue to itself. */
+plait_context *neko_enter(const char *entry, void *queue);
+void neko_leave(const char *entry, plait_status status);
+
+plait_status neko_run_formula(struct neko_formula *formula, const plait_view *args, int count);
+
 void neko_wait(const char *entry, void *queue);
 _Noreturn void neko_fail(const char *entry, const char *cause);
 

@@ -2,11 +2,11 @@
 #include "neko.h"
 
 #include <pthread.h>
-#include <stdbool.h>
 #include <stdio.h>
 #include <stdlib.h>
 
 static plait_context *context;
+static unsigned long generation; /* the contexts that have been opened */
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 
 /* The context retains its queue, so a new queue never has the address of the one that it holds. */
@@ -18,6 +18,7 @@ static plait_status follow_queue(void *queue)
         return PLAIT_OK;
     plait_close(context);
     context = NULL;
+    generation++;
     return plait_open_opencl(queue, &context);
 }
 
@@ -27,25 +28,45 @@ void neko_fail(const char *entry, const char *cause)
     exit(1);
 }
 
+plait_context *neko_enter(const char *entry, void *queue)
+{
+    pthread_mutex_lock(&lock);
+    plait_status status = follow_queue(queue);
+    if (status != PLAIT_OK)
+        neko_leave(entry, status);
+    return context;
+}
+
+void neko_leave(const char *entry, plait_status status)
+{
+    pthread_mutex_unlock(&lock);
+    if (status != PLAIT_OK)
+        neko_fail(entry, plait_last_error());
+}
+
 void neko_run(const char *entry, void *queue, const char *kernel, int n, const plait_view *args,
               int count)
 {
     if (n < 1)
         return;
     const plait_kernel *builtin = NULL;
-    pthread_mutex_lock(&lock);
-    bool ok = follow_queue(queue) == PLAIT_OK && plait_find_kernel(kernel, &builtin) == PLAIT_OK &&
-              plait_run(context, builtin, args, count) == PLAIT_OK;
-    pthread_mutex_unlock(&lock);
-    if (!ok)
-        neko_fail(entry, plait_last_error());
+    plait_context *ctx = neko_enter(entry, queue);
+    plait_status status = plait_find_kernel(kernel, &builtin);
+    neko_leave(entry, status == PLAIT_OK ? plait_run(ctx, builtin, args, count) : status);
+}
+
+plait_status neko_run_formula(struct neko_formula *formula, const plait_view *args, int count)
+{
+    plait_status status = formula->generation == generation
+                              ? PLAIT_OK
+                              : plait_compile(context, formula->text, NULL, &formula->kernel);
+    if (status != PLAIT_OK)
+        return status;
+    formula->generation = generation;
+    return plait_run(context, formula->kernel, args, count);
 }
 
 void neko_wait(const char *entry, void *queue)
 {
-    pthread_mutex_lock(&lock);
-    bool ok = follow_queue(queue) == PLAIT_OK && plait_wait(context) == PLAIT_OK;
-    pthread_mutex_unlock(&lock);
-    if (!ok)
-        neko_fail(entry, plait_last_error());
+    neko_leave(entry, plait_wait(neko_enter(entry, queue)));
 }

@@ -43,9 +43,15 @@ add_math_program(old double 1)
 # Each built-in costs a compile, so these take the entries that share a few.
 add_suite(neko.math.sample opencl "${opencl}" neko_math_double
           rzero rone cfill add2 sub2 add3 sub3 add2s1 add2s2 add3s2 addcol3 subcol3 addcol3s2
-          addsqr2s2 glsc3 glsc3_many masked_gather_copy masked_gather_copy_aligned)
+          addsqr2s2 glsc3 glsc3_many masked_gather_copy masked_gather_copy_aligned
+          cwrap face_masked_gather_copy)
 add_suite(neko.math.old.sample opencl "${opencl}" neko_math_old rzero add2s2 glsc3)
 set_tests_properties(neko.math.old.sample PROPERTIES DEPENDS neko.math.sample)
+
+if(NOT PLAIT_SANITIZE) # the script compiles without its runtime
+  add_suite(neko.link cpu "" ${CMAKE_CURRENT_SOURCE_DIR}/link ${CMAKE_C_COMPILER}
+            ${PROJECT_BINARY_DIR}/bin/plait-neko-prepare $<TARGET_FILE:plait_neko>)
+endif()
 
 add_suite(neko.example opencl "${opencl}" neko_example)
 set_tests_properties(neko.example PROPERTIES PASS_REGULAR_EXPRESSION "^-1 -2 -3 -4\n$"

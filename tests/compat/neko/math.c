@@ -36,6 +36,9 @@ vvs opencl_cmult2, opencl_cdiv2, opencl_cadd2, opencl_add2s1, opencl_add2s2, ope
 vvvi opencl_add2s2_many, opencl_masked_copy, opencl_masked_copy_0, opencl_masked_gather_copy,
     opencl_masked_scatter_copy, opencl_masked_copy_aligned, opencl_masked_gather_copy_aligned,
     opencl_masked_scatter_copy_aligned;
+void opencl_cwrap(mem, real *, real *, int *QUEUE);
+void opencl_face_masked_gather_copy(mem, mem, mem, mem, int *, int *, int *, int *, int *,
+                                    int *QUEUE);
 void opencl_iadd(mem, int *, int *QUEUE);
 void opencl_addcol3s2(mem, mem, mem, real *, int *QUEUE);
 void opencl_add3s2(mem, mem, mem, real *, real *, int *QUEUE);
@@ -49,7 +52,7 @@ real opencl_glsum(mem, int *QUEUE), opencl_glmax(mem, int *QUEUE), opencl_glmin(
 real opencl_glsc2(mem, mem, int *QUEUE), opencl_glsubnorm2(mem, mem, int *QUEUE);
 real opencl_glsc3(mem, mem, mem, int *QUEUE);
 
-enum { VECTORS = 9, ROOM = 9000, COLUMNS = 264 };
+enum { VECTORS = 9, ROOM = 9600, COLUMNS = 264 };
 
 /* Small whole numbers, none 0, make every sum exact in any order. `x` is what the device must
  * end with, past n too. */
@@ -119,50 +122,33 @@ static void finish(const char *entry)
         finish(#entry);                       \
     }
 #define CALL(entry, ...) opencl_##entry(WITH_QUEUE(__VA_ARGS__))
-#define EACH(entry, effect, ...) TRY(entry, 0, CALL(entry, __VA_ARGS__, &n), n, effect)
+#define UPDATE(entry, effect, ...) TRY(entry, 0, CALL(entry, __VA_ARGS__, &n), n, effect)
 #define REDUCE(entry, start, effect, ...) \
     TRY(entry, 0, (*h = CALL(entry, __VA_ARGS__, &n), *h_want = (start)), n, effect)
 #define MASKED(entry, base, effect) TRY(entry, base, CALL(entry, A, B, MASK, &n, &m), m, effect)
 
 static void try_sums(void)
 {
-    EACH (copy, a[i] = b[i], A, B)
-        EACH (rzero, a[i] = 0, A)
-            EACH (rone, a[i] = 1, A)
-                EACH (cfill, a[i] = c1, A, &c1)
-                    EACH (cadd, a[i] += c1, A, &c1)
-                        EACH (radd, a[i] += c1, A, &c1)
-                            EACH (cadd2, a[i] = b[i] + c1, A, B, &c1)
-                                EACH (iadd, mask[i] += step, MASK, &step)
-                                    EACH (add2, a[i] += b[i], A, B)
-                                        EACH (sub2, a[i] -= b[i], A, B)
-                                            EACH (add3, a[i] = b[i] + c[i], A, B, C)
-                                                EACH (sub3, a[i] = b[i] - c[i], A, B, C)
-                                                    EACH (sub3, a[i] = b[i] - a[i], A, B, A)
-                                                        EACH (add4, a[i] = b[i] + c[i] + d[i], A, B,
-                                                              C, D)
-                                                            EACH (add2s1, a[i] = c1 * a[i] + b[i],
-                                                                  A, B, &c1)
-                                                                EACH (add2s2, a[i] += c1 * b[i], A,
-                                                                      B, &c1)
-                                                                    EACH (add3s2,
-                                                                          a[i] =
-                                                                              c1 * b[i] + c2 * c[i],
-                                                                          A, B, C, &c1, &c2)
-                                                                        EACH (add4s3,
-                                                                              a[i] = c1 * b[i] +
-                                                                                     c2 * c[i] +
-                                                                                     c3 * d[i],
-                                                                              A, B, C, D, &c1, &c2,
-                                                                              &c3)
-                                                                            EACH (
-                                                                                add5s4,
-                                                                                a[i] += c1 * b[i] +
-                                                                                        c2 * c[i] +
-                                                                                        c3 * d[i] +
-                                                                                        c4 * e[i],
-                                                                                A, B, C, D, E, &c1,
-                                                                                &c2, &c3, &c4)
+    UPDATE(copy, a[i] = b[i], A, B)
+    UPDATE(rzero, a[i] = 0, A)
+    UPDATE(rone, a[i] = 1, A)
+    UPDATE(cfill, a[i] = c1, A, &c1)
+    UPDATE(cadd, a[i] += c1, A, &c1)
+    UPDATE(radd, a[i] += c1, A, &c1)
+    UPDATE(cadd2, a[i] = b[i] + c1, A, B, &c1)
+    UPDATE(iadd, mask[i] += step, MASK, &step)
+    UPDATE(add2, a[i] += b[i], A, B)
+    UPDATE(sub2, a[i] -= b[i], A, B)
+    UPDATE(add3, a[i] = b[i] + c[i], A, B, C)
+    UPDATE(sub3, a[i] = b[i] - c[i], A, B, C)
+    UPDATE(sub3, a[i] = b[i] - a[i], A, B, A)
+    UPDATE(add4, a[i] = b[i] + c[i] + d[i], A, B, C, D)
+    UPDATE(add2s1, a[i] = c1 * a[i] + b[i], A, B, &c1)
+    UPDATE(add2s2, a[i] += c1 * b[i], A, B, &c1)
+    UPDATE(add3s2, a[i] = c1 * b[i] + c2 * c[i], A, B, C, &c1, &c2)
+    UPDATE(add4s3, a[i] = c1 * b[i] + c2 * c[i] + c3 * d[i], A, B, C, D, &c1, &c2, &c3)
+    UPDATE(add5s4, a[i] += c1 * b[i] + c2 * c[i] + c3 * d[i] + c4 * e[i], A, B, C, D, E, &c1, &c2,
+           &c3, &c4)
 }
 
 static void cross(int i)
@@ -175,44 +161,46 @@ static void cross(int i)
 
 static void try_products(void)
 {
-    EACH (cmult, a[i] *= c1, A, &c1)
-        EACH (cmult2, a[i] = c1 * b[i], A, B, &c1)
-            EACH (cdiv, a[i] = c1 / a[i], A, &c1)
-                EACH (cdiv2, a[i] = c1 / b[i], A, B, &c1)
-                    EACH (invcol1, a[i] = 1 / a[i], A)
-                        EACH (invcol2, a[i] /= b[i], A, B)
-                            EACH (col2, a[i] *= b[i], A, B)
-                                EACH (col2, a[i] *= a[i], A, A)
-                                    EACH (col3, a[i] = b[i] * c[i], A, B, C)
-                                        EACH (addcol3, a[i] += b[i] * c[i], A, B, C)
-                                            EACH (subcol3, a[i] -= b[i] * c[i], A, B, C)
-                                                EACH (addcol3s2, a[i] += c1 * b[i] * c[i], A, B, C,
-                                                      &c1)
-                                                    EACH (addsqr2s2, a[i] += c1 * (b[i] * b[i]), A,
-                                                          B, &c1)
-                                                        EACH (addcol4, a[i] += b[i] * c[i] * d[i],
-                                                              A, B, C, D)
-                                                            EACH (vdot3,
-                                                                  a[i] = b[i] * e[i] +
-                                                                         c[i] * x[5][i] +
-                                                                         d[i] * x[6][i],
-                                                                  A, B, C, D, E, X[5], X[6])
-                                                                EACH (vcross, cross(i), A, B, C, D,
-                                                                      E, X[5], X[6], X[7], X[8])
+    UPDATE(cmult, a[i] *= c1, A, &c1)
+    UPDATE(cmult2, a[i] = c1 * b[i], A, B, &c1)
+    UPDATE(cdiv, a[i] = c1 / a[i], A, &c1)
+    UPDATE(cdiv2, a[i] = c1 / b[i], A, B, &c1)
+    UPDATE(invcol1, a[i] = 1 / a[i], A)
+    UPDATE(invcol2, a[i] /= b[i], A, B)
+    UPDATE(col2, a[i] *= b[i], A, B)
+    UPDATE(col2, a[i] *= a[i], A, A)
+    UPDATE(col3, a[i] = b[i] * c[i], A, B, C)
+    UPDATE(addcol3, a[i] += b[i] * c[i], A, B, C)
+    UPDATE(subcol3, a[i] -= b[i] * c[i], A, B, C)
+    UPDATE(addcol3s2, a[i] += c1 * b[i] * c[i], A, B, C, &c1)
+    UPDATE(addsqr2s2, a[i] += c1 * (b[i] * b[i]), A, B, &c1)
+    UPDATE(addcol4, a[i] += b[i] * c[i] * d[i], A, B, C, D)
+    UPDATE(vdot3, a[i] = b[i] * e[i] + c[i] * x[5][i] + d[i] * x[6][i], A, B, C, D, E, X[5], X[6])
+    UPDATE(vcross, cross(i), A, B, C, D, E, X[5], X[6], X[7], X[8])
+}
+
+/* Into [c1, c2). */
+static real wrapped(real value)
+{
+    while (value < c1 || value >= c2)
+        value += value < c1 ? c2 - c1 : c1 - c2;
+    return value;
 }
 
 static void try_bounds_and_reductions(void)
 {
-    EACH (absval, a[i] = fabs(a[i]), A)
-        EACH (pwmax_vec2, a[i] = fmax(a[i], b[i]), A, B)
-            EACH (pwmax_vec3, a[i] = fmax(b[i], c[i]), A, B, C)
-                EACH (pwmax_sca2, a[i] = fmax(a[i], c1), A, &c1)
-                    EACH (pwmax_sca3, a[i] = fmax(b[i], c1), A, B, &c1)
-                        EACH (pwmin_vec2, a[i] = fmin(a[i], b[i]), A, B)
-                            EACH (pwmin_vec3, a[i] = fmin(b[i], c[i]), A, B, C)
-                                EACH (pwmin_sca2, a[i] = fmin(a[i], c1), A, &c1)
-                                    EACH (pwmin_sca3, a[i] = fmin(b[i], c1), A, B, &c1)
-                                        REDUCE(glsum, 0, *h_want += a[i], A)
+    UPDATE(cwrap, a[i] = wrapped(a[i]), A, &c1, &c2)
+    UPDATE(cwrap, (void)0, A, &c2, &c2)
+    UPDATE(absval, a[i] = fabs(a[i]), A)
+    UPDATE(pwmax_vec2, a[i] = fmax(a[i], b[i]), A, B)
+    UPDATE(pwmax_vec3, a[i] = fmax(b[i], c[i]), A, B, C)
+    UPDATE(pwmax_sca2, a[i] = fmax(a[i], c1), A, &c1)
+    UPDATE(pwmax_sca3, a[i] = fmax(b[i], c1), A, B, &c1)
+    UPDATE(pwmin_vec2, a[i] = fmin(a[i], b[i]), A, B)
+    UPDATE(pwmin_vec3, a[i] = fmin(b[i], c[i]), A, B, C)
+    UPDATE(pwmin_sca2, a[i] = fmin(a[i], c1), A, &c1)
+    UPDATE(pwmin_sca3, a[i] = fmin(b[i], c1), A, B, &c1)
+    REDUCE(glsum, 0, *h_want += a[i], A)
     REDUCE(glsc2, 0, *h_want += a[i] * b[i], A, B)
     REDUCE(glsc3, 0, *h_want += a[i] * b[i] * c[i], A, B, C)
     REDUCE(glsubnorm2, 0, *h_want += (a[i] - b[i]) * (a[i] - b[i]), A, B)
@@ -228,8 +216,38 @@ static real column_product(int k)
     return sum;
 }
 
+/* Elements of 3 x 4 x 5 points, with faces of 4 x 5. Facets run from 0 to 7, and so two are none.
+ */
+static int lx = 3, ly = 4, lz = 5, n1 = 4, n2 = 5, facets[ROOM];
+
+static void gather_faces(mem points)
+{
+    glb_cmd_queue = queue;
+    facets[0] = m;
+    for (int t = 0; t < m; t++)
+        facets[t + 1] = (t + 3) % 8;
+    mem faces = host_upload(facets, sizeof facets);
+    glb_cmd_queue = OLD_ABI ? queue : NULL;
+    CALL(face_masked_gather_copy, A, B, points, faces, &n1, &n2, &lx, &ly, &lz, &m);
+    glb_cmd_queue = queue;
+    host_download(faces, facets, sizeof facets);
+}
+
+static real face_value(int t)
+{
+    int point = mask[t + 1] - 1, f = facets[t + 1];
+    int at[] = {point % lx, point / lx % ly, point / (lx * ly) % lz};
+    const real(*faces)[6][n2][n1] = (void *)b;
+    static const int across[][2] = {{1, 2}, {0, 2}, {0, 1}};
+    if (f < 1 || f > 6)
+        return a[t];
+    return faces[point / (lx * ly * lz)][f - 1][at[across[(f - 1) / 2][1]]]
+                [at[across[(f - 1) / 2][0]]];
+}
+
 static void try_many_and_masks(void)
 {
+    TRY(face_masked_gather_copy, 1, gather_faces(MASK), m, a[i] = face_value(i))
     TRY(add2s2_many, 0, CALL(add2s2_many, A, B, C, &j, &n), j * n, a[i % n] += c[i / n] * b[i])
     TRY(glsc3_many, 0, CALL(glsc3_many, h, A, B, C, &j, &n), j, h_want[i] = column_product(i))
     MASKED(masked_copy, 1, a[mask[i + 1] - 1] = b[mask[i + 1] - 1])
@@ -242,7 +260,8 @@ static void try_many_and_masks(void)
     TRY(cfill_mask, 0, CALL(cfill_mask, A, &c1, &n, MASK, &m), m, a[mask[i]] = c1)
 }
 
-/* The call must not return: a counted mask holds a 0, or the buffer is too short for j columns. */
+/* The call must not return: a counted mask holds a 0, or a buffer is too short for j columns or for
+ * the faces that a mask names. */
 static void misuse(const char *fault)
 {
     n = 1000, m = 4, j = 16;
@@ -251,6 +270,10 @@ static void misuse(const char *fault)
         static const int zeros[5];
         glb_cmd_queue = queue;
         CALL(masked_gather_copy, A, B, host_upload(zeros, sizeof zeros), &n, &m);
+    } else if (!strcmp(fault, "faces")) {
+        static const int far[] = {4, 1, 2, 3, 100000};
+        glb_cmd_queue = queue;
+        gather_faces(host_upload(far, sizeof far));
     } else {
         CALL(glsc3_many, h, A, B, C, &j, &n);
     }
@@ -273,6 +296,10 @@ int main(int argc, char **argv)
         try_bounds_and_reductions();
         try_many_and_masks();
         host_new_queue();
+        if (s == 1) {
+            host_finalize();
+            host_init();
+        }
     }
     CHECKF(queue, "no entry was chosen");
     host_finalize();
