@@ -66,7 +66,7 @@ PLAIT_API plait_status plait_set_queue(plait_context *ctx, void *queue);
 PLAIT_API plait_status plait_wait(plait_context *ctx);
 
 /* Frees the context, with its kernels, bound calls and read-backs. Free its vectors first. Accepts
- * NULL. */
+ * NULL. After plait_mpi_attach it is collective. */
 PLAIT_API void plait_close(plait_context *ctx);
 
 /* Facts about a context. The context owns the struct, which may grow at its end. */

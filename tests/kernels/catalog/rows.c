@@ -107,7 +107,7 @@ void check_edges(FILE *page)
         for (int v = 0; v < COUNT(want); v++)
             for (int i = 0; i < want[v].length; i++)
                 CHECKF(
-                    near_real(got[v].values[i], want[v].values[i], 2e-7 * fabs(want[v].values[i])),
+                    near_real(got[v].values[i], want[v].values[i], 2e-7 * fabsf(want[v].values[i])),
                     "%s on %s gives %g in %c, not %s", e->original, e->given, got[v].values[i], v,
                     e->wanted);
     }
