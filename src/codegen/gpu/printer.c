@@ -29,9 +29,8 @@ void pl_emit_vector_pointers(const struct pl_gpu_emitter *e)
     for (int x = 0; x < e->ir->facts.vector_count; x++) {
         int type = e->ir->facts.vectors[x].type;
         const char *storage = pl_storage_type(type);
-        pl_put(e->text, "GLOBAL %s *const x%d = (GLOBAL %s *)member->x%d;\n", storage, x, storage,
-               x);
-        pl_put(e->text, "ASSUME_GLOBAL(x%d);\n", x);
+        pl_put(e->text, "GLOBAL %s *const x%d = (GLOBAL %s *)AS_GLOBAL(member->x%d);\n", storage, x,
+               storage, x);
         pl_put(e->text, "const int64_t x%d_inc = member->x%d_inc * %d;\n", x, x,
                1 + pl_is_complex(type));
     }

@@ -2,8 +2,13 @@
 
 #define KERNEL extern "C" __global__ void __launch_bounds__(PL_GROUP, PL_RESIDENT)
 #define SHUFFLE(value, step) __shfl_xor_sync(0xFFFFFFFF, value, step)
+
 /* It cannot tell where a pointer from a table leads, and would use slower, generic loads. */
-#define ASSUME_GLOBAL(p) __builtin_assume(__isGlobal(p))
+FUNCTION char *AS_GLOBAL(char *p)
+{
+    __builtin_assume(__isGlobal(p));
+    return p;
+}
 
 #if __CUDA_ARCH__ >= 600
 #define ADD_64 atomicAdd

@@ -6,11 +6,10 @@
 #define ADD_64 atomicAdd
 
 #ifdef PL_ON_HOST
-#define ASSUME_GLOBAL(p)
+#define AS_GLOBAL(p) (p)
 #else
 /* It cannot tell where a pointer from a table leads, and would use slower, flat loads. */
-#define ASSUME_GLOBAL(p)                                                                           \
-    __builtin_assume(!__builtin_amdgcn_is_shared(p) & !__builtin_amdgcn_is_private(p))
+#define AS_GLOBAL(p) ((char *)(__attribute__((address_space(1))) char *)(size_t)(p))
 
 FUNCTION float from_f16(ushort h)
 {

@@ -22,7 +22,7 @@
 #define PART ((int)get_group_id(0))
 #define ROW ((int)get_group_id(1))
 #define BARRIER() barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE)
-#define ASSUME_GLOBAL(p)
+#define AS_GLOBAL(p) (p)
 
 FUNCTION float from_f16(ushort h)
 {

@@ -2,7 +2,7 @@
  *   GLOBAL, LOCAL, SHARED         memory: of a pointer's target, and of a group's variable
  *   KERNEL, FUNCTION, OUTLINED    the heads of functions
  *   ITEM, ITEMS, PART, ROW        the work-item and the size of its group; the group in the grid
- *   int64_t, ALIGNED, BARRIER, ASSUME_GLOBAL, from_f16, to_f16, and OpenCL's as_TYPE
+ *   int64_t, ALIGNED, BARRIER, AS_GLOBAL, from_f16, to_f16, and OpenCL's as_TYPE
  *   ADD_32 or SWAP_32, and _64    an atomic add of floats, or else a compare-and-swap of integers
  *   SHUFFLE                       if it has warps
  *   FENCE, COUNT_UP               if it has fences */
@@ -66,8 +66,7 @@ FUNCTION GLOBAL char *locate(GLOBAL char *data, GLOBAL char *table, int layout, 
         p = (GLOBAL char *)(size_t)((GLOBAL const int64_t *)data)[m] + offset;
     else /* with a table of offsets, the stride is the size of an element */
         p = data + (offset + (layout == OFFSETS ? ((GLOBAL const int64_t *)table)[m] : m) * stride);
-    ASSUME_GLOBAL(p);
-    return p;
+    return AS_GLOBAL(p);
 }
 
 /* ---- Storage types ---- */
