@@ -42,9 +42,9 @@ bool add_file(struct catalog *catalog, const char *path)
 /* ---- Builds ---- */
 
 /* Whether any call can have this precision: views show it by a vector or by a result. */
-static bool can_be_called(const struct pl_facts *facts)
+static bool can_be_called(const struct pl_facts *facts, bool has_position)
 {
-    bool wide = false;
+    bool wide = has_position;
     for (int x = 0; x < facts->vector_count; x++)
         wide |= pl_precision(facts->vectors[x].type) == PLAIT_F64;
     for (int s = 0; s < facts->scalar_count; s++)
@@ -68,7 +68,9 @@ static const char *add_build(struct catalog *catalog, const struct pl_formula *f
     if (!ir)
         return error.text;
     const int pass = signature.omit + 16 * signature.round;
-    if (!pass && !can_be_called(&ir->facts)) { /* another pass may have the result */
+    if (!pass &&
+        !can_be_called(&ir->facts,
+                       formula->outline.has_position)) { /* another pass may have the result */
         free(ir);
         return "_f64 needs a result to be in double precision";
     }
