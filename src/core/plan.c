@@ -99,8 +99,6 @@ static plait_status borrow_carries(struct pl_job *job)
 {
     const struct pl_facts *facts = job->plans[0][0]->facts;
     int size = 0;
-    if (!job->ctx->backend->borrow)
-        return pl_fail(PLAIT_ERR_UNSUPPORTED, "this device folds only lists that fit one pass");
     for (int x = facts->vector_count - job->kernel->outline.carries; x < facts->vector_count; x++)
         size += pl_size(facts->vectors[x].type);
     if ((double)job->n * (double)job->batch * size > 0x1p60)

@@ -262,9 +262,9 @@ static plait_status open_hip(int index, void *queue, void **device)
 #define SHARED_ENTRIES                                                                 \
     .has_numbers = true, .wide_passes = true, .close = close_device, .info = get_info, \
     .set_queue = set_queue, .wait = wait_for, .alloc = allocate, .free = release,      \
-    .refuse = refuse, .transfer = transfer, .create_mailbox = create_mailbox,          \
-    .free_mailbox = free_mailbox, .post = post, .collect = collect, .plan = make_plan, \
-    .drop = drop_plan, .run = pl_gpu_run
+    .borrow = pl_gpu_borrow, .refuse = refuse, .transfer = transfer,                   \
+    .create_mailbox = create_mailbox, .free_mailbox = free_mailbox, .post = post,      \
+    .collect = collect, .plan = make_plan, .drop = drop_plan, .run = pl_gpu_run
 
 extern const struct pl_raw pl_opencl_raw, pl_cuda_raw, pl_hip_raw;
 

@@ -6,6 +6,14 @@
 #include "core/device.h"
 #include "gpu/driver.h"
 
+/* Memory that calls borrow. One that has been outgrown is kept only for a graph. */
+struct gpu_loan {
+    void *memory;
+    size_t size;
+    bool in_graph;
+    struct gpu_loan *older;
+};
+
 /* Queues run side by side, so each has device memory of its own. */
 struct gpu_workspace {
     uint64_t queue; /* its number */
@@ -13,6 +21,7 @@ struct gpu_workspace {
     void *staging;  /* for scalars and results in host memory */
     size_t staging_size;
     bool in_graph; /* a captured launch uses the scratch memory */
+    struct gpu_loan *loan;
     struct gpu_workspace *next;
 };
 
@@ -39,6 +48,8 @@ struct gpu_plan {
 /* workspace.c: makes the queue the current one, with a workspace. A failure changes nothing. */
 plait_status pl_use_queue(struct gpu *gpu, void *queue);
 void pl_drop_workspace(struct gpu *gpu, struct gpu_workspace **link);
+/* The backend's `borrow`. */
+plait_status pl_gpu_borrow(void *device, size_t size, void **data);
 
 /* launch.c: the backend's `run`. */
 plait_status pl_gpu_run(void *device, struct pl_plan *plan, const struct pl_call *call,

@@ -4,6 +4,39 @@
 
 #include <stdlib.h>
 
+static void drop_loan(struct gpu *gpu, struct gpu_loan **link)
+{
+    struct gpu_loan *loan = *link;
+    *link = loan->older;
+    gpu->driver->free(gpu->device, loan->memory);
+    free(loan);
+}
+
+plait_status pl_gpu_borrow(void *device, size_t size, void **data)
+{
+    struct gpu *gpu = device;
+    struct gpu_workspace *workspace = gpu->workspaces;
+    const bool captures = gpu->device->can_capture && gpu->driver->capturing(gpu->device);
+    if (!workspace->loan || workspace->loan->size < size) {
+        struct gpu_loan *loan = calloc(1, sizeof *loan);
+        plait_status status =
+            loan ? gpu->driver->alloc(gpu->device, size, false, &loan->memory) : pl_out_of_memory();
+        if (status != PLAIT_OK) {
+            free(loan);
+            return status;
+        }
+        loan->size = size;
+        loan->older = workspace->loan;
+        workspace->loan = loan;
+        if (loan->older && !loan->older->in_graph && !captures)
+            drop_loan(gpu, &loan->older);
+    }
+    workspace->in_graph |= captures;
+    workspace->loan->in_graph |= captures;
+    *data = workspace->loan->memory;
+    return PLAIT_OK;
+}
+
 void pl_drop_workspace(struct gpu *gpu, struct gpu_workspace **link)
 {
     struct gpu_workspace *workspace = *link;
@@ -11,6 +44,8 @@ void pl_drop_workspace(struct gpu *gpu, struct gpu_workspace **link)
     gpu->driver->free(gpu->device, workspace->scratch);
     if (workspace->staging)
         gpu->driver->free(gpu->device, workspace->staging);
+    while (workspace->loan)
+        drop_loan(gpu, &workspace->loan);
     free(workspace);
 }
 

@@ -312,6 +312,27 @@ static void test_memory_of_a_graph(void)
     CHECK(replay && !app.destroy_replay(replay));
 }
 
+/* The graph holds the memory in which a long list is folded, and a longer call needs more. */
+static void test_fold_in_a_graph(void)
+{
+    enum { MEMBERS = 9, SHORT = 100 };
+    const plait_kernel *kernel = NULL;
+    plait_view x = new_ramp(N, 0, 1), y = new_ramp(N, 0, 0), z = new_ramp(SHORT, 0, 0);
+    plait_view whole[MEMBERS], start[MEMBERS];
+    for (int k = 0; k < MEMBERS; k++)
+        whole[k] = x, start[k] = plait_slice(x, 0, SHORT, 1);
+    NEED(plait_compile(ctx, "kernel f(in v[k], out y) { y = total(v[k]) }", NULL, &kernel));
+    GPU(app.begin_capture(stream, GPU_MODE_GLOBAL));
+    OK(plait_run(ctx, kernel, (plait_view[]){plait_list(start, MEMBERS), z}, 2));
+    gpu_replay replay = end_capture(stream);
+    OK(plait_run(ctx, kernel, (plait_view[]){plait_list(whole, MEMBERS), y}, 2));
+    CHECK(holds_ramp(ctx, y, 0, MEMBERS));
+    CHECK(replay && !app.replay(replay, stream) && holds_ramp(ctx, z, 0, MEMBERS));
+    CHECK(replay && !app.destroy_replay(replay));
+    release(3, (plait_view[]){x, y, z});
+    plait_kernel_free(kernel);
+}
+
 static void test_out_of_memory(void)
 {
     /* All of the device's memory is within the limit, but some of it is in use. */
@@ -360,6 +381,7 @@ int main(int argc, char **argv)
     test_graphs();
     test_bound_indices();
     test_memory_of_a_graph();
+    test_fold_in_a_graph();
     test_pointers();
     test_pageable_memory();
     test_streams();

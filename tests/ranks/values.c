@@ -128,6 +128,30 @@ static void test_block(void)
     free_vectors();
 }
 
+/* The list is too long for one pass, and one rank has no elements. */
+static void test_folds(void)
+{
+    enum { MEMBERS = 10 };
+    const plait_kernel *kernel = NULL;
+    plait_view v[MEMBERS];
+    double got[MEMBERS + 2];
+    for (int k = 0; k < MEMBERS; k++)
+        v[k] = put_filled(PLAIT_F64, own_part(N, 0).length, k);
+    require_ok(plait_compile(device.ctx,
+                             "kernel f(in v[k]) -> (gaps[k], many, each) {\n"
+                             "    gaps[k] = sum(largest(v[k]) - v[k])\n"
+                             "    many = count(total(v[k]) == 45); each = all(total(1) == 10) }",
+                             NULL, &kernel));
+    const plait_view args[] = {plait_list(v, MEMBERS), plait_f64(got, MEMBERS),
+                               plait_f64(got + MEMBERS, 1), plait_f64(got + MEMBERS + 1, 1)};
+    CHECK_OK(plait_run(device.ctx, kernel, args, COUNT(args)));
+    for (int k = 0; k < MEMBERS; k++)
+        CHECK(got[k] == N * (MEMBERS - 1 - k));
+    CHECK(got[MEMBERS] == N && got[MEMBERS + 1] == 1);
+    plait_kernel_free(kernel);
+    free_vectors();
+}
+
 void test_values(void)
 {
     static const plait_kernel *kernel; /* the context frees it */
@@ -139,4 +163,5 @@ void test_values(void)
         test_positions(kernel, empties[e]);
     }
     test_block();
+    test_folds();
 }

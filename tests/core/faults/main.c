@@ -124,6 +124,24 @@ static void lists(void)
     EXPECT(host[N - 1] == ENTRIES * N && results[0] == ENTRIES * total);
 }
 
+static void folds(void)
+{
+    plait_view v[ENTRIES];
+    const plait_kernel *kernels[2];
+    int count = 0;
+    for (int k = 0; k < ENTRIES; k++)
+        v[k] = x;
+    TRY(plait_compile_all(ctx,
+                          "const two = 2; kernel idle(out y) { y = 1 }\n"
+                          "kernel f(in v[k], out y) { y = two * total(v[k]) }",
+                          NULL, kernels, 2, &count));
+    plait_kernel_free(kernels[0]);
+    TRY(plait_run(ctx, kernels[1], (plait_view[]){plait_list(v, ENTRIES), y}, 2));
+    TRY(plait_transfer(ctx, y, plait_f32(host, N)));
+    EXPECT(host[N - 1] == 2 * ENTRIES * N);
+    plait_kernel_free(kernels[1]);
+}
+
 static void indices(void)
 {
     int32_t backwards[N];
@@ -249,10 +267,9 @@ int main(int argc, char **argv)
     static const struct {
         const char *name;
         void (*run)(void);
-    } scenarios[] = {{"opening", opening},   {"memory", memory},
-                     {"builtin", builtin},   {"formula", formula},
-                     {"lists", lists},       {"indices", indices},
-                     {"exchange", exchange}, {"reproducible", reproducible},
+    } scenarios[] = {{"opening", opening}, {"memory", memory},     {"builtin", builtin},
+                     {"formula", formula}, {"lists", lists},       {"folds", folds},
+                     {"indices", indices}, {"exchange", exchange}, {"reproducible", reproducible},
                      {"bound", bound_call}};
     device = argc > 1 ? argv[1] : "cpu";
     plait_context *first = NULL; /* keeps the driver loaded and warm */
