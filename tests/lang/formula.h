@@ -17,6 +17,12 @@ void check_copies(void);
 void check_position(void);
 void check_lists(void);
 void check_indices(void);
+void check_advice(void);
+void check_definitions(void);
+void check_operators(void);
+void check_folds(void);
+void check_unit_vectors(void);
+void check_recipes(void);
 
 /* Compiles a formula for the device. It lives until the context closes. */
 const plait_kernel *compile(const char *formula);

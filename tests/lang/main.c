@@ -50,11 +50,22 @@ int main(int argc, char **argv)
     static const struct {
         const char *name;
         void (*check)(void);
-    } parts[] = {{"text", check_text},           {"expressions", check_expressions},
-                 {"kernels", check_kernels},     {"extremes", check_extremes},
-                 {"functions", check_functions}, {"lists", check_lists},
-                 {"indices", check_indices},     {"complex", check_complex},
-                 {"copies", check_copies},       {"position", check_position}};
+    } parts[] = {{"text", check_text},
+                 {"expressions", check_expressions},
+                 {"kernels", check_kernels},
+                 {"extremes", check_extremes},
+                 {"functions", check_functions},
+                 {"lists", check_lists},
+                 {"indices", check_indices},
+                 {"advice", check_advice},
+                 {"definitions", check_definitions},
+                 {"operators", check_operators},
+                 {"folds", check_folds},
+                 {"unit", check_unit_vectors},
+                 {"recipes", check_recipes},
+                 {"complex", check_complex},
+                 {"copies", check_copies},
+                 {"position", check_position}};
     int first = argc >= 3 && !strcmp(argv[1], "--device") ? 3 : 1, found = 0;
     device_open_from(first, argv);
     if (!device.info->has_f64)
