@@ -127,9 +127,6 @@ struct pl_ir {
 struct pl_ir *pl_lower(const struct pl_formula *formula, const struct pl_signature *signature,
                        struct pl_diagnostic *error);
 
-/* Finds the errors that parsing cannot and that no choice of types avoids. */
-bool pl_validate(struct pl_formula *formula, struct pl_diagnostic *error);
-
 /* For each node, how often it is an argument or a term, up to 2. */
 void pl_count_uses(const struct pl_ir *ir, uint8_t *uses);
 

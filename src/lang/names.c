@@ -193,14 +193,16 @@ static void tie_statements(const struct namer *n, struct body *body, struct pl_s
                            int depth)
 {
     for (; s; s = s->next) {
+        int height = s->value ? tie(n, body, s->value, depth) : 0;
+        body->height = height > body->height ? height : body->height;
+        if (s->kind == STATEMENT_SKIP)
+            continue;
         struct pl_expr *target = s->target;
-        bool is_own = target && tie_own(n, body, target);
+        const bool is_own = tie_own(n, body, target);
         if (s->kind == STATEMENT_ASSIGN && !is_own && find(n, &constants, target->token)->scope)
             REJECT(n, target->token.at, "'%.*s' is a constant, and cannot be assigned",
                    TEXT(target));
-        int height = s->value ? tie(n, body, s->value, depth) : 0;
-        body->height = height > body->height ? height : body->height;
-        if (s->kind != STATEMENT_LET)
+        if (s->kind == STATEMENT_ASSIGN)
             continue;
         if (is_own)
             REJECT(n, target->token.at, "'%.*s' is declared twice", TEXT(target));
