@@ -60,7 +60,7 @@ function(plait_add_kernels target)
   set(out ${CMAKE_CURRENT_BINARY_DIR}/${unit})
   set(stem ${out}/${name}.plait)
   add_custom_command(
-    OUTPUT ${stem}.h ${stem}.c ${stem}.loops.c ${stem}.fortran.c ${stem}.f90
+    OUTPUT ${stem}.h ${stem}.hpp ${stem}.c ${stem}.loops.c ${stem}.fortran.c ${stem}.f90
     COMMAND ${plaitc} --user ${name} ${signatures} ${out} ${files}
     DEPENDS ${plaitc} ${files}
     COMMENT "Compiling the formulas of ${name}"

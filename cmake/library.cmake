@@ -71,6 +71,7 @@ endif()
 set(catalog ${PROJECT_BINARY_DIR}/kernels/catalog.c)
 add_custom_command(
   OUTPUT ${PROJECT_BINARY_DIR}/include/plait/kernels.h ${catalog} ${loops}
+         ${PROJECT_BINARY_DIR}/include/plait/kernels.hpp
          ${PROJECT_BINARY_DIR}/fortran/interfaces.inc ${PROJECT_BINARY_DIR}/fortran/entries.inc
          ${PROJECT_BINARY_DIR}/docs/catalog.md
   COMMAND ${PLAIT_PLAITC} ${few} ${PLAIT_MANIFEST} ${PROJECT_BINARY_DIR} ${formulas}

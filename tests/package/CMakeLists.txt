@@ -52,6 +52,7 @@ find_program(PLAIT_HOST_CXX NAMES g++ clang++ c++)
 if(PLAIT_HOST_CXX)
   add_suite(user_names.cxx cpu "" ${PLAIT_HOST_CXX} -fsyntax-only -Wall -Wextra -Wpedantic -Werror
             "-I$<JOIN:$<TARGET_PROPERTY:user_names,INCLUDE_DIRECTORIES>,$<SEMICOLON>-I>"
+            -std=c++17 -include names.plait.hpp
             -x c++ ${CMAKE_CURRENT_SOURCE_DIR}/names.c COMMAND_EXPAND_LISTS)
 endif()
 

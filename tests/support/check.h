@@ -18,7 +18,7 @@ bool check_fail(const char *file, int line, const char *format, ...) CHECK_PRINT
 void check_skip(const char *format, ...) CHECK_PRINTF(1);
 
 /* Prints why the whole program cannot run, and exits with 77: ctest's SKIP_RETURN_CODE. */
-_Noreturn void check_skip_all(const char *format, ...) CHECK_PRINTF(1);
+__attribute__((noreturn)) void check_skip_all(const char *format, ...) CHECK_PRINTF(1);
 
 /* Prints "N passed, N failed, N skipped" and gives the exit status: 1 after a failure or if nothing
  * was checked, 77 if all was skipped, else 0. */

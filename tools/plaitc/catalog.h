@@ -50,6 +50,13 @@ void write_user_header(struct pl_text *text, const struct catalog *catalog);
 /* Each parameter's name after `before`. */
 void put_names(struct pl_text *text, const struct pl_formula *kernel, const char *before);
 
+/* The kernel's text as line comments in ASCII. No character of it can end one or join two. */
+void put_comment(struct pl_text *text, const struct pl_formula *kernel);
+
+/* ---- cpp.c: the same for C++ ---- */
+
+void write_cpp_header(struct pl_text *text, const struct catalog *catalog);
+
 /* ---- flat.c: flat entries ---- */
 
 /* What stands in an entry's parentheses. The last is for vectors at increment -1, turned round. */

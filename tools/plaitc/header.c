@@ -8,8 +8,7 @@ void put_names(struct pl_text *text, const struct pl_formula *kernel, const char
         pl_put(text, "%s%s%s", i > 0 ? ", " : "", before, kernel->params[i].name);
 }
 
-/* The kernel's text as line comments in ASCII. No character of it can end one or join two. */
-static void put_comment(struct pl_text *text, const struct pl_formula *kernel)
+void put_comment(struct pl_text *text, const struct pl_formula *kernel)
 {
     pl_put_verbatim(text, "\n// ");
     for (const char *p = kernel->doc; p < kernel->end; p++) {

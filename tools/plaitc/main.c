@@ -1,4 +1,4 @@
-/* plaitc, the ahead-of-time compiler: formulas and their signatures to C and Fortran. */
+/* plaitc, the ahead-of-time compiler: formulas and their signatures to C, C++ and Fortran. */
 #include "catalog.h"
 #include "codegen/cpu/cpu.h"
 
@@ -66,6 +66,8 @@ static void write_builtins(void)
     struct pl_text text = {0}, fortran = {0};
     write_builtin_header(&text, &catalog);
     save("include/plait/kernels.h", &text);
+    write_cpp_header(&text, &catalog);
+    save("include/plait/kernels.hpp", &text);
     write_entries(&text, &catalog);
     save("kernels/catalog.c", &text);
     write_builtin_fortran(&fortran, &text, &catalog);
@@ -84,6 +86,8 @@ static void write_user(void)
     struct pl_text text = {0}, fortran = {0};
     write_user_header(&text, &catalog);
     save(".plait.h", &text);
+    write_cpp_header(&text, &catalog);
+    save(".plait.hpp", &text);
     write_user_tables(&text, &catalog);
     save(".plait.c", &text);
     write_loops(&text, 0, 1);
