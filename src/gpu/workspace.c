@@ -15,11 +15,16 @@ static void drop_loan(struct gpu *gpu, struct gpu_loan **link)
 plait_status pl_gpu_borrow(void *device, size_t size, void **data)
 {
     struct gpu *gpu = device;
+    plait_status status = gpu->device->queue_follows_thread
+                              ? pl_use_queue(gpu, gpu->device->info.native_queue)
+                              : PLAIT_OK;
+    if (status != PLAIT_OK)
+        return status;
     struct gpu_workspace *workspace = gpu->workspaces;
     const bool captures = gpu->device->can_capture && gpu->driver->capturing(gpu->device);
     if (!workspace->loan || workspace->loan->size < size) {
         struct gpu_loan *loan = calloc(1, sizeof *loan);
-        plait_status status =
+        status =
             loan ? gpu->driver->alloc(gpu->device, size, false, &loan->memory) : pl_out_of_memory();
         if (status != PLAIT_OK) {
             free(loan);

@@ -1,6 +1,7 @@
 /* Plait inside a CUDA or HIP application: its contexts, streams, pointers and graphs. It runs on a
  * GPU, and on the mock. */
 #include "caller.h"
+#include "core/context.h"
 
 #include <math.h>
 #include <pthread.h>
@@ -127,11 +128,20 @@ static void test_handle_used_again(void)
     release(2, (plait_view[]){sums, ones});
 }
 
+/* The memory in which the current queue folds a long list. */
+static void *borrow(void)
+{
+    void *memory = NULL;
+    OK(ctx->backend->borrow(ctx->device, 64, &memory));
+    return memory;
+}
+
 static void *square_first_into_second(void *views)
 {
     const plait_view *v = views;
+    void *borrowed = borrow();
     OK(plait_dot(ctx, v[0], v[0], v[1]));
-    return NULL;
+    return borrowed;
 }
 
 /* One handle is another stream in each thread that the context moves to. */
@@ -140,10 +150,12 @@ static void test_default_streams(void)
     plait_view sums = new_ramp(3, 0, 0), ones = new_ramp(N, 1, 0);
     OK(plait_set_queue(ctx, GPU_PER_THREAD_STREAM));
     OK(plait_dot(ctx, ones, ones, plait_at(sums, 0)));
+    void *ours = borrow(), *theirs = ours;
     pthread_t thread;
     plait_view views[] = {ones, plait_at(sums, 1)};
     CHECK(!pthread_create(&thread, NULL, square_first_into_second, views) &&
-          !pthread_join(thread, NULL));
+          !pthread_join(thread, &theirs));
+    CHECK(theirs != ours && borrow() == ours);
     OK(plait_set_queue(ctx, GPU_LEGACY_STREAM));
     OK(plait_dot(ctx, ones, ones, plait_at(sums, 2)));
     GPU(gpu.wait_for_device());
