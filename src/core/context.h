@@ -53,6 +53,8 @@ struct plait_context {
     enum pl_split { PL_NOT_SPLIT, PL_DEFERRING, PL_BEGUN } split; /* see plait_reduce_defer */
     const struct pl_collective *collective;                       /* or NULL */
     struct pl_ranks *ranks;                                       /* its own data */
+    bool defers;                                                  /* see plait_set_deferred */
+    struct pl_queue *queue;                                       /* NULL until it first does */
     plait_kernel *kernels;
     plait_bound *bound_calls;
     plait_readback *readbacks;

@@ -1,5 +1,6 @@
 /* Checks and copies index vectors, with three formulas. */
 #include "core/indices.h"
+#include "core/defer.h"
 #include "core/plan.h"
 
 #include <stdio.h>
@@ -116,7 +117,9 @@ plait_status pl_check_indices(const struct pl_job *job)
         return PLAIT_OK;
     for (int i = 0; i < job->kernel->param_count && status == PLAIT_OK; i++) {
         int target = job->kernel->params[i].is_index ? shortest_target(job, i) : -1;
-        if (target >= 0)
+        if (job->kernel->params[i].is_index)
+            status = pl_flush(job->ctx);
+        if (target >= 0 && status == PLAIT_OK)
             status = check_index_vector(job, i, target);
     }
     return status;

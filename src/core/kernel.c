@@ -1,5 +1,6 @@
 /* Kernels: the catalog, formulas compiled at run time, and their plans. */
 #include "core/kernel.h"
+#include "core/defer.h"
 #include "ir/validate.h"
 
 #include <stdatomic.h>
@@ -154,6 +155,7 @@ void plait_kernel_free(const plait_kernel *kernel)
 {
     if (!kernel || !kernel->owner)
         return;
+    pl_forget_sequences(kernel->owner, kernel);
     plait_kernel **link = &kernel->owner->kernels;
     while (*link != kernel)
         link = &(*link)->next;

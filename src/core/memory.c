@@ -1,4 +1,5 @@
 /* Allocation, transfers and read-backs. */
+#include "core/defer.h"
 #include "core/overlap.h"
 #include "core/views.h"
 
@@ -46,10 +47,11 @@ plait_status plait_free(plait_context *ctx, plait_view *vector)
         return pl_blame(pl_fail(PLAIT_ERR_ARGUMENT, "argument 'vector' is not from plait_alloc on "
                                                     "this kind of device"),
                         "free");
+    const plait_status status = pl_flush(ctx);
     if (vector->data)
         ctx->backend->free(ctx->device, vector->data);
     *vector = (plait_view){0};
-    return PLAIT_OK;
+    return pl_return(status, "free");
 }
 
 /* Checks a view that is copied as one run of bytes, and must be shaped like `model`. */
@@ -85,6 +87,8 @@ static plait_status transfer(plait_context *ctx, const plait_view *from, const p
     plait_status status = check_run(ctx, from, "from", true, from, "it");
     if (status == PLAIT_OK)
         status = check_run(ctx, to, "to", true, from, "'from'");
+    if (status == PLAIT_OK)
+        status = pl_flush(ctx);
     if (status != PLAIT_OK || from->length == 0)
         return status;
     enum pl_overlap overlap = pl_overlap(from, to);
@@ -140,6 +144,8 @@ static plait_status start_readback(plait_readback *readback, const plait_view *f
         return pl_null("readback");
     plait_context *ctx = readback->ctx;
     plait_status status = check_run(ctx, from, "from", false, &readback->shape, "the read-back");
+    if (status == PLAIT_OK)
+        status = pl_flush(ctx);
     if (status == PLAIT_OK && from->length > 0)
         status = ctx->backend->post(ctx->device, readback->mailbox, from, bytes_of(from));
     readback->started |= status == PLAIT_OK;

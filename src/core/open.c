@@ -1,5 +1,6 @@
 /* Opening and closing contexts. */
 #include "base/settings.h"
+#include "core/defer.h"
 #include "core/kernel.h"
 
 #include <limits.h>
@@ -72,14 +73,16 @@ plait_status plait_open(const char *device, plait_context **ctx)
 
 plait_status plait_set_queue(plait_context *ctx, void *queue)
 {
-    return pl_return(ctx ? ctx->backend->set_queue(ctx->device, queue) : pl_null("ctx"),
+    plait_status status = ctx ? pl_flush(ctx) : pl_null("ctx");
+    return pl_return(status == PLAIT_OK ? ctx->backend->set_queue(ctx->device, queue) : status,
                      "set_queue");
 }
 
 plait_status plait_set_reproducible(plait_context *ctx, int on)
 {
-    if (!ctx)
-        return pl_blame(pl_null("ctx"), "set_reproducible");
+    const plait_status status = ctx ? pl_flush(ctx) : pl_null("ctx");
+    if (status != PLAIT_OK)
+        return pl_blame(status, "set_reproducible");
     if (ctx->reproducible != (on != 0))
         ctx->epoch = pl_serial();
     ctx->reproducible = on;
@@ -97,19 +100,23 @@ plait_status plait_set_position_offset(plait_context *ctx, int64_t offset)
                     "argument 'offset' is %lld, but positions are f64, which is exact only to 2^53",
                     (long long)offset),
             "set_position_offset");
-    ctx->origin = offset;
-    return PLAIT_OK;
+    const plait_status status = offset == ctx->origin ? PLAIT_OK : pl_flush(ctx);
+    if (status == PLAIT_OK)
+        ctx->origin = offset;
+    return pl_return(status, "set_position_offset");
 }
 
 plait_status plait_wait(plait_context *ctx)
 {
-    return pl_return(ctx ? ctx->backend->wait(ctx->device) : pl_null("ctx"), "wait");
+    const plait_status status = ctx ? pl_flush(ctx) : pl_null("ctx");
+    return pl_return(status == PLAIT_OK ? ctx->backend->wait(ctx->device) : status, "wait");
 }
 
 void plait_close(plait_context *ctx)
 {
     if (!ctx)
         return;
+    pl_close_queue(ctx);
     if (ctx->collective)
         ctx->collective->leave(ctx);
     while (ctx->bound_calls)

@@ -3,6 +3,7 @@
 #include "core/run.h"
 #include "base/clock.h"
 #include "base/settings.h"
+#include "core/defer.h"
 #include "core/indices.h"
 #include "core/plan.h"
 #include "core/trace.h"
@@ -18,7 +19,7 @@ static void trust_pattern(const struct pl_job *job)
 {
     struct pl_plan *plan = job->passes.count == 1 ? job->plans[0][0] : NULL;
     if (!plan || !plan->pattern || pl_tracing || pl_is_collective(job) ||
-        job->options & PL_OWN_CALL)
+        job->options & PL_OWN_CALL || job->ctx->defers)
         return;
     plan->caller.miss = miss;
     plan->ctx = job->ctx;
@@ -46,7 +47,7 @@ static plait_status run(struct pl_job *job)
     if (pl_is_collective(job))
         return job->ctx->collective->run(job);
     plait_status status = pl_make_ready(job);
-    return status == PLAIT_OK ? pl_run_passes(job) : status;
+    return status == PLAIT_OK ? pl_submit(job) : status;
 }
 
 /* The time leaves out earlier work in the queue, and making plans. A stream that is being captured

@@ -1,6 +1,7 @@
 /* Reductions across ranks: the passes run, their states travel in a packet, and then come the
  * epilogues. */
 #include "base/number.h"
+#include "core/defer.h"
 #include "core/kernel.h"
 #include "core/plan.h"
 #include "core/run.h"
@@ -125,7 +126,7 @@ static plait_status run_passes(struct pl_ranks *ranks, struct pl_job *job, struc
         status = make_room_in(&ranks->packets[SECOND], pl_states_size(shape));
     shape->n = (double)job->n;
     shape->tags = pl_tag(shape, job->batch, job->width, job->rows);
-    return status == PLAIT_OK ? pl_run_passes(job) : status;
+    return status == PLAIT_OK ? pl_submit(job) : status;
 }
 
 /* Adds a call to the packets, and its passes to those that are pending. */
@@ -326,6 +327,8 @@ static plait_status expect(const plait_context *ctx, enum pl_split split)
 static plait_status set_exchange(plait_context *ctx, const plait_exchange *exchange)
 {
     plait_status status = expect(ctx, PL_NOT_SPLIT);
+    if (status == PLAIT_OK)
+        status = pl_flush(ctx);
     if (status != PLAIT_OK)
         return status;
     if (exchange && (exchange->size < sizeof *exchange || !exchange->begin))
@@ -381,6 +384,7 @@ plait_status plait_reduce_end(plait_context *ctx)
     ctx->split = PL_NOT_SPLIT;
     if (ctx->ranks) {
         status = check_cause(ctx->ranks->has_failed ? "it did not start" : wait_for(ctx->ranks));
+        status = status == PLAIT_OK ? pl_flush(ctx) : status;
         status = status == PLAIT_OK ? finish(ctx) : status;
         clear(ctx->ranks);
     }

@@ -1,0 +1,228 @@
+/* Calls can share a pass if element i of each depends only on element i of those before it. So any
+ * two of their vectors must be the very same view, or apart, or both only read. */
+#include "core/sequence.h"
+#include "base/number.h"
+
+enum {
+    MOST_WORK = 96, /* beyond it a pass is bound by arithmetic, and runs out of registers */
+    MOST_PASSES = 4 /* over a list; more gain as much from cache blocking */
+};
+
+bool pl_has_links(const struct pl_job *job)
+{
+    bool has = job->passes.count <= MOST_PASSES && !job->rounds;
+    for (int i = 0; i < job->kernel->param_count && has; i++) {
+        const struct pl_param *p = &job->kernel->params[i];
+        /* Results of several passes are summed in the order of cache blocking. */
+        has = p->is_vector || !p->writes || job->passes.count == 1;
+        for (int64_t k = 0; p->is_vector && k < pl_views_of(job, i) && has; k++) {
+            const plait_view *view = pl_operand(job, i, k).view;
+            has = !view->reserved32 && !view->reserved[0] && !view->reserved[1];
+        }
+    }
+    return has;
+}
+
+/* Tables and indices hide which memory a call uses. A value for each member cannot be copied. */
+bool pl_is_link(const struct pl_facts *facts, const struct pl_call *call)
+{
+    bool is = call->n > 0 && facts->vector_count > 0 && facts->vector_count <= PL_MOST_VECTORS;
+    for (int x = 0; x < facts->vector_count && is; x++)
+        is = pl_is_float(facts->vectors[x].type) && !pl_has_table(call->vectors[x]);
+    for (int s = 0; s < facts->scalar_count && is; s++) {
+        const plait_view *view = &call->scalars[s];
+        is = !pl_has_table(view) &&
+             (facts->scalars[s].writes ? !facts->can_skip
+                                       : view->memory != PLAIT_HOST || !pl_is_batch(view));
+    }
+    return is;
+}
+
+static bool meet(struct pl_range a, struct pl_range b)
+{
+    return a.low < b.end && b.low < a.end;
+}
+
+/* Whether a view overlaps one of the vectors in a set. */
+static bool meets_vectors(const struct pl_sequence *s, uint32_t set, const plait_view *view)
+{
+    const struct pl_range range = pl_range_of(view);
+    for (int x = 0; x < s->vector_count; x++)
+        if (set >> x & 1 && meet(range, s->ranges[x]) &&
+            pl_overlap(view, &s->views[x]) != PL_DISJOINT)
+            return true;
+    return false;
+}
+
+static bool meets_scalars(const struct pl_sequence *s, const plait_view *view)
+{
+    for (uint32_t set = s->in_memory; set; set &= set - 1)
+        if (pl_overlap(view, &s->call.scalars[__builtin_ctz(set)]) != PL_DISJOINT)
+            return true;
+    return false;
+}
+
+bool pl_holds_scalars(const struct pl_sequence *s, const struct pl_facts *facts,
+                      const struct pl_call *call)
+{
+    for (int i = 0; i < facts->scalar_count && s->count > 0; i++)
+        if (facts->scalars[i].reads && call->scalars[i].layout != PLAIT_VALUE &&
+            meets_vectors(s, s->written, &call->scalars[i]))
+            return true;
+    return false;
+}
+
+/* The slot of a view, which may be a new one; or -1. */
+static int find_slot(struct pl_sequence *s, const plait_view *view)
+{
+    for (int x = 0; x < s->vector_count; x++) {
+        const plait_view *old = &s->views[x];
+        if (old->data == view->data && old->offset == view->offset && old->inc == view->inc &&
+            old->stride == view->stride && pl_kind_of(old) == pl_kind_of(view))
+            return x;
+    }
+    const struct pl_range range = pl_range_of(view);
+    uint32_t overlapped = 0;
+    for (int x = 0; x < s->vector_count; x++) {
+        const enum pl_overlap overlap =
+            meet(range, s->ranges[x]) ? pl_overlap(view, &s->views[x]) : PL_DISJOINT;
+        if (overlap == PL_SAME && pl_kind_of(view) == pl_kind_of(&s->views[x]))
+            return x;
+        overlapped |= (uint32_t)(overlap != PL_DISJOINT) << x;
+    }
+    const int x = s->vector_count;
+    if (x == PL_MOST_VECTORS || overlapped & s->written)
+        return -1;
+    s->tangled |= overlapped ? overlapped | 1U << x : 0;
+    s->views[x] = *view;
+    s->ranges[x] = range;
+    s->call.vectors[x] = &s->views[x];
+    return s->vector_count++;
+}
+
+static bool find_slots(struct pl_sequence *s, const struct pl_facts *facts,
+                       const struct pl_call *call, struct pl_link *link)
+{
+    uint32_t written = s->written;
+    for (int x = 0; x < facts->vector_count; x++) {
+        const struct pl_slot *slot = &facts->vectors[x];
+        const int own = find_slot(s, call->vectors[x]);
+        if (own < 0 || (slot->writes && meets_scalars(s, call->vectors[x])))
+            return false;
+        /* Only a store rounds to 16 bits. */
+        if (pl_is_half(slot->type) && s->written >> own & 1 && (slot->reads || facts->can_skip))
+            return false;
+        link->vectors[x] = (uint8_t)own;
+        written |= (uint32_t)slot->writes << own;
+    }
+    if (written & s->tangled)
+        return false;
+    s->written = written;
+    return true;
+}
+
+static bool is_contiguous(const plait_view *const *views, int count)
+{
+    for (int x = 0; x < count; x++)
+        if (views[x]->inc != 1)
+            return false;
+    return true;
+}
+
+static int largest_size(const struct pl_facts *facts)
+{
+    int size = 0;
+    for (int x = 0; x < facts->vector_count; x++)
+        size = pl_size(facts->vectors[x].type) > size ? pl_size(facts->vectors[x].type) : size;
+    return size;
+}
+
+/* The calls of a sequence take the same number of elements in a step, on any device, which keeps
+ * the order of a reduction. And no call may lose its contiguous loop. */
+static bool has_same_steps(const struct pl_sequence *s, const struct pl_facts *facts,
+                           const struct pl_call *call)
+{
+    const struct pl_facts *first = s->links[0].plan->facts;
+    return call->n == s->call.n && call->batch == s->call.batch && facts->wide == first->wide &&
+           facts->precision == first->precision && facts->lanes == first->lanes &&
+           largest_size(facts) == largest_size(first) &&
+           is_contiguous(call->vectors, facts->vector_count) ==
+               is_contiguous(s->call.vectors, s->vector_count);
+}
+
+static bool has_room(const struct pl_sequence *s, const struct pl_facts *facts,
+                     const struct pl_call *call)
+{
+    bool has = s->count < PL_MOST_CALLS && s->work + facts->work <= MOST_WORK &&
+               s->scalar_count + facts->scalar_count <= PL_MOST_SCALARS;
+    for (int i = 0; i < facts->scalar_count && has; i++)
+        has = !facts->scalars[i].writes || (!meets_vectors(s, UINT32_MAX, &call->scalars[i]) &&
+                                            !meets_scalars(s, &call->scalars[i]));
+    return has;
+}
+
+static void take_scalars(struct pl_sequence *s, const struct pl_facts *facts,
+                         const struct pl_call *call)
+{
+    for (int i = 0; i < facts->scalar_count; i++, s->scalar_count++) {
+        plait_view *view = &s->call.scalars[s->scalar_count];
+        *view = call->scalars[i];
+        if (view->layout == PLAIT_VALUE)
+            continue;
+        if (view->memory != PLAIT_HOST || facts->scalars[i].writes) {
+            s->in_memory |= 1U << s->scalar_count;
+            continue;
+        }
+        double value[2] = {0};
+        if (facts->scalars[i].reads)
+            pl_load_number(view->type, pl_start(view), value);
+        /* A device without f64 takes an immediate of any type. */
+        *view = pl_is_complex(view->type) ? plait_cval(value[0], value[1]) : plait_val(value[0]);
+    }
+}
+
+bool pl_append(struct pl_sequence *s, const plait_kernel *kernel, struct pl_plan *plan,
+               const struct pl_call *call)
+{
+    const struct pl_facts *facts = plan->facts;
+    if ((s->count > 0 && !has_same_steps(s, facts, call)) || !has_room(s, facts, call))
+        return false;
+    struct pl_link *link = &s->links[s->count];
+    const int vector_count = s->vector_count;
+    *link = (struct pl_link){kernel, plan, {0}};
+    if (!find_slots(s, facts, call, link)) {
+        s->vector_count = vector_count;
+        return false;
+    }
+    take_scalars(s, facts, call);
+    s->hash = (s->hash ^ (uintptr_t)plan) * 0x9E3779B97F4A7C15U;
+    for (int x = 0; x < facts->vector_count; x++)
+        s->hash = s->hash * 33 + link->vectors[x];
+    s->work += facts->work;
+    s->bytes += facts->bytes;
+    s->call.n = call->n;
+    s->call.batch = call->batch;
+    s->call.origin = call->origin;
+    s->call.stage = call->stage;
+    s->call.states = call->states;
+    s->count++;
+    return true;
+}
+
+void pl_get_link(const struct pl_sequence *s, int number, struct pl_call *call)
+{
+    const struct pl_link *link = &s->links[number];
+    const struct pl_facts *facts = link->plan->facts;
+    int first_scalar = 0;
+    for (int i = 0; i < number; i++)
+        first_scalar += s->links[i].plan->facts->scalar_count;
+    pl_start_call(call, s->call.n, s->call.batch, s->call.origin);
+    if (number == s->count - 1) {
+        call->stage = s->call.stage;
+        call->states = s->call.states;
+    }
+    for (int x = 0; x < facts->vector_count; x++)
+        call->vectors[x] = &s->views[link->vectors[x]];
+    for (int i = 0; i < facts->scalar_count; i++)
+        call->scalars[i] = s->call.scalars[first_scalar + i];
+}
