@@ -211,8 +211,10 @@ plait_status pl_plan_job(struct pl_job *job)
     /* The cut decides where outputs are rounded, and the order of the states in a packet. Where
      * devices have to agree on those, all take the narrow one. */
     bool wide = job->ctx->backend->wide_passes && !job->signature.reproducible && !global;
-    job->k = cut(job->width, outline->width[wide]);
-    job->j = cut(is_empty ? 0 : job->rows, outline->rows[wide]);
+    enum pl_pass_size size =
+        wide ? pl_gpu_pass_size(&job->signature, job->kernel->param_count) : PL_NARROW;
+    job->k = cut(job->width, outline->width[size]);
+    job->j = cut(is_empty ? 0 : job->rows, outline->rows[size]);
     job->rounds = job->k.passes > 1 ? outline->rounds : 0;
     job->scatters = false;
     job->carries = NULL;

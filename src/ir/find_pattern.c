@@ -34,8 +34,8 @@ static void add_row(const struct pl_formula *formula, struct pl_ir *ir, int para
 static bool has_usual_call(const struct pl_formula *formula, const struct pl_signature *signature,
                            const struct pl_facts *facts)
 {
-    bool has =
-        facts->vector_count > 0 && !signature->omit && !signature->round && !signature->across;
+    bool has = facts->vector_count > 0 && !signature->omit && !signature->round &&
+               !signature->across && !pl_is_block(&formula->outline, signature);
     for (const struct pl_param *p = formula->params; p < formula->params + formula->param_count;
          p++)
         has = has && !p->is_index && pl_entries(p, signature->width, signature->rows) > 0;

@@ -95,7 +95,7 @@ struct pl_slot {
 struct pl_facts {
     int vector_count, scalar_count, reduction_count;
     struct pl_slot vectors[PL_MAX_SLOTS], scalars[PL_MAX_SLOTS];
-    struct pl_reduction reductions[PL_MAX_REDUCTIONS];
+    struct pl_reduction reductions[PL_MAX_BLOCK_REDUCTIONS];
     bool can_skip;
     bool reproducible; /* sums and norms are binned (binned.h), and every FMA is a true one */
     bool scatters;     /* a vector is written through an index */
@@ -117,7 +117,7 @@ struct pl_ir {
     struct pl_facts facts;
     struct pl_pattern pattern;
     int16_t stores[PL_MAX_SLOTS], results[PL_MAX_SLOTS]; /* the node written to each slot */
-    int16_t terms[PL_MAX_REDUCTIONS][2];                 /* a and b of each reduction */
+    int16_t terms[PL_MAX_BLOCK_REDUCTIONS][2];           /* a and b of each reduction */
     int16_t skip;
     int node_count;
     struct pl_node nodes[];

@@ -14,8 +14,10 @@ static int reduction(struct pl_builder *b, enum pl_reduce kind, int x, int y)
     for (; r < ir->facts.reduction_count; r++)
         if (ir->facts.reductions[r].kind == kind && ir->terms[r][0] == x && ir->terms[r][1] == y)
             return r;
-    if (r == PL_MAX_REDUCTIONS)
-        PL_REJECT(b, PL_MALFORMED, "more than %d reductions", PL_MAX_REDUCTIONS);
+    const int most = pl_is_block(&b->formula->outline, b->signature) ? PL_MAX_BLOCK_REDUCTIONS
+                                                                     : PL_MAX_REDUCTIONS;
+    if (r == most)
+        PL_REJECT(b, PL_MALFORMED, "more than %d reductions", most);
     ir->facts.reductions[r].kind = (uint8_t)kind;
     ir->terms[r][0] = (int16_t)x;
     ir->terms[r][1] = (int16_t)y;

@@ -54,8 +54,8 @@ static void take_count(const char **spelling, char letter, int most, uint8_t *co
             *count = (uint8_t)i;
 }
 
-bool pl_parse_signature(const struct pl_formula *formula, const char *spelling,
-                        struct pl_signature *signature)
+static bool parse(const struct pl_formula *formula, const char *spelling, bool for_gpu,
+                  struct pl_signature *signature)
 {
     int type = take_type(&spelling, "");
     if (!type)
@@ -79,7 +79,25 @@ bool pl_parse_signature(const struct pl_formula *formula, const char *spelling,
             other_fits = true;
         }
     }
-    take_count(&spelling, 'k', formula->outline.width[1], &signature->width);
-    take_count(&spelling, 'j', formula->outline.rows[1], &signature->rows);
+    const enum pl_pass_size size =
+        for_gpu ? pl_gpu_pass_size(signature, formula->param_count) : PL_WIDE;
+    if (for_gpu) {
+        signature->width = formula->outline.width[size];
+        signature->rows = formula->outline.rows[size];
+    }
+    take_count(&spelling, 'k', formula->outline.width[size], &signature->width);
+    take_count(&spelling, 'j', formula->outline.rows[size], &signature->rows);
     return *spelling == '\0' && other_fits && (any_complex || !pl_is_complex(type));
+}
+
+bool pl_parse_signature(const struct pl_formula *formula, const char *spelling,
+                        struct pl_signature *signature)
+{
+    return parse(formula, spelling, false, signature);
+}
+
+bool pl_parse_gpu_signature(const struct pl_formula *formula, const char *spelling,
+                            struct pl_signature *signature)
+{
+    return parse(formula, spelling, true, signature);
 }

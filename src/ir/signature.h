@@ -27,6 +27,28 @@ struct pl_signature pl_uniform_signature(const struct pl_formula *formula, int t
 bool pl_parse_signature(const struct pl_formula *formula, const char *spelling,
                         struct pl_signature *signature);
 
+/* The same for a GPU, whose lists are by default those of its largest pass. */
+bool pl_parse_gpu_signature(const struct pl_formula *formula, const char *spelling,
+                            struct pl_signature *signature);
+
+/* The largest pass that a GPU takes with these types. */
+static inline enum pl_pass_size pl_gpu_pass_size(const struct pl_signature *signature,
+                                                 int param_count)
+{
+    for (int i = 0; i < param_count; i++)
+        if (pl_is_complex(signature->types[i]))
+            return PL_WIDE;
+    return PL_BLOCK;
+}
+
+/* Whether the pass is larger than a wide one, so that only a GPU can run it. */
+static inline bool pl_is_block(const struct pl_outline *outline,
+                               const struct pl_signature *signature)
+{
+    return outline->lists & PL_J &&
+           (signature->width > outline->width[PL_WIDE] || signature->rows > outline->rows[PL_WIDE]);
+}
+
 /* The statements that a pass over lists leaves to others, if there are passes over earlier or later
  * values of k, and of j. */
 static inline uint8_t pl_omitted(const struct pl_outline *outline, bool earlier_k, bool later_k,

@@ -9,9 +9,9 @@
 struct sorter {
     const struct pl_ir *from;
     struct pl_ir *to;
-    int16_t *places;                   /* in `to`, or one of the three below */
-    int16_t *heights;                  /* the longest chain of the pass that ends in it */
-    int reductions[PL_MAX_REDUCTIONS]; /* the same as `places`, for them */
+    int16_t *places;                         /* in `to`, or one of the three below */
+    int16_t *heights;                        /* the longest chain of the pass that ends in it */
+    int reductions[PL_MAX_BLOCK_REDUCTIONS]; /* the same as `places`, for them */
 };
 
 enum { DEAD = -1, NEEDED = -2, OUTPUT = -3 /* it is stored, or a term */ };

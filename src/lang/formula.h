@@ -18,6 +18,7 @@ enum {
     PL_MAX_PARAMS = 32,
     PL_MAX_SLOTS = 64,
     PL_MAX_REDUCTIONS = 32,
+    PL_MAX_BLOCK_REDUCTIONS = 64, /* in a pass of the size PL_BLOCK */
     PL_MAX_CARRIES = 16,
     PL_MAX_NODES = 4096,
     PL_MAX_LIST = 1 << 24,
@@ -80,12 +81,20 @@ static inline bool pl_writes_lists(const struct pl_param *params, int count)
 /* The statements around a loop, as bits. */
 enum { PL_BEFORE_K = 1, PL_AFTER_K = 2, PL_BEFORE_J = 4, PL_AFTER_J = 8 };
 
+/* The sizes of a pass over lists. The first two are within the limits of a formula, and so any
+ * device can run them. */
+enum pl_pass_size {
+    PL_NARROW,
+    PL_WIDE,
+    PL_BLOCK, /* for real operands on a GPU: it has room for a matrix of scalars beside the rest */
+    PL_PASS_SIZES
+};
+
 /* What calls need to know of a formula's loops and reductions, whatever the types. */
 struct pl_outline {
     uint8_t lists;  /* PL_K, with PL_J or not; or 0 */
     uint8_t around; /* the statements that there are around the loops */
-    /* The most values of k and of j: [0] in a narrow pass, and [1] in a wide one. */
-    uint8_t width[2], rows[2];
+    uint8_t width[PL_PASS_SIZES], rows[PL_PASS_SIZES]; /* the most values of k and of j */
     /* Reductions as written: [0] after the loop or with none, and [1] all others. */
     uint16_t sums[2], extremes[2];
     /* In a kernel that folds a list (folds.c): the values that its members build up for each

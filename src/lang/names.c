@@ -75,6 +75,8 @@ void pl_weigh(const struct pl_expr *e, struct pl_weight *weight)
                         (IS_CALL(e, "max", "min") && e->count == 1);
     weight->positions +=
         e->kind == EXPR_NAME && e->param < 0 && !e->let && pl_token_is(e->token, "position");
+    weight->widens |=
+        IS_CALL(e, "norm", "complex") || (e->kind == EXPR_DEFINED && e->definition->weight.widens);
     /* A constant is worked out once, however often it is used. */
     if (e->kind == EXPR_DEFINED && e->definition->is_function) {
         weight->expressions += e->definition->weight.expressions;

@@ -8,7 +8,7 @@ struct survey {
     struct pl_reporter *reporter;
     struct pl_formula *formula;
     struct pl_statement *statement;
-    bool folds;
+    bool folds, widens;
     bool read[PL_MAX_PARAMS];
     bool used[PL_MAX_PARAMS]; /* other than by being added to */
     int sums[SECTIONS], extremes[SECTIONS], expressions[SECTIONS];
@@ -159,6 +159,7 @@ static void weigh(struct survey *s, const struct pl_expr *e, enum pl_section sec
     section = e->kind == EXPR_FOLD ? BEFORE_J : section;
     pl_weigh(e, &own);
     s->expressions[section] += own.expressions;
+    s->widens |= own.widens;
     s->sums[section] += own.sums;
     s->extremes[section] += own.extremes;
     s->formula->outline.has_position |= own.positions > 0;
@@ -172,31 +173,48 @@ static int64_t in_pass(const int *counts, int64_t width, int64_t rows)
            width * (counts[BEFORE_J] + counts[AFTER_J] + rows * counts[IN_J]);
 }
 
-/* A reduction as written may become two, and an expression several operations. */
-static bool fits(const struct survey *s, int width, int rows, int most_reductions)
+/* A block's vectors and scalars have their limits apart, and a matrix of scalars comes through one
+ * pointer. With half as many slots again, the arguments still fit the 4 KiB of a GPU's launch. */
+static bool has_slots(const struct pl_formula *f, int width, int rows, enum pl_pass_size size)
 {
-    int slots = s->formula->outline.carries;
-    for (int i = 0; i < s->formula->param_count; i++)
-        slots += (int)pl_entries(&s->formula->params[i], width, rows);
-    return slots <= PL_MAX_SLOTS && 8 * in_pass(s->expressions, width, rows) <= PL_MAX_NODES &&
-           2 * (in_pass(s->sums, width, rows) + in_pass(s->extremes, width, rows)) <=
-               most_reductions;
+    int slots = f->outline.carries, scalars = 0, shared = 0;
+    for (const struct pl_param *p = f->params; p < f->params + f->param_count; p++) {
+        const int entries = (int)pl_entries(p, width, rows);
+        slots += entries;
+        scalars += p->is_vector ? 0 : entries;
+        shared += size == PL_BLOCK && !p->is_vector && p->list == (PL_J | PL_K) ? entries - 1 : 0;
+    }
+    return slots - shared <= PL_MAX_SLOTS && scalars <= PL_MAX_SLOTS &&
+           slots <= PL_MAX_SLOTS * 3 / 2;
 }
 
-static void size_pass(const struct survey *s, bool wide)
+/* An expression may become several operations. A reduction as written may become two, unless it is
+ * a plain sum of real values. */
+static bool fits(const struct survey *s, int width, int rows, enum pl_pass_size size)
+{
+    const int64_t sums = in_pass(s->sums, width, rows),
+                  extremes = in_pass(s->extremes, width, rows);
+    /* In a narrow pass the sums have to share 16 SIMD registers with the vectors. */
+    int most = rows && size == PL_NARROW ? PL_MAX_REDUCTIONS / 4 : PL_MAX_REDUCTIONS / 2;
+    if (size == PL_BLOCK && !s->widens && extremes == 0)
+        most = PL_MAX_BLOCK_REDUCTIONS;
+    return has_slots(s->formula, width, rows, size) && sums + extremes <= most &&
+           8 * in_pass(s->expressions, width, rows) <= PL_MAX_NODES;
+}
+
+static void size_pass(const struct survey *s, enum pl_pass_size size)
 {
     struct pl_outline *outline = &s->formula->outline;
     /* A list that is folded is read once if it fits one pass, and else in each round. */
-    int most = wide || s->folds ? PL_MAX_WIDTH : PL_NARROW_WIDTH, width = 1,
+    int most = size != PL_NARROW || s->folds ? PL_MAX_WIDTH : PL_NARROW_WIDTH, width = 1,
         rows = outline->lists & PL_J ? 1 : 0;
-    /* In a narrow pass the sums have to share 16 SIMD registers with the vectors. */
-    int reductions = rows && !wide ? PL_MAX_REDUCTIONS / 2 : PL_MAX_REDUCTIONS;
+    const enum pl_pass_size limits = size == PL_BLOCK && !rows ? PL_WIDE : size;
     for (int step = 1; step < most; step++) {
-        rows += rows && fits(s, width, rows + 1, reductions);
-        width += fits(s, width + 1, rows, reductions);
+        rows += rows && fits(s, width, rows + 1, limits);
+        width += fits(s, width + 1, rows, limits);
     }
-    outline->width[wide] = (uint8_t)width;
-    outline->rows[wide] = (uint8_t)rows;
+    outline->width[size] = (uint8_t)width;
+    outline->rows[size] = (uint8_t)rows;
 }
 
 /* With `everywhere`, any pass may need those outside the loop. */
@@ -231,8 +249,6 @@ void pl_outline(struct pl_reporter *reporter, struct pl_formula *f)
     }
     count_reductions(s.sums, s.folds && has_list_results, f->outline.sums);
     count_reductions(s.extremes, s.folds && has_list_results, f->outline.extremes);
-    if (f->outline.lists) {
-        size_pass(&s, false);
-        size_pass(&s, true);
-    }
+    for (enum pl_pass_size size = 0; f->outline.lists && size < PL_PASS_SIZES; size++)
+        size_pass(&s, size);
 }

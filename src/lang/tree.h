@@ -112,6 +112,7 @@ static inline bool pl_accumulates(const struct pl_statement *s)
 /* What expressions come to once the functions in them are written out. */
 struct pl_weight {
     int expressions, sums, extremes, positions;
+    bool widens; /* a sum of real operands may need more than one accumulator */
 };
 
 /* A function or a constant. It sees no names of a kernel, so one tree serves all its uses. */

@@ -73,7 +73,7 @@ function(declarations_test api label skip headers)
            EXPECT "is not the symbol in use|has another type" COMMAND ${compile} -DPLANT_FAULT)
 endfunction()
 
-foreach(name cache missing planted stream_adopt stream_faults compile_cuda compile_hip)
+foreach(name cache lists missing planted stream_adopt stream_faults compile_cuda compile_hip)
   gpu_program(${name})
 endforeach()
 target_sources(gpu_stream_adopt PRIVATE caller.c)
@@ -121,6 +121,9 @@ set(on_opencl SKIP "${no_opencl}" COMMAND gpu_operations --device opencl
               ENV POCL_WORK_GROUP_SPECIALIZATION=0)
 gpu_test(opencl.operations.gpu-shape LABELS opencl slow ${on_opencl} PLAIT_GPU_SHAPE=gpu)
 gpu_test(opencl.operations.cpu-shape LABELS long ${on_opencl} PLAIT_GPU_SHAPE=cpu)
+
+gpu_test(opencl.lists.gpu-shape LABELS long SKIP "${no_opencl}"
+         ENV POCL_WORK_GROUP_SPECIALIZATION=0 PLAIT_GPU_SHAPE=gpu COMMAND gpu_lists opencl)
 
 # ---- Oclgrind ----
 
@@ -170,6 +173,7 @@ foreach(fault overrun barrier misaligned leak)
   gpu_test(cuda.mock.planted.${fault} ${on_mock} EXPECT "mock GPU: [^\n]*${report}"
            COMMAND gpu_planted cuda ${fault})
 endforeach()
+gpu_test(cuda.mock.lists ${on_mock} COMMAND gpu_lists cuda)
 gpu_test(cuda.mock.operations ${on_mock} COMMAND gpu_operations --device cuda)
 gpu_test(cuda.mock.conformance ${on_mock} LABELS slow COMMAND ${conformance} --device cuda)
 gpu_test(cuda.mock.conformance.full ${on_mock} LABELS long
@@ -204,6 +208,7 @@ endforeach()
 gpu_test(hip.mock.faults ${rocm7} COMMAND ${here}/empty-cache $<TARGET_FILE:gpu_stream_faults> hip)
 gpu_test(hip.mock.planted.barrier ${rocm6} EXPECT "mock GPU: [^\n]*barrier"
          COMMAND gpu_planted hip barrier)
+gpu_test(hip.mock.lists ${rocm6} LABELS slow COMMAND gpu_lists hip)
 gpu_test(hip.mock.operations ${rocm6} LABELS slow COMMAND gpu_operations --device hip)
 gpu_test(hip.mock.conformance.wave64 ${rocm6} LABELS slow COMMAND ${conformance} --device hip)
 gpu_test(hip.mock.conformance.wave32 ${rocm7} MOCK_HIP_ARCH=gfx1100 LABELS slow
@@ -219,6 +224,7 @@ gpu_test(hip.compile.gfx90a.types LABELS hip-host slow SKIP "${no_hip}"
 foreach(gpu cuda hip)
   gpu_test(${gpu}.adopt LABELS ${gpu} COMMAND gpu_stream_adopt ${gpu})
   gpu_test(${gpu}.operations LABELS ${gpu} COMMAND gpu_operations --device ${gpu})
+  gpu_test(${gpu}.lists LABELS ${gpu} COMMAND gpu_lists ${gpu})
 endforeach()
 gpu_test(cuda.torch LABELS cuda SKIP "${no_python}"
          COMMAND ${PLAIT_PYTHON} ${here}/torch_tensors.py $<TARGET_FILE:plait>)

@@ -20,9 +20,7 @@ static bool check_formula(const char *formula, const char *spelling, bool reprod
     if (!CHECKF(parsed, "%s", error.text))
         return false;
     struct pl_ir *ir = NULL;
-    if (pl_parse_signature(parsed, spelling, &signature)) {
-        signature.width = parsed->outline.width[1];
-        signature.rows = parsed->outline.rows[1];
+    if (pl_parse_gpu_signature(parsed, spelling, &signature)) {
         signature.reproducible = reproducible;
         ir = pl_lower(parsed, &signature, &error);
     }
@@ -63,11 +61,14 @@ static void check_operations(const char *spelling)
         "}";
     static const char block[] =
         "kernel f(scalar a[j, k], in x[j], inout y[k]) { y[k] += a[j, k] * x[j] }";
+    static const char products[] =
+        "kernel f(in x[j], in y[k]) -> (g[j, k]) { g[j, k] = sum(x[j] * y[k]) }";
     CHECK(check_formula(functions, spelling, false) || spelling[0] == 'c');
     CHECK(check_formula(indices, spelling, false));
     CHECK(check_formula(reductions, spelling, false));
     CHECK(check_formula(reductions, spelling, true));
     CHECK(check_formula(block, spelling, false));
+    CHECK(check_formula(products, spelling, false));
 }
 
 int main(int argc, char **argv)

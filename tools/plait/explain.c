@@ -67,14 +67,16 @@ static bool explain_formula(const struct pl_formula *formula, const struct reque
 {
     struct pl_signature signature;
     struct pl_diagnostic error;
+    bool (*parse)(const struct pl_formula *, const char *, struct pl_signature *) =
+        pl_find_dialect(request->target) ? pl_parse_gpu_signature : pl_parse_signature;
     const char *spelling = request->signature ? request->signature : "f64";
-    if (!pl_parse_signature(formula, spelling, &signature)) {
+    if (!parse(formula, spelling, &signature)) {
         fprintf(stderr, "plait: '%s' is not a signature of %s, such as f32, c64_r or f32_f64\n",
                 spelling, formula->name);
         return false;
     }
     struct pl_ir *ir = pl_lower(formula, &signature, &error);
-    if (!ir && !request->signature && pl_parse_signature(formula, spelling = "c64", &signature))
+    if (!ir && !request->signature && parse(formula, spelling = "c64", &signature))
         ir = pl_lower(formula, &signature, &error);
     if (!ir) {
         fprintf(stderr, "%s\n", error.text);

@@ -83,9 +83,11 @@ static void put_builtin(struct pl_text *text, const struct catalog *catalog, int
                p->extent);
     const struct pl_outline *o = &kernel->outline;
     pl_put(text, "},\n.param_count = %d,\n.index = %d,\n", kernel->param_count, index);
-    pl_put(text, ".outline = {%d, %d, {%d, %d}, {%d, %d}, {%d, %d}, {%d, %d}, %d, %d, %d},\n",
-           o->lists, o->around, o->width[0], o->width[1], o->rows[0], o->rows[1], o->sums[0],
-           o->sums[1], o->extremes[0], o->extremes[1], o->carries, o->rounds, o->has_position);
+    pl_put(text,
+           ".outline = {%d, %d, {%d, %d, %d}, {%d, %d, %d}, {%d, %d}, {%d, %d}, %d, %d, %d},\n",
+           o->lists, o->around, o->width[0], o->width[1], o->width[2], o->rows[0], o->rows[1],
+           o->rows[2], o->sums[0], o->sums[1], o->extremes[0], o->extremes[1], o->carries,
+           o->rounds, o->has_position);
     pl_put(text, ".ahead = ");
     put_ahead(text, catalog, kernel);
     pl_put(text, "},\n");

@@ -43,7 +43,8 @@ struct pl_gpu_scalar {
  * part of each member. */
 enum {
     PL_GPU_COUNTER_BYTES = 1 << 14,
-    PL_GPU_SLOT_BYTES = PL_MAX_SLOTS * sizeof(struct pl_gpu_vector),
+    PL_GPU_SLOT_BYTES =
+        PL_MAX_SLOTS * (sizeof(struct pl_gpu_vector) + sizeof(struct pl_gpu_scalar)),
     PL_GPU_STATE_BYTES = 1 << 19,
     PL_GPU_SCRATCH_BYTES = PL_GPU_COUNTER_BYTES + PL_GPU_SLOT_BYTES + PL_GPU_STATE_BYTES
 };
@@ -68,7 +69,7 @@ struct pl_gpu_share {
 enum { PL_GPU_BINS_BYTES = 64 };
 
 struct pl_gpu_state {
-    struct pl_gpu_share shares[PL_MAX_REDUCTIONS];
+    struct pl_gpu_share shares[PL_MAX_BLOCK_REDUCTIONS];
     int bins, positions, values;
     int bytes;
 };

@@ -11,11 +11,12 @@ void pl_print_gpu_fallbacks(struct pl_text *text, const struct pl_outline *outli
     if (pl_gpu_is_serial(&ir->facts, true, false))
         pl_put(text, "fallback in reproducible mode: one work-item scatters all of a member, in "
                      "order, so only the members of a batch run side by side\n");
-    if (outline->width[1] > outline->width[0] || outline->rows[1] > outline->rows[0]) {
+    if (outline->width[PL_BLOCK] > outline->width[PL_NARROW] ||
+        outline->rows[PL_BLOCK] > outline->rows[PL_NARROW]) {
         pl_put(text, "fallback in reproducible mode%s: a launch takes the CPU's %d values of k",
-               pl_reduces(outline) ? " and across ranks" : "", outline->width[0]);
+               pl_reduces(outline) ? " and across ranks" : "", outline->width[PL_NARROW]);
         if (outline->lists & PL_J)
-            pl_put(text, " and %d of j", outline->rows[0]);
+            pl_put(text, " and %d of j", outline->rows[PL_NARROW]);
         pl_put(text, "\n");
     }
 

@@ -77,6 +77,9 @@ struct pl_gpu_schedule pl_gpu_schedule(const struct pl_ir *ir, struct pl_gpu_tar
     lay_out_arguments(facts, target.argument_bytes, &schedule);
     /* A GPU wants 16-byte accesses, and about 64 bytes of loads in flight for each work-item. */
     schedule.width = target.cpu_shape ? 16 / facts->lanes : 16 / largest;
+    /* A block of sums leaves registers for few elements of each vector. */
+    if (!target.cpu_shape && facts->reduction_count > PL_MAX_REDUCTIONS && schedule.width > 2)
+        schedule.width = 2;
     bool is_long = count_functions(ir) > 2;
     schedule.unroll = target.cpu_shape || is_long || facts->reads > 2 ? 1
                       : facts->reads == 2                             ? 2
