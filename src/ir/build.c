@@ -59,7 +59,9 @@ static _Noreturn void reject_late(struct pl_builder *b, const struct pl_node *no
         PL_REJECT(b, PL_MALFORMED,
                   "'%s' is a scalar output that a loop carries along, so elements cannot use it",
                   b->formula->params[b->ir->facts.scalars[node->index].param].name);
-    PL_REJECT(b, PL_MALFORMED, "a reduction is used inside the pass, which would need a second");
+    PL_REJECT(b, PL_MALFORMED,
+              "a reduction is used inside the pass, which would need a second; "
+              "compute it in an earlier kernel, and pass it as a scalar");
 }
 
 int pl_in_pass(struct pl_builder *b, int value, int precision)

@@ -121,6 +121,7 @@ static const struct attempt statements[] = {
     {"y = 1_000", "no '_'"},
     {"y[:] = x", "x[:]"},
     {"r = sum(x[x > 0])", "sum(x > 0 ? x : 0)"},
+    {"y = x / norm(x)", "an earlier kernel"},
     {"y = x - x[0]", "plait_at"},
     {"r = std(x)", "norm(x - m)"},
     {"y = np.cumsum(x)", "outside Plait"},
