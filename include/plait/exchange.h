@@ -38,6 +38,10 @@ typedef struct plait_exchange {
  * calls local again. Copies the struct. */
 PLAIT_API plait_status plait_set_exchange(plait_context *ctx, const plait_exchange *exchange);
 
+/* While this is on, reductions cover this rank's part alone, and do not communicate. It is not
+ * collective. A new exchange starts with it off. */
+PLAIT_API plait_status plait_set_local(plait_context *ctx, int on);
+
 /* For a layer that sets an exchange: makes `cause` this thread's last error, and gives `status`. */
 PLAIT_API plait_status plait_set_error(plait_status status, const char *cause);
 

@@ -31,6 +31,7 @@ struct pl_ranks {
     struct pl_buffer pending, states;
     size_t pending_count;
     bool is_sum, under_way, has_failed;
+    bool is_local; /* this rank's packet stands for the merge of all */
 };
 
 /* ---- A call's own part ---- */
@@ -178,9 +179,9 @@ static const char *begin(struct pl_ranks *ranks, int which, bool wait)
 {
     plait_packet packet = {ranks->packets[which].memory.data, ranks->packets[which].size,
                            ranks->is_sum};
-    const char *cause =
-        packet.size ? ranks->exchange.begin(ranks->exchange.user, &packet, wait) : NULL;
-    ranks->under_way = packet.size && !wait && !cause && ranks->exchange.end;
+    const bool travels = packet.size && !ranks->is_local;
+    const char *cause = travels ? ranks->exchange.begin(ranks->exchange.user, &packet, wait) : NULL;
+    ranks->under_way = travels && !wait && !cause && ranks->exchange.end;
     return cause;
 }
 
@@ -353,6 +354,14 @@ static plait_status set_exchange(plait_context *ctx, const plait_exchange *excha
 plait_status plait_set_exchange(plait_context *ctx, const plait_exchange *exchange)
 {
     return pl_return(set_exchange(ctx, exchange), "set_exchange");
+}
+
+plait_status plait_set_local(plait_context *ctx, int on)
+{
+    plait_status status = expect(ctx, PL_NOT_SPLIT);
+    if (status == PLAIT_OK && ctx->ranks)
+        ctx->ranks->is_local = on != 0;
+    return pl_return(status, "set_local");
 }
 
 plait_status plait_reduce_defer(plait_context *ctx)
