@@ -28,7 +28,7 @@ add_suite(plaitc.user cpu "" ${CMAKE_CURRENT_SOURCE_DIR}/tools ${CMAKE_CROSSCOMP
 
 set(components)
 set(libraries)
-foreach(name fortran mpi mpi_fortran blas rocblas hip hipfort iclblas neko)
+foreach(name fortran mpi mpi_fortran sundials blas rocblas hip hipfort iclblas neko)
   if(TARGET plait_${name})
     list(APPEND components ${name})
     list(APPEND libraries $<TARGET_FILE:plait_${name}>)
