@@ -14,6 +14,7 @@
 #ifndef PLAIT_H
 #define PLAIT_H
 
+#include <plait/grid.h>
 #include <plait/view.h>
 
 #ifdef __cplusplus
@@ -197,6 +198,11 @@ typedef struct plait_parameter {
 
 /* The number of parameters and results; 0 for NULL. */
 PLAIT_API int plait_kernel_parameter_count(const plait_kernel *kernel);
+
+/* The axes that the formula names in `shift` and `position`, where a plain `position` counts as
+ * one. If there are any, a binding should pass an array as a grid and not as a batch. 0 for NULL.
+ */
+PLAIT_API int plait_kernel_axes(const plait_kernel *kernel);
 
 /* Describes number `index` of them, from 0. */
 PLAIT_API plait_status plait_kernel_parameter(const plait_kernel *kernel, int index,

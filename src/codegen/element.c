@@ -4,13 +4,27 @@
 
 #include <stdlib.h>
 
-static struct pl_word slot_name(const struct pl_formula *formula, const struct pl_slot *slot)
+static struct pl_word entry_name(const struct pl_formula *formula, const struct pl_slot *slot)
 {
     const struct pl_param *param = &formula->params[slot->param];
     if (param->list & PL_J)
         return pl_word("p%d_%d_%s", slot->row, slot->entry, param->name);
     return param->extent || param->list ? pl_word("p%d_%s", slot->entry, param->name)
                                         : pl_word("p_%s", param->name);
+}
+
+/* shift(u, -1, 0) is at_m1_0_p_u. */
+static struct pl_word slot_name(const struct pl_formula *formula, const struct pl_slot *slot)
+{
+    if (slot->measure)
+        return slot->measure == PL_ORIGIN ? pl_word("origin")
+                                          : pl_word("extent%d", slot->measure - PL_EXTENT);
+    struct pl_word name = entry_name(formula, slot);
+    for (int d = formula->axes.count - 1; slot->shift && d >= 0; d--) {
+        const int by = formula->axes.shifts[slot->shift - 1].by[d];
+        name = pl_word("%s%s%d_%s", d ? "" : "at_", by < 0 ? "m" : "", abs(by), name.s);
+    }
+    return name;
 }
 
 static bool is_pair(const struct pl_slot *slot)
@@ -73,6 +87,9 @@ static void open_function(struct pl_printer *printer, bool finish)
     for (int i = 0; i < formula->param_count; i++)
         if (!finish || !formula->params[i].is_vector)
             slot_parameters(&list, printer, i, formula->params[i].is_vector, finish);
+    for (int s = 0; s < ir->facts.scalar_count && !finish; s++)
+        if (ir->facts.scalars[s].measure)
+            parameter(&list, "double ", slot_name(formula, &ir->facts.scalars[s]).s, "");
     for (int r = 0; r < ir->facts.reduction_count; r++) {
         parameter(&list, pl_word("%s%s ", finish ? "const " : "", pl_c_type(ir->facts.wide)).s,
                   pl_word("state%d", r).s, "[3]");

@@ -132,7 +132,7 @@ PL_APART plait_status check_tangle(const struct pl_job *job, struct span *spans,
     __int128 elements = 0;
     for (int32_t i = 0; i < count; i++) {
         const struct pl_lattice l = pl_lattice_of(view_of(job, &spans[i]));
-        elements += (__int128)(l.most[0] + 1) * (l.most[1] + 1);
+        elements += pl_count_elements(&l);
         elements = elements < INT64_MAX ? elements : INT64_MAX;
     }
     int64_t effort = (int64_t)elements;
@@ -146,8 +146,9 @@ static int64_t find_period(const struct pl_job *job, const struct span *spans, i
     int64_t period = 0;
     for (int32_t i = 0; i < count; i++) {
         const struct pl_lattice l = pl_lattice_of(view_of(job, &spans[i]));
-        period = key == BY_STRIDES ? period : pl_gcd(llabs(l.step[0]), period);
-        period = key == BY_INCREMENTS ? period : pl_gcd(llabs(l.step[1]), period);
+        for (int d = 0; d < l.axes; d++)
+            if (key != (d == 0 ? BY_STRIDES : BY_INCREMENTS))
+                period = pl_gcd(llabs(l.step[d]), period);
     }
     return period;
 }
@@ -156,7 +157,7 @@ static int64_t find_period(const struct pl_job *job, const struct span *spans, i
 static struct pl_range fold(const struct pl_lattice *l, uintptr_t origin, int64_t period)
 {
     int64_t width = l->size;
-    for (int i = 0; i < 2; i++)
+    for (int i = 0; i < l->axes; i++)
         width += l->step[i] % period != 0 ? llabs(l->step[i]) * l->most[i] : 0;
     const uintptr_t low = (l->low - origin) % (uintptr_t)period, end = low + (uintptr_t)width;
     return end <= (uintptr_t)period ? (struct pl_range){low, end}

@@ -16,7 +16,7 @@ struct plait_bound {
     const plait_view *args[PL_MAX_PARAMS];
     void *indices[PL_MAX_PARAMS]; /* the device memory of each index vector's copy */
     plait_bound *next, **link;
-    plait_view views[]; /* the arguments, and then the members of their lists */
+    plait_view views[]; /* the arguments, the members of their lists, and then their shapes */
 };
 
 static plait_status make_ready(plait_bound *bound)
@@ -38,13 +38,24 @@ static plait_status make_ready(plait_bound *bound)
     return PLAIT_OK;
 }
 
+static void copy_shapes(plait_view *views, size_t count)
+{
+    plait_shape *shapes = (plait_shape *)(views + count);
+    for (size_t i = 0; i < count; i++)
+        if (views[i].layout != PLAIT_VALUE && views[i].layout != PLAIT_LIST &&
+            plait_shape_of(&views[i]))
+            views[i] =
+                plait_grid(views[i], memcpy(&shapes[i], plait_shape_of(&views[i]), sizeof *shapes));
+}
+
 static plait_bound *copy_views(const struct pl_job *job)
 {
     const int count = job->kernel->param_count;
     size_t views = (size_t)count;
     for (int i = 0; i < count; i++)
         views += job->names[i].list ? (size_t)pl_entries_of(job, i) : 0;
-    plait_bound *bound = calloc(1, sizeof *bound + views * sizeof *bound->views);
+    const size_t each = sizeof(plait_view) + (job->grid.axes ? sizeof(plait_shape) : 0);
+    plait_bound *bound = calloc(1, sizeof *bound + views * each);
     if (!bound)
         return NULL;
     plait_view *members = bound->views + count;
@@ -57,6 +68,8 @@ static plait_bound *copy_views(const struct pl_job *job)
             members += pl_entries_of(job, i);
         }
     }
+    if (job->grid.axes)
+        copy_shapes(bound->views, views);
     bound->ctx = job->ctx;
     bound->kernel_serial = job->kernel->serial;
     bound->link = &bound->ctx->bound_calls;

@@ -1,6 +1,7 @@
 /* Goes through a kernel's parameters, and finds the call's length, batch and signature. */
 #include "core/check.h"
 #include "core/aliases.h"
+#include "core/shapes.h"
 
 /* The first operands to show the call's length, type and batch count. */
 struct examples {
@@ -75,7 +76,9 @@ static plait_status match_vector(struct pl_job *job, struct examples *seen, int 
                                  struct pl_operand operand)
 {
     const plait_view *view = operand.view;
-    bool has_own_length = job->kernel->params[param].via;
+    if (plait_shape_of(view))
+        job->grid.axes = 1; /* until pl_check_extents has counted them */
+    bool has_own_length = job->kernel->params[param].via || job->grid.axes;
     if (!seen->length.view && !has_own_length) {
         seen->length = operand;
         job->n = view->length;
@@ -124,6 +127,7 @@ static plait_status check_operand(struct pl_job *job, struct examples *seen, int
     const plait_view *view = operand.view;
     bool immediate = view->layout == PLAIT_VALUE && !p->is_vector && !p->writes;
     int needs = (p->writes ? PL_WRITTEN : 0) | (p->is_vector ? 0 : PL_HOST_TOO);
+    needs |= p->is_vector && !p->via && !p->is_index ? PL_GRID_TOO : 0;
     plait_status status = immediate ? PLAIT_OK : pl_check_view(job->ctx, operand, needs);
     if (status == PLAIT_OK)
         status = check_type(p, operand);
@@ -204,6 +208,7 @@ plait_status pl_check_job(struct pl_job *job)
     struct examples seen = {0};
     job->n = 0;
     job->batch = 1;
+    job->grid.axes = pl_axes_of(kernel)->count;
     job->signature =
         (struct pl_signature){.wide = kernel->outline.has_position ? PLAIT_F64 : PLAIT_F32};
 
@@ -213,7 +218,9 @@ plait_status pl_check_job(struct pl_job *job)
     for (int i = 0; i < kernel->param_count; i++)
         for (int64_t k = 0, count = pl_views_of(job, i); status == PLAIT_OK && k < count; k++)
             status = check_operand(job, &seen, i, pl_operand(job, i, k));
-    if (status == PLAIT_OK && !seen.length.view && !seen.batch.view)
+    if (status == PLAIT_OK && job->grid.axes)
+        status = pl_check_extents(job);
+    else if (status == PLAIT_OK && !seen.length.view && !seen.batch.view)
         count_scalar_batch(job);
     for (int i = 0; i < kernel->param_count && kernel->outline.lists; i++)
         if (kernel->params[i].is_vector && pl_views_of(job, i) == 0)

@@ -1,4 +1,5 @@
 /* What a kernel tells of itself: its name, text, parameters and cost. */
+#include "core/job.h"
 #include "core/kernel.h"
 
 #include <stdlib.h>
@@ -25,6 +26,12 @@ const char *plait_kernel_formula(const plait_kernel *kernel)
 int plait_kernel_parameter_count(const plait_kernel *kernel)
 {
     return kernel ? kernel->param_count : 0;
+}
+
+int plait_kernel_axes(const plait_kernel *kernel)
+{
+    const int count = kernel ? pl_axes_of(kernel)->count : 0;
+    return count == 0 && kernel && kernel->outline.has_position ? 1 : count;
 }
 
 static plait_status describe(const plait_kernel *kernel, int index, plait_parameter *out)
@@ -72,7 +79,7 @@ static bool add_cost(const struct pl_formula *formula, int type, int width, int 
     for (int x = 0; x < ir->facts.vector_count && count >= 0; x++) {
         const struct pl_slot *slot = &ir->facts.vectors[x];
         int64_t vectors = pl_entries(&formula->params[slot->param], count, count);
-        cost->reads += vectors * (slot->reads || slot->adds);
+        cost->reads += vectors * (!slot->shift && (slot->reads || slot->adds));
         cost->writes += vectors * slot->writes;
     }
     free(ir);

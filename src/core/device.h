@@ -21,6 +21,16 @@ enum pl_intent {
     PL_PREPARE  /* the same, and waits until the call's engine is final */
 };
 
+enum { PL_ROW_AXES = PLAIT_MAX_AXES - 1 };
+
+/* The n points of a grid, as rows. Row (i, j, k) of vector x starts i * pitch[x][0] + j *
+ * pitch[x][1]
+ * + k * pitch[x][2] elements after the first, which is the vector's view. i counts fastest. */
+struct pl_rows {
+    int64_t length; /* of a row; 0 if the vectors are plain ones, and then the rest is not set */
+    int64_t count[PL_ROW_AXES], pitch[PL_MAX_SLOTS][PL_ROW_AXES];
+};
+
 /* One pass of a kernel, by slot. Lists and arrays are already taken apart. A vector with `via` has
  * a length of its own, and its offset is that of index 0. */
 struct pl_call {
@@ -28,6 +38,7 @@ struct pl_call {
     const int64_t *origin; /* the position of a first element; it lasts as long as the plan */
     enum pl_stage stage;
     struct pl_state *states; /* in host memory: pl_state_count of them for each member */
+    struct pl_rows rows;
     const plait_view *vectors[PL_MAX_SLOTS];
     plait_view scalars[PL_MAX_SLOTS]; /* immediates, or views with one element to a member */
 };
@@ -59,9 +70,10 @@ struct pl_passes {
 
 struct pl_backend {
     const char *name;
-    bool has_numbers;    /* its devices are named as in "opencl:1" */
-    bool wide_passes;    /* it has the registers for PL_MAX_WIDTH members of a list in one pass */
-    bool in_host_memory; /* its vectors are */
+    bool has_numbers;     /* its devices are named as in "opencl:1" */
+    bool wide_passes;     /* it has the registers for PL_MAX_WIDTH members of a list in one pass */
+    bool in_host_memory;  /* its vectors are */
+    bool always_has_rows; /* any of its plans can run a grid, so signatures need not say */
     const struct pl_raw *raw; /* core/raw.h */
     plait_status (*count)(int *count);
     /* Opens device `index`, or adopts `queue` if that is not NULL. */

@@ -16,6 +16,18 @@ struct pl_axis {
     int64_t count, most, passes;
 };
 
+/* A call whose vectors are grids. */
+struct pl_grid {
+    int axes;                       /* 0 if they are not, and then the rest is not set */
+    int64_t extent[PLAIT_MAX_AXES]; /* 1 from `axes` on */
+    /* Found by the planner: the merged axes, innermost first, each with the strides of `axis`. */
+    int loop_count;
+    struct pl_loop_axis {
+        int64_t count;
+        int axis;
+    } loops[PLAIT_MAX_AXES];
+};
+
 struct pl_job {
     struct pl_passes passes; /* first, so that it leads here. None if there is nothing to do */
     plait_context *ctx;
@@ -28,6 +40,7 @@ struct pl_job {
     /* Found by the checker. Of the signature it sets the types and the precision. */
     int64_t n, batch;
     int64_t width, rows; /* the counts of k and of j */
+    struct pl_grid grid;
     struct pl_signature signature;
     struct pl_name names[PL_MAX_PARAMS];
 
@@ -38,11 +51,19 @@ struct pl_job {
     struct pl_plan *plans[3][PL_MAX_CARRIES + 1];
     int rounds;              /* that find carries before the last stores the outputs, or 0 */
     bool scatters;           /* in some pass */
+    bool keeps_order;        /* of the points of a grid, which some pass numbers */
     void *carries;           /* their memory, while the passes run */
     int most_states;         /* of one member in one pass */
     struct pl_state *states; /* if not NULL, the passes stop before their epilogues */
     plait_view shifted[PL_MAX_PARAMS]; /* indexed vectors, from index 0 */
 };
+
+/* No built-in has axes. */
+static inline const struct pl_axes *pl_axes_of(const plait_kernel *kernel)
+{
+    static const struct pl_axes none;
+    return kernel->formula ? &kernel->formula->axes : &none;
+}
 
 /* A job is large, so this sets only what its first step reads. */
 static inline void pl_start_job(struct pl_job *job, plait_context *ctx, const plait_kernel *kernel,

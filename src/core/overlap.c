@@ -1,5 +1,5 @@
-/* Whether views share memory. A strided batch is a lattice of addresses, so this is a small
- * bounded linear problem in integers. */
+/* Whether views share memory. A strided batch or a grid is a lattice of addresses, so this is a
+ * small bounded linear problem in integers. */
 #include "core/overlap.h"
 #include "base/number.h"
 
@@ -123,7 +123,7 @@ static bool reaches(const struct term *terms, int count, int64_t low, int64_t hi
         return two_reach(terms[0], terms[1], low, high);
     if (count == 4 && spread_of(b) > 0)
         b = branch_of_four(terms, all, low, high);
-    struct term others[3];
+    struct term others[2 * PL_LATTICE_AXES - 1];
     int left = 0;
     for (int i = 0; i < count; i++)
         if (i != b.one && i != b.other)
@@ -151,20 +151,38 @@ static void add_term(struct term *terms, int *count, struct term term)
         terms[(*count)++] = term;
 }
 
+/* Contiguous axes are merged, so that a dense grid has the lattice of its vector. */
+PL_APART void set_axes(struct pl_lattice *l, const plait_shape *shape, int64_t inc)
+{
+    l->start += (uintptr_t)(shape->first * inc);
+    l->step[0] = l->most[0] = 0;
+    for (int d = 0, last = 0; d < shape->axes; d++) {
+        if (shape->extent[d] == 1)
+            continue;
+        const int64_t step = shape->stride[d] * inc;
+        if (l->most[last] > 0 && step != l->step[last] * (l->most[last] + 1))
+            last = (int)l->axes++;
+        l->step[last] = l->most[last] > 0 ? l->step[last] : step;
+        l->most[last] = (l->most[last] + 1) * shape->extent[d] - 1;
+    }
+}
+
 PL_INLINE struct pl_lattice lattice_of(const plait_view *view)
 {
     bool addressed = view->memory != PLAIT_CL_MEM && view->layout != PLAIT_POINTERS;
     struct pl_lattice l = {
         .size = pl_size(view->type),
+        .axes = 2,
         .most = {view->length - 1, view->layout == PLAIT_STRIDED ? view->count - 1 : 0}};
     l.step[0] = l.most[0] ? view->inc * l.size : 0;
     l.step[1] = l.most[1] ? view->stride * l.size : 0;
     l.start = (addressed ? (uintptr_t)view->data : (uintptr_t)1 << 62) +
               (uintptr_t)(view->offset * l.size);
+    if (PL_RARELY(plait_shape_of(view)))
+        set_axes(&l, plait_shape_of(view), l.step[0]);
     l.low = l.start;
     l.end = l.start + (uintptr_t)l.size;
-#pragma GCC unroll 2
-    for (int i = 0; i < 2; i++) {
+    for (int i = 0; i < l.axes; i++) {
         const uintptr_t reach = (uintptr_t)(l.step[i] * l.most[i]);
         l.low += l.step[i] < 0 ? reach : 0;
         l.end += l.step[i] < 0 ? 0 : reach;
@@ -177,10 +195,24 @@ struct pl_lattice pl_lattice_of(const plait_view *view)
     return lattice_of(view);
 }
 
-static bool is_empty(const plait_view *view)
+int64_t pl_count_elements(const struct pl_lattice *l)
 {
-    return view->layout == PLAIT_VALUE || view->length == 0 ||
-           (pl_is_batch(view) && view->count == 0);
+    int64_t count = 1;
+    for (int i = 0; i < l->axes; i++)
+        if (__builtin_mul_overflow(count, l->most[i] + 1, &count))
+            return INT64_MAX;
+    return count;
+}
+
+bool pl_is_empty(const plait_view *view)
+{
+    if (view->layout == PLAIT_VALUE)
+        return true;
+    const plait_shape *shape = plait_shape_of(view);
+    for (int d = 0; shape && d < shape->axes; d++)
+        if (shape->extent[d] == 0)
+            return true;
+    return view->length == 0 || (pl_is_batch(view) && view->count == 0);
 }
 
 /* Views without addresses can meet only if they have the same handle or table. */
@@ -188,7 +220,7 @@ struct pl_range pl_range_of(const plait_view *view)
 {
     const uintptr_t handle =
         (uintptr_t)(view->layout == PLAIT_OFFSETS ? view->offsets : view->data);
-    if (is_empty(view))
+    if (pl_is_empty(view))
         return (struct pl_range){UINTPTR_MAX, 0};
     if (pl_has_table(view) || view->memory == PLAIT_CL_MEM)
         return (struct pl_range){handle, handle + 1};
@@ -217,7 +249,7 @@ static bool are_comparable(const plait_view *a, const plait_view *b)
     for (enum pl_trait trait = PL_KIND; trait < PL_TRAIT_COUNT; trait++)
         if (trait_of(a, trait) != trait_of(b, trait))
             return false;
-    return !is_empty(a) && !is_empty(b);
+    return !pl_is_empty(a) && !pl_is_empty(b);
 }
 
 enum pl_overlap pl_overlap_within(const plait_view *a, const plait_view *b, int64_t *effort)
@@ -233,9 +265,9 @@ enum pl_overlap pl_overlap_within(const plait_view *a, const plait_view *b, int6
         return PL_SAME;
 
     /* Count up from x's lowest element and down from y's highest: every step is then positive. */
-    struct term terms[4];
+    struct term terms[2 * PL_LATTICE_AXES];
     int count = 0;
-    for (int i = 0; i < 2; i++) {
+    for (int i = 0; i < x.axes || i < y.axes; i++) {
         add_term(terms, &count, (struct term){llabs(x.step[i]), x.most[i]});
         add_term(terms, &count, (struct term){llabs(y.step[i]), y.most[i]});
     }
@@ -251,8 +283,45 @@ enum pl_overlap pl_overlap(const plait_view *a, const plait_view *b)
     return pl_overlap_within(a, b, &effort);
 }
 
+/* Two points meet if their differences along the axes add up to nothing. Let the first difference
+ * that is not 0 be positive, and count the later ones from their least. */
+static bool meets_itself(const struct pl_lattice *l)
+{
+    for (int first = 0; first < l->axes; first++) {
+        struct term terms[PL_LATTICE_AXES];
+        int count = 0;
+        int64_t sum = -llabs(l->step[first]), effort = INT64_MAX;
+        add_term(terms, &count, (struct term){-sum, l->most[first] - 1});
+        for (int i = first + 1; i < l->axes; i++) {
+            add_term(terms, &count, (struct term){llabs(l->step[i]), 2 * l->most[i]});
+            sum += llabs(l->step[i]) * l->most[i];
+        }
+        if (l->most[first] > 0 && reaches(terms, count, sum, sum, &effort))
+            return true;
+    }
+    return false;
+}
+
+/* The quick answer for arrays: each step is longer than all that the shorter ones span. */
+static bool is_nested(const struct pl_lattice *l)
+{
+    for (int a = 0; a < l->axes; a++) {
+        int64_t within = 0;
+        for (int b = 0; b < l->axes; b++)
+            if (b != a && llabs(l->step[b]) <= llabs(l->step[a]))
+                within += llabs(l->step[b]) * l->most[b];
+        if (l->most[a] > 0 && llabs(l->step[a]) <= within)
+            return false;
+    }
+    return true;
+}
+
 bool pl_overlaps_itself(const plait_view *view)
 {
+    if (plait_shape_of(view)) {
+        const struct pl_lattice l = lattice_of(view);
+        return !is_nested(&l) && meets_itself(&l);
+    }
     if (view->layout != PLAIT_STRIDED || view->count < 2)
         return false;
     if (view->stride == 0 || view->length == 1)

@@ -13,16 +13,24 @@ enum pl_overlap pl_overlap(const plait_view *a, const plait_view *b);
 /* Takes its steps from `effort`, and gives PL_UNDECIDED if that runs out. */
 enum pl_overlap pl_overlap_within(const plait_view *a, const plait_view *b, int64_t *effort);
 
-/* Whether two members of a batch share an element. */
+/* Whether it has no element in memory. */
+bool pl_is_empty(const plait_view *view);
+
+/* Whether two members of a batch, or two points of a grid, share an element. */
 bool pl_overlaps_itself(const plait_view *view);
 
 /* Elements of `size` bytes, from `start` by signed steps. They lie in [low, end). */
+enum { PL_LATTICE_AXES = PLAIT_MAX_AXES + 1 };
 struct pl_lattice {
     uintptr_t start, low, end;
-    int64_t size, step[2], most[2]; /* along a vector, and from member to member */
+    /* Along a vector, from member to member, and then along the other merged axes of a grid. */
+    int64_t size, axes, step[PL_LATTICE_AXES], most[PL_LATTICE_AXES];
 };
 
 struct pl_lattice pl_lattice_of(const plait_view *view);
+
+/* Its elements, or INT64_MAX if they are more. */
+int64_t pl_count_elements(const struct pl_lattice *l);
 
 /* A range of numbers for a view. Two views whose ranges do not meet are PL_DISJOINT. */
 struct pl_range {

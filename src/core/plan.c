@@ -3,6 +3,7 @@
 #include "base/number.h"
 #include "core/check.h"
 #include "core/kernel.h"
+#include "core/rows.h"
 
 static struct pl_axis cut(int64_t count, int most)
 {
@@ -40,6 +41,8 @@ static plait_status plan_pass(struct pl_job *job, struct pl_plan **plan)
     if (pl_state_count(facts) > job->most_states)
         job->most_states = pl_state_count(facts);
     job->scatters |= facts->scatters;
+    job->keeps_order |=
+        facts->scatters || facts->has_position || pl_has_reduction(facts, PL_ARGMAX);
     return pl_check_results(job, facts);
 }
 
@@ -173,6 +176,9 @@ static struct pl_plan *get_pass(const struct pl_passes *passes, int64_t number,
     }
     if (job->rounds)
         take_carries(job, facts, call);
+    call->rows.length = 0;
+    if (job->grid.axes)
+        pl_take_rows(job, facts, call);
     return plan;
 }
 
@@ -213,14 +219,20 @@ plait_status pl_plan_job(struct pl_job *job)
     bool wide = job->ctx->backend->wide_passes && !job->signature.reproducible && !global;
     enum pl_pass_size size =
         wide ? pl_gpu_pass_size(&job->signature, job->kernel->param_count) : PL_NARROW;
+    size = size == PL_BLOCK && job->grid.axes ? PL_WIDE : size; /* rows take slots and arguments */
     job->k = cut(job->width, outline->width[size]);
     job->j = cut(is_empty ? 0 : job->rows, outline->rows[size]);
     job->rounds = job->k.passes > 1 ? outline->rounds : 0;
     job->scatters = false;
+    job->keeps_order = job->rounds > 0; /* as the carries are dense */
+    job->signature.has_rows =
+        job->grid.axes && !job->ctx->backend->always_has_rows && pl_merge_axes(job, false) > 1;
     job->carries = NULL;
     job->passes.revisits |= job->rounds > 0;
     status = job->rounds ? plan_rounds(job) : plan_loops(job);
     shift_indexed(job);
+    if (job->grid.axes)
+        pl_merge_axes(job, !job->keeps_order);
     if (status == PLAIT_OK && job->batch > 0)
         job->passes.count = job->rounds ? job->rounds * job->k.passes + storing_passes(job)
                                         : job->k.passes * job->j.passes;
@@ -235,7 +247,7 @@ plait_status pl_run_passes(struct pl_job *job)
         return status;
     /* The terms of a repeated index arrive pass by pass, at any length and on any device. */
     if (job->passes.count > 1 && backend->run_blocked && job->n > backend->blocked_length &&
-        !job->scatters) {
+        !job->scatters && !(job->grid.axes && job->grid.loop_count > 1)) {
         status = backend->run_blocked(job->ctx->device, &job->passes, job->intent);
         if (job->intent == PL_RUN)
             return status;

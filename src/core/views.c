@@ -1,6 +1,7 @@
 /* Whether one view is well formed, and lies in memory that the device can reach. */
 #include "core/views.h"
 #include "core/overlap.h"
+#include "core/shapes.h"
 
 #include <stdarg.h>
 #include <stdio.h>
@@ -103,6 +104,12 @@ static plait_status check_memory(plait_context *ctx, struct pl_operand operand, 
                : PLAIT_OK;
 }
 
+/* A small or odd number in the field is no address, but a view that was never set. */
+static bool can_be_shape(int64_t address)
+{
+    return address == 0 || (address >= 4096 && address % 8 == 0);
+}
+
 plait_status pl_check_view(plait_context *ctx, struct pl_operand operand, int needs)
 {
     const plait_view *view = operand.view;
@@ -117,8 +124,8 @@ plait_status pl_check_view(plait_context *ctx, struct pl_operand operand, int ne
                       view->layout == PLAIT_LIST ? "a list" : "an immediate",
                       host_too ? "a view of memory" : "a vector");
     if (view->layout < PLAIT_SINGLE || view->layout > PLAIT_LIST || view->memory < PLAIT_HOST ||
-        view->memory > PLAIT_CL_MEM || view->base > 1 || view->reserved32 || view->reserved[0] ||
-        view->reserved[1])
+        view->memory > PLAIT_CL_MEM || view->base > 1 || view->reserved32 || view->reserved[1] ||
+        !can_be_shape(view->reserved[0]))
         return REFUSE("is not a view: build it with the functions of <plait/view.h>");
     if (type->size == 0)
         return pl_refuse(PLAIT_ERR_TYPE, operand, "has the unknown type %d", view->type);
@@ -129,13 +136,20 @@ plait_status pl_check_view(plait_context *ctx, struct pl_operand operand, int ne
                           : "");
     if (pl_is_batch(view) && view->count < 0)
         return REFUSE("has the negative batch count %lld", (long long)view->count);
-    if (view->length == 0 || (pl_is_batch(view) && view->count == 0))
-        return PLAIT_OK;
+    const bool is_grid = plait_shape_of(view);
+    if (is_grid && !(needs & PL_GRID_TOO))
+        return REFUSE("is a grid, where a plain vector is needed");
+    plait_status status = is_grid ? pl_check_shape(operand) : PLAIT_OK;
+    if (status != PLAIT_OK || pl_is_empty(view))
+        return status;
     if (writes && view->inc == 0 && view->length > 1)
         return REFUSE("is an output with increment 0");
 
-    plait_status status = check_memory(ctx, operand, needs);
-    if (status == PLAIT_OK && writes && pl_overlaps_itself(view))
+    status = check_memory(ctx, operand, needs);
+    if (status == PLAIT_OK && writes && is_grid && pl_overlaps_itself(view))
+        return pl_refuse(PLAIT_ERR_OVERLAP, operand,
+                         "is an output whose strides lead to an element twice");
+    if (status == PLAIT_OK && writes && !is_grid && pl_overlaps_itself(view))
         return pl_refuse(PLAIT_ERR_OVERLAP, operand,
                          "is an output whose members overlap (stride %lld)",
                          (long long)view->stride);

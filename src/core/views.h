@@ -30,7 +30,8 @@ pl_refuse(plait_status status, struct pl_operand operand, const char *format, ..
 enum {
     PL_WRITTEN = 1,
     PL_HOST_TOO = 2, /* it may lie in host memory whatever the device; then `ctx` may be NULL */
-    PL_ANY_ALIGNMENT = 4
+    PL_ANY_ALIGNMENT = 4,
+    PL_GRID_TOO = 8
 };
 
 /* Checks that a view describes memory which the context can reach. */

@@ -1,5 +1,6 @@
 /* Cuts views into rows of evenly spaced elements, and merges the rows through a heap. */
 #include "core/walk.h"
+#include "base/error.h"
 #include "core/overlap.h"
 
 struct row {
@@ -7,18 +8,26 @@ struct row {
     int32_t view, size;
 };
 
-/* Rows run along the longer side of a batch, so that there are few. */
+/* Rows run along the longest axis, so that there are few. */
 plait_status pl_add_to_walk(struct pl_walk *walk, const plait_view *view, int32_t number)
 {
     const struct pl_lattice l = pl_lattice_of(view);
-    const int along = l.most[1] > l.most[0];
-    const uintptr_t step = (uintptr_t)llabs(l.step[along]),
-                    apart = (uintptr_t)llabs(l.step[!along]);
-    const size_t count = apart ? (size_t)l.most[!along] + 1 : 1;
+    int along = 0;
+    for (int d = 1; d < l.axes; d++)
+        along = l.most[d] > l.most[along] ? d : along;
+    const uintptr_t step = (uintptr_t)llabs(l.step[along]);
+    size_t count = 1, counts[PL_LATTICE_AXES];
+    for (int d = 0; d < l.axes; d++) {
+        counts[d] = d != along && l.step[d] ? (size_t)l.most[d] + 1 : 1;
+        if (__builtin_mul_overflow(count, counts[d], &count) || count >> 48)
+            return pl_out_of_memory();
+    }
     const plait_status status = pl_reserve(walk->rows, (walk->count + count) * sizeof(struct row));
     struct row *rows = walk->rows->data;
     for (size_t i = 0; i < count && status == PLAIT_OK; i++) {
-        const uintptr_t first = l.low + i * apart;
+        uintptr_t first = l.low;
+        for (size_t d = 0, rest = i; d < (size_t)l.axes; rest /= counts[d++])
+            first += rest % counts[d] * (uintptr_t)llabs(l.step[d]);
         rows[walk->count++] = (struct row){first, first + step * (uintptr_t)l.most[along], step,
                                            number, (int32_t)l.size};
     }

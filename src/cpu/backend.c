@@ -143,6 +143,7 @@ extern const struct pl_raw pl_cpu_raw;
 const struct pl_backend pl_cpu_backend = {
     .name = "cpu",
     .in_host_memory = true,
+    .always_has_rows = true,
     .raw = &pl_cpu_raw,
     .count = count_devices,
     .open = open_device,

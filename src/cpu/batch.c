@@ -3,6 +3,7 @@
 #include "base/number.h"
 #include "cpu/machine.h"
 #include "cpu/pass.h"
+#include "cpu/rows.h"
 #include "cpu/threads.h"
 
 struct batch {
@@ -80,9 +81,13 @@ static void run_member(const struct batch *batch, int64_t m, int64_t n)
         pl_end_member(call, m, &member, call->states + m * pl_state_count(batch->program->facts));
         return;
     }
-    pl_run_pass(&(struct pl_pass){&member.operands, pl_face_forwards(&member.operands, n),
-                                  n > batch->program->loops->block_length ? batch->place : 0},
-                n, states, batch->room);
+    const int place = n > batch->program->loops->block_length ? batch->place : 0;
+    if (call->rows.length)
+        pl_run_rows(&member.operands, &call->rows, place, states, batch->room);
+    else
+        pl_run_pass(
+            &(struct pl_pass){&member.operands, pl_face_forwards(&member.operands, n), place}, n,
+            states, batch->room);
     pl_end_member(call, m, &member, states);
 }
 
@@ -146,7 +151,7 @@ PL_APART void run_batch(struct batch *batch)
     const struct pl_facts *facts = batch->program->facts;
     const struct pl_call *call = batch->call;
     struct pl_member first;
-    bool shares_scalars = call->stage == PL_WHOLE;
+    bool shares_scalars = call->stage == PL_WHOLE && !call->rows.length;
     for (int s = 0; s < facts->scalar_count; s++)
         shares_scalars &= !facts->scalars[s].reads || !pl_is_batch(&call->scalars[s]);
     if (shares_scalars && !pl_begin_member(batch->program, call, 0, &first))

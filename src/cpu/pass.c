@@ -25,24 +25,13 @@ static const struct pl_facts *facts_of(const struct pl_pass *pass)
     return pl_program_of(pass->operands)->facts;
 }
 
-/* Makes a thread's streaming stores visible to others. It is too slow for every block. */
-static void fence(const struct pl_pass *pass)
-{
-#if defined(__x86_64__)
-    if (pass->place & PL_BEYOND_CACHE)
-        __builtin_ia32_sfence();
-#else
-    (void)pass;
-#endif
-}
-
 static void update_spans(void *job, int64_t from, int64_t to)
 {
     const struct cut *cut = job;
     const struct pl_pass *pass = cut->passes;
     const int64_t first = from * cut->span, end = to * cut->span < cut->n ? to * cut->span : cut->n;
     pass->loop(pass->operands, first, end - first, pass->place, NULL);
-    fence(pass);
+    pl_fence(pass->place);
 }
 
 /* The first block of a span sets its states, and the others are merged into them. */
@@ -78,7 +67,7 @@ PL_APART void run_spans_in_turn(const struct cut *cut, int64_t spans, struct pl_
         if (span > 0)
             pl_merge_states(facts_of(cut->passes), states, next);
     }
-    fence(cut->passes);
+    pl_fence(cut->passes->place);
 }
 
 /* Runs whole spans of a single pass that lie `apart` spans from each other, a block of each at a
@@ -116,7 +105,7 @@ static void reduce_spans(void *job, int64_t from, int64_t to)
         from = start + loops->distant_streams * apart;
     }
     run_spans(cut, from, to);
-    fence(pass);
+    pl_fence(pass->place);
 }
 
 static int most_spans(int state_count, int room)
@@ -189,7 +178,7 @@ void pl_run_pass(struct pl_pass *pass, int64_t n, struct pl_state *states, struc
         pl_init_states(facts_of(pass), states);
     } else if (n <= pl_program_of(pass->operands)->loops->piece_length) {
         pass->loop(pass->operands, 0, n, pass->place, states);
-        fence(pass);
+        pl_fence(pass->place);
     } else {
         run_long_pass(pass, n, states, room);
     }

@@ -11,6 +11,17 @@ struct pl_pass {
     int place; /* as the caller knows it; a long member may lie further out */
 };
 
+/* Makes a thread's streaming stores visible to others. It is too slow for every block. */
+static inline void pl_fence(int place)
+{
+#if defined(__x86_64__)
+    if (place & PL_BEYOND_CACHE)
+        __builtin_ia32_sfence();
+#else
+    (void)place;
+#endif
+}
+
 /* The loop for the increments of these operands. */
 pl_loop *pl_loop_for(const struct pl_operands *operands);
 

@@ -127,6 +127,17 @@ static struct pl_gpu_scalar place_scalar(struct gpu_argument pair[2], const plai
                                   view->type};
 }
 
+/* Axes that the planner could put in another order may have merged after all. */
+static void add_rows(const struct pl_facts *facts, const struct pl_call *call,
+                     struct arguments *args)
+{
+    add_slot(args, call->rows.length ? &call->rows.length : &call->n, sizeof call->n);
+    add_slot(args, call->rows.count, sizeof call->rows.count);
+    for (int x = 0; x < facts->vector_count; x++)
+        for (int d = 0; d < PL_ROW_AXES; d++)
+            add_slot(args, &(int64_t){call->rows.pitch[x][d] * pl_size(facts->vectors[x].type)}, 8);
+}
+
 static plait_status pack(const struct gpu *gpu, const struct pl_facts *facts,
                          const struct pl_call *call, const struct gpu_staging *staging,
                          struct arguments *args)
@@ -152,6 +163,8 @@ static plait_status pack(const struct gpu *gpu, const struct pl_facts *facts,
                            gpu->device->info.name);
         add_slot(args, &scalar, sizeof scalar);
     }
+    if (facts->has_rows)
+        add_rows(facts, call, args);
     struct gpu_argument *memory = add_pair(gpu, args);
     memory[0].buffer.handle = gpu->workspaces->scratch;
     memory[1].buffer = staging->buffer;

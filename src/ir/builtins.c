@@ -174,6 +174,8 @@ static void refuse_unknown(struct pl_scope scope, const struct pl_expr *e)
         pl_consider(&value, words[i].name);
     for (int i = 0; i < FUNCTION_COUNT; i++)
         pl_consider(&function, functions[i].name);
+    pl_consider(&function, "shift");
+    pl_consider(&function, "position");
     pl_reject(scope.reporter, PL_MALFORMED, e->token.at, "unknown %s '%.*s'%s",
               e->kind == EXPR_CALL ? "function" : "name", TEXT(e),
               pl_name_advice(scope.formula, scope.within, e, value, function).s);
@@ -202,6 +204,8 @@ static const struct function *find_function(struct pl_scope scope, const struct 
 
 void pl_check_builtin(struct pl_scope scope, const struct pl_expr *e)
 {
+    if (pl_is_along_axes(e))
+        return;
     if (e->kind == EXPR_CALL)
         find_function(scope, e);
     else
@@ -210,6 +214,8 @@ void pl_check_builtin(struct pl_scope scope, const struct pl_expr *e)
 
 int pl_lower_call(struct lowering *l, const struct pl_expr *e)
 {
+    if (pl_is_along_axes(e))
+        return pl_lower_along_axes(l, e);
     const struct function *f = find_function(scope_of(l), e);
     int outer = l->b.precision;
     if (f->reduces)

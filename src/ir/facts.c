@@ -41,6 +41,10 @@ static void count_streams(struct pl_facts *facts)
         if (slot->via && (slot->reads || slot->writes))
             facts->vectors[slot->via - 1].reads = true;
         facts->scatters |= slot->via && slot->writes;
+        /* Neighbours are one stream with their centre. */
+        for (int x = 0; slot->shift && slot->reads && x < v; x++)
+            facts->vectors[x].reads |=
+                !facts->vectors[x].shift && pl_is_beside(&facts->vectors[x], slot);
     }
     for (int v = 0; v < facts->vector_count; v++) {
         const struct pl_slot *slot = &facts->vectors[v];
@@ -49,7 +53,7 @@ static void count_streams(struct pl_facts *facts)
         facts->writes += slot->writes;
         facts->flops += slot->adds * (1 + pl_is_complex(slot->type));
         facts->work += slot->via ? 16 : 0;
-        facts->bytes += (reads + slot->writes) * pl_size(slot->type);
+        facts->bytes += slot->shift ? 0 : (reads + slot->writes) * pl_size(slot->type);
     }
 }
 

@@ -36,6 +36,7 @@ static bool has_usual_call(const struct pl_formula *formula, const struct pl_sig
 {
     bool has = facts->vector_count > 0 && !signature->omit && !signature->round &&
                !signature->across && !pl_is_block(&formula->outline, signature);
+    has = has && formula->axes.count == 0;
     for (const struct pl_param *p = formula->params; p < formula->params + formula->param_count;
          p++)
         has = has && !p->is_index && pl_entries(p, signature->width, signature->rows) > 0;

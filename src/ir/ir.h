@@ -77,6 +77,9 @@ struct pl_reduction {
     uint16_t segment_bytes; /* of terms in a segment; 0 if its blocks are not cut */
 };
 
+/* What a scalar may say of a grid: the position of its first point, or PL_EXTENT + an axis. */
+enum { PL_ORIGIN = 1, PL_EXTENT };
+
 /* One vector or one scalar: arrays and lists have a slot for each entry. An integer vector loads as
  * f64, and what is stored in it is in range and only has to be truncated. An index vector has no
  * PL_LOAD. */
@@ -88,8 +91,16 @@ struct pl_slot {
     /* If not 0, element i of the pass is the vector's element number index[i], where `index` is
      * vector slot via - 1. Indices arrive checked. */
     uint8_t via;
-    bool adds; /* with `via`: the stored value is added to the element; f32 or f64 parts only */
+    bool adds;     /* with `via`: the stored value is added to the element; f32 or f64 parts only */
+    uint8_t shift; /* of a neighbour: 1 + its number among the formula's shifts */
+    uint8_t measure; /* of a scalar that is no argument. Its `param` is then any vector */
 };
+
+/* Whether two vector slots are the same entry of a parameter, whatever their shifts. */
+static inline bool pl_is_beside(const struct pl_slot *a, const struct pl_slot *b)
+{
+    return a->param == b->param && a->entry == b->entry && a->row == b->row;
+}
 
 /* All that is needed to call a kernel, derived from its IR. */
 struct pl_facts {
@@ -103,6 +114,7 @@ struct pl_facts {
      * scalars; and it has arithmetic in f32, which fills half a register, beside f64. */
     bool pads, pads_f32;
     bool has_position; /* so elements keep their order, and members their ends */
+    bool has_rows;     /* as in the signature */
     bool early_length; /* n is needed before the epilogue */
     int wide;          /* the precision of the prologue, the reductions and the epilogue */
     int precision;     /* the widest in the pass */

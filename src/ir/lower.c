@@ -124,6 +124,7 @@ static void begin_kernel(struct lowering *l)
     struct pl_ir *ir = l->b.ir;
     ir->facts.wide = l->b.signature->wide;
     ir->facts.reproducible = l->b.signature->reproducible;
+    ir->facts.has_rows = l->b.signature->has_rows;
     ir->skip = PL_NONE;
     for (int i = 0; i < PL_MAX_SLOTS; i++)
         ir->stores[i] = ir->results[i] = PL_NONE;
@@ -167,14 +168,15 @@ static bool lower_kernel(struct lowering *l)
         return false;
     begin_kernel(l);
     struct pl_ir *ir = l->b.ir;
-    const int own_vectors = ir->facts.vector_count; /* the carries follow */
+    const int own_vectors = ir->facts.vector_count, own_scalars = ir->facts.scalar_count;
+    pl_declare_axes(l); /* the carries follow */
     if (l->b.formula->outline.rounds)
         pl_lower_with_folds(l);
     else
         lower_loops(l);
     for (int v = 0; v < own_vectors; v++)
         settle_output(l, &ir->facts.vectors[v], &ir->stores[v]);
-    for (int s = 0; s < ir->facts.scalar_count; s++)
+    for (int s = 0; s < own_scalars; s++)
         settle_output(l, &ir->facts.scalars[s], &ir->results[s]);
     return true;
 }

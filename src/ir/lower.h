@@ -56,6 +56,11 @@ struct pl_scope {
 /* Refuses a name or a call that is none of those. */
 void pl_check_builtin(struct pl_scope scope, const struct pl_expr *e);
 
+/* axes.c: the slots that `shift` and `position(d)` need, after the parameters'; and a call of one.
+ */
+void pl_declare_axes(struct lowering *l);
+int pl_lower_along_axes(struct lowering *l, const struct pl_expr *e);
+
 /* power.c: x to the y. */
 int pl_power(struct pl_builder *b, int x, int y);
 

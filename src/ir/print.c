@@ -55,6 +55,12 @@ static void print_slot(struct pl_text *text, char letter, int number, const stru
            slot->reads ? ", read" : "");
     if (slot->via)
         pl_put(text, ", through x%d", slot->via - 1);
+    if (slot->shift)
+        pl_put(text, ", neighbour %d", slot->shift);
+    if (slot->measure)
+        pl_put(text, "%s",
+               slot->measure == PL_ORIGIN ? ", the first position"
+                                          : pl_word(", extent %d", slot->measure - PL_EXTENT).s);
     if (slot->writes)
         pl_put(text, ", %s v%d", slot->adds ? "adds" : "gets", value);
     pl_put(text, formula ? "  # %s\n" : "\n", formula ? formula->params[slot->param].name : "");

@@ -16,7 +16,8 @@ struct pl_signature {
      * the outputs. The last vector slots are then the carries, which are of no parameter. */
     uint8_t round;
     bool reproducible;
-    bool across; /* a position is sought across ranks, so the first element may not be first */
+    bool has_rows; /* the vectors are grids whose axes do not merge into one */
+    bool across;   /* a position is sought across ranks, so the first element may not be first */
 };
 
 /* The signature with vectors and scalars of `type`, but for those that must be real or are i32,

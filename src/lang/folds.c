@@ -41,9 +41,7 @@ static int add_carry(struct finder *f, const struct pl_expr *e, int round)
 {
     struct pl_formula *formula = f->formula;
     struct pl_outline *outline = &formula->outline;
-    int slots = outline->carries + 1;
-    for (int i = 0; i < formula->param_count; i++)
-        slots += (int)pl_entries(&formula->params[i], 1, 1);
+    const int slots = outline->carries + 1 + pl_count_slots(formula, 1, 1);
     if (outline->carries == PL_MAX_CARRIES)
         REJECT(f, e, "more than %d folds", PL_MAX_CARRIES);
     if (slots > PL_MAX_SLOTS)

@@ -20,6 +20,7 @@ enum {
     PL_MAX_REDUCTIONS = 32,
     PL_MAX_BLOCK_REDUCTIONS = 64, /* in a pass of the size PL_BLOCK */
     PL_MAX_CARRIES = 16,
+    PL_MAX_AXES = 4,
     PL_MAX_NODES = 4096,
     PL_MAX_LIST = 1 << 24,
     PL_MAX_WIDTH = 8,   /* members of a list in one pass */
@@ -108,6 +109,21 @@ static inline bool pl_reduces(const struct pl_outline *outline)
     return outline->sums[0] || outline->sums[1] || outline->extremes[0] || outline->extremes[1];
 }
 
+/* What a kernel does along the axes of a grid (axes.c). */
+struct pl_axes {
+    int count;       /* of the axes that it names */
+    int coordinates; /* 1 + the last axis that `position` is asked for, or 0 */
+    int shift_count;
+    struct pl_shift {
+        int param, by[PL_MAX_AXES];
+    } shifts[PL_MAX_SLOTS];
+    struct pl_reach {
+        bool has_ghosts;
+        int before[PL_MAX_AXES], after[PL_MAX_AXES];
+    } reach[PL_MAX_PARAMS];
+    int widest[PL_MAX_AXES]; /* of any parameter, on either side */
+};
+
 struct pl_diagnostic {
     enum { PL_MALFORMED, PL_MISTYPED, PL_NO_MEMORY } kind;
     char text[1024];   /* "FILE:LINE:COLUMN: cause", the line, and a caret */
@@ -131,6 +147,7 @@ struct pl_formula {
     const char *places[PL_MAX_PARAMS]; /* where each parameter is declared */
     int param_count;
     struct pl_outline outline;
+    struct pl_axes axes;
     struct pl_statement *body;
     int let_count;
     uint8_t rounds[PL_MAX_CARRIES]; /* in which each carry is found, from 1 */

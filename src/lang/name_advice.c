@@ -91,8 +91,11 @@ static const struct form functions[] = {
     {"mean average avg", "sum(x) / n"},
     {"std", "norm(x - m) / sqrt(n), with the mean m from an earlier kernel"},
     {"var", "sum(abs2(x - m)) / n, with the mean m from an earlier kernel"},
-    {"cumsum cumprod sort argsort median roll cshift diff rand random randn random_number",
+    {"cumsum cumprod sort argsort median rand random randn random_number",
      "that outside Plait, and pass the vector in: a formula sees one element at a time"},
+    {"roll cshift eoshift diff gradient",
+     "it with neighbours, as in shift(u, 1) - shift(u, -1), on a vector with ghost cells"},
+    {"meshgrid indices", "it with position(d), the coordinate along axis d"},
     {"rms", "norm(x) / sqrt(n)"},
     {"count_nonzero", "count(x != 0)"},
     {"prod product", "exp(sum(log(x))), if x is positive"},
@@ -333,6 +336,7 @@ struct pl_word pl_index_advice(const struct pl_formula *formula, const struct pl
         return pl_word("; pass one element as a scalar, with plait_at");
     if (index->kind == EXPR_BINARY && !strchr("+-*/", *index->token.at))
         return pl_word("; there are no masks: write 'c ? a : b', as in sum(x > 0 ? x : 0)");
-    return pl_word("; a formula sees one element: for a neighbour, pass a shifted plait_slice as "
-                   "another parameter");
+    return pl_word(
+        "; a formula sees one element: for a neighbour, write shift(%s, -1) or shift(%s, 1)",
+        p->name, p->name);
 }

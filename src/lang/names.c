@@ -74,7 +74,8 @@ void pl_weigh(const struct pl_expr *e, struct pl_weight *weight)
     weight->extremes += IS_CALL(e, "argmax", "argmin", "atmax", "atmin") ||
                         (IS_CALL(e, "max", "min") && e->count == 1);
     weight->positions +=
-        e->kind == EXPR_NAME && e->param < 0 && !e->let && pl_token_is(e->token, "position");
+        (e->kind == EXPR_CALL || (e->kind == EXPR_NAME && e->param < 0 && !e->let)) &&
+        pl_token_is(e->token, "position");
     weight->widens |=
         IS_CALL(e, "norm", "complex") || (e->kind == EXPR_DEFINED && e->definition->weight.widens);
     /* A constant is worked out once, however often it is used. */
@@ -161,7 +162,7 @@ static void note(const struct namer *n, struct body *body, const struct pl_expr 
     add_operations(n, body, e, e->kind == EXPR_CALL && e->count > 2 ? e->count - 1 : e->count > 0);
     bool varies = d->weight.sums > before.sums || d->weight.extremes > before.extremes ||
                   (e->kind == EXPR_DEFINED && e->definition->varies) ||
-                  d->weight.positions > before.positions ||
+                  d->weight.positions > before.positions || pl_is_along_axes(e) ||
                   (e->kind == EXPR_NAME && !e->let && pl_token_is(e->token, "n"));
     if (varies && !d->is_function)
         REJECT(n, e->token.at, "a constant cannot use '%.*s', which depends on the call", TEXT(e));

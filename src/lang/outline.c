@@ -177,10 +177,9 @@ static int64_t in_pass(const int *counts, int64_t width, int64_t rows)
  * pointer. With half as many slots again, the arguments still fit the 4 KiB of a GPU's launch. */
 static bool has_slots(const struct pl_formula *f, int width, int rows, enum pl_pass_size size)
 {
-    int slots = f->outline.carries, scalars = 0, shared = 0;
+    int slots = f->outline.carries + pl_count_slots(f, width, rows), scalars = 0, shared = 0;
     for (const struct pl_param *p = f->params; p < f->params + f->param_count; p++) {
         const int entries = (int)pl_entries(p, width, rows);
-        slots += entries;
         scalars += p->is_vector ? 0 : entries;
         shared += size == PL_BLOCK && !p->is_vector && p->list == (PL_J | PL_K) ? entries - 1 : 0;
     }
@@ -230,6 +229,7 @@ void pl_outline(struct pl_reporter *reporter, struct pl_formula *f)
 {
     struct survey s = {.reporter = reporter, .formula = f};
     check_parameters(&s);
+    pl_find_axes(reporter, f);
     for (struct pl_statement *statement = f->body; statement; statement = statement->next)
         read_statement(&s, statement);
     if (s.folds)

@@ -156,6 +156,21 @@ void pl_weigh(const struct pl_expr *e, struct pl_weight *weight);
 /* outline.c: finds the loops, and fills in the formula's outline. */
 void pl_outline(struct pl_reporter *reporter, struct pl_formula *formula);
 
+/* axes.c: the part of that which fills in the formula's axes. */
+void pl_find_axes(struct pl_reporter *reporter, struct pl_formula *formula);
+
+static inline bool pl_is_along_axes(const struct pl_expr *e)
+{
+    return e->kind == EXPR_CALL &&
+           (pl_token_is(e->token, "shift") || pl_token_is(e->token, "position"));
+}
+
+/* 1 + the number of a shift; 0 if it moves nothing, and -1 if it is not among them. */
+int pl_find_shift(const struct pl_axes *axes, const struct pl_shift *shift);
+
+/* The vectors and scalars of a pass, but its carries. */
+int pl_count_slots(const struct pl_formula *formula, int width, int rows);
+
 /* folds.c: the part of that for a kernel with a fold. */
 void pl_find_carries(struct pl_reporter *reporter, struct pl_formula *formula);
 

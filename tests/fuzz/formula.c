@@ -9,7 +9,7 @@
 #include <assert.h>
 #include <stdlib.h>
 
-enum { N = 19, K = PL_MAX_WIDTH + 1, J = 2, BATCH = 2 };
+enum { N = 18, K = PL_MAX_WIDTH + 1, J = 2, BATCH = 2 };
 
 /* What the library has, and this program leaves out. */
 const struct pl_backend pl_opencl_backend = {.name = "opencl"}, pl_cuda_backend = {.name = "cuda"},
@@ -19,6 +19,7 @@ const int pl_builtin_count = 0;
 
 struct operand {
     plait_view whole, entries[J * K];
+    plait_shape shape;
 };
 
 static plait_type type_of(const plait_parameter *p, plait_type type)
@@ -30,11 +31,21 @@ static plait_type type_of(const plait_parameter *p, plait_type type)
     return p->is_real ? real_type(type) : p->is_any && type == PLAIT_F64 ? PLAIT_C16 : type;
 }
 
-static plait_view make_operand(const plait_parameter *p, plait_type type, int inc, uint64_t *seed,
-                               struct operand *o)
+/* N points, with the ghost cells that a parameter needs. Returns the number of all. */
+static int find_shape(const struct pl_axes *axes, int param, plait_shape *shape)
+{
+    int64_t extents[] = {axes->count > 1 ? N / 2 : N, axes->count > 1 ? 2 : 1, 1, 1}, points = 1;
+    for (int d = 0; d < PL_MAX_AXES; d++)
+        points *= extents[d] += axes->reach[param].before[d] + axes->reach[param].after[d];
+    *shape = plait_dense(axes->count, extents);
+    return (int)points;
+}
+
+static plait_view make_operand(const plait_parameter *p, plait_type type, int inc, int n,
+                               uint64_t *seed, struct operand *o)
 {
     int entries = p->extent ? p->extent : (p->has_k ? K : 1) * (p->has_j ? J : 1);
-    int length = BATCH * entries * (p->is_vector ? N : 1);
+    int length = BATCH * entries * (p->is_vector ? n : 1);
     void *data = malloc(((length - 1) * inc + 1) * plait_type_size(type));
     o->whole = plait_slice(plait_host(type, data, 0), 0, length, inc);
     for (int i = 0; i < length; i++) {
@@ -44,7 +55,9 @@ static plait_view make_operand(const plait_parameter *p, plait_type type, int in
     if (!p->is_vector)
         return o->whole;
     for (int e = 0; e < entries; e++)
-        o->entries[e] = plait_split(plait_slice(o->whole, e * BATCH * N, BATCH * N, 1), BATCH);
+        o->entries[e] = plait_split(plait_slice(o->whole, e * BATCH * n, BATCH * n, 1), BATCH);
+    for (int e = 0; e < entries && o->shape.axes && !p->is_index && p->indexed_by < 0; e++)
+        o->entries[e] = plait_grid(o->entries[e], &o->shape);
     return p->has_k || p->has_j ? plait_list(o->entries, entries) : o->entries[0];
 }
 
@@ -52,19 +65,26 @@ static void run(plait_context *ctx, const plait_kernel *kernel, plait_type type)
 {
     static struct operand operands[2][PL_MAX_PARAMS];
     int count = plait_kernel_parameter_count(kernel);
+    const struct pl_axes *axes = pl_axes_of(kernel);
     plait_status status[2];
+    for (int d = 0; d < PL_MAX_AXES; d++)
+        if (axes->widest[d] > 3) /* the operands would be too large */
+            return;
     for (int way = 0; way < 2; way++) {
         plait_view args[PL_MAX_PARAMS];
         uint64_t seed = type;
         for (int i = 0; i < count; i++) {
             plait_parameter p;
             plait_kernel_parameter(kernel, i, &p);
-            args[i] = make_operand(&p, type_of(&p, type), 1 + way, &seed, &operands[way][i]);
+            const int n = find_shape(axes, i, &operands[way][i].shape);
+            args[i] = make_operand(&p, type_of(&p, type), 1 + way, n, &seed, &operands[way][i]);
         }
         status[way] = plait_run(ctx, kernel, args, count);
     }
     assert(status[0] == status[1]);
-    assert(status[0] == PLAIT_OK || status[0] == PLAIT_ERR_TYPE || status[0] == PLAIT_ERR_FORMULA);
+    assert(status[0] == PLAIT_OK || status[0] == PLAIT_ERR_TYPE || status[0] == PLAIT_ERR_FORMULA ||
+           strstr(plait_last_error(),
+                  "but the formula has")); /* axes, and only indices to show them */
     for (int i = 0; i < count; i++) {
         const plait_view *a = &operands[0][i].whole, *b = &operands[1][i].whole;
         for (int64_t e = 0; e < a->length; e++)
@@ -80,6 +100,7 @@ static void emit(const plait_kernel *kernel, plait_type type, bool reproducible,
     struct pl_signature signature = pl_uniform_signature(kernel->formula, type);
     struct pl_ir *ir = NULL;
     signature.reproducible = reproducible;
+    signature.has_rows = dialect < 3 && kernel->formula->axes.count > 1;
     if (pl_kernel_ir(kernel, &signature, &ir) != PLAIT_OK)
         return;
     struct pl_text text = {0};

@@ -39,12 +39,19 @@ struct pl_gpu_scalar {
     int32_t layout, type;
 };
 
+/* In a kernel with rows these follow the slots: the length of a row and the counts of
+ * struct pl_rows, and then each vector's pitches in bytes. */
+static inline int pl_gpu_rows_bytes(const struct pl_facts *facts)
+{
+    return facts->has_rows ? 8 * (4 + 3 * facts->vector_count) : 0;
+}
+
 /* The scratch memory: a zeroed counter for each member, room for the slots, then a state for each
  * part of each member. */
 enum {
     PL_GPU_COUNTER_BYTES = 1 << 14,
     PL_GPU_SLOT_BYTES =
-        PL_MAX_SLOTS * (sizeof(struct pl_gpu_vector) + sizeof(struct pl_gpu_scalar)),
+        PL_MAX_SLOTS * (sizeof(struct pl_gpu_vector) + sizeof(struct pl_gpu_scalar) + 24) + 32,
     PL_GPU_STATE_BYTES = 1 << 19,
     PL_GPU_SCRATCH_BYTES = PL_GPU_COUNTER_BYTES + PL_GPU_SLOT_BYTES + PL_GPU_STATE_BYTES
 };

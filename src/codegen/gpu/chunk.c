@@ -114,11 +114,11 @@ static void emit_step(const struct pl_gpu_emitter *e, struct pl_printer printer,
     if (e->ir->facts.has_position)
         pl_put(
             text,
-            "const lanes_t element = convert_double%d(member->origin + i + min(lane, (mask_t)(count - 1)));\n",
+            "const lanes_t element = convert_double%d(member->origin + member->first + i + min(lane, (mask_t)(count - 1)));\n",
             e->schedule.width);
     pl_emit_terms(e, &printer,
-                  (struct pl_gpu_place){"lane + (mask_t)(i != 0) == 0", "(mask_t)(i - start)",
-                                        whole ? NULL : "inside"});
+                  (struct pl_gpu_place){"lane + (mask_t)(member->first + i != 0) == 0",
+                                        "(mask_t)(i - start)", whole ? NULL : "inside"});
     for (int x = 0; x < facts->vector_count; x++) {
         bool complex = pl_is_complex(facts->vectors[x].type);
         if (!facts->vectors[x].writes)
@@ -142,7 +142,9 @@ void pl_emit_chunk_pass(const struct pl_gpu_emitter *e)
     pl_emit_vector_pointers(e);
     pl_print_invariants(&printer);
     pl_emit_pass_start(e);
-    pl_put(text, "#define POSITION(count) (start + count + j)\nconst mask_t lane = (mask_t)(0");
+    pl_put(
+        text,
+        "#define POSITION(count) (member->first + start + count + j)\nconst mask_t lane = (mask_t)(0");
     for (int lane = 1; lane < width; lane++)
         pl_put(text, ", %d", lane);
     pl_put(text, ");\nconst bool contiguous = true");
@@ -151,7 +153,7 @@ void pl_emit_chunk_pass(const struct pl_gpu_emitter *e)
             pl_put(text, " && member->x%d_inc == 1", x);
     pl_put(
         text,
-        ";\nconst int64_t n = member->n;\n"
+        ";\nconst int64_t n = member->length;\n"
         "const int64_t share = workers == 1 ? n : ((n + workers - 1) / workers + 63) / 64 * 64;\n"
         "const int64_t end = min(n, (worker + 1) * share);\n"
         "/* Runs of 128 terms keep f32 sums accurate, and slices in range. */\n"

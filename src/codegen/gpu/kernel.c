@@ -21,6 +21,7 @@ static void emit_sizes(const struct pl_gpu_emitter *e, const char *name)
                  {"UNROLL", e->schedule.unroll},
                  {"VECTORS", facts->vector_count},
                  {"SCALARS", facts->scalar_count},
+                 {"ROWS", facts->has_rows},
                  {"BINS", e->schedule.state.bins},
                  {"POSITIONS", e->schedule.state.positions},
                  {"VALUES", e->schedule.state.values},
@@ -60,7 +61,8 @@ static void emit_member(const struct pl_gpu_emitter *e)
     const struct pl_facts *facts = &e->ir->facts;
     struct pl_text *text = e->text;
     int vectors = facts->vector_count;
-    pl_put(text, "\n/* ---- The formula ---- */\n\ntypedef struct {\nint64_t n, origin;\n");
+    pl_put(text, "\n/* ---- The formula ---- */\n\ntypedef struct {\nint64_t n, origin;\n"
+                 "int64_t first, length; /* the elements that the pass sees: all, or a row */\n");
     for (int x = 0; x < vectors; x++)
         pl_put(text, "GLOBAL char *x%d;\nint64_t x%d_inc;\n", x, x);
     for (int s = 0; s < facts->scalar_count; s++)
@@ -75,7 +77,8 @@ static void emit_member(const struct pl_gpu_emitter *e)
 
     pl_put(
         text,
-        "\n\n#define PL_FIND_MEMBER(member, m) \\\n    member.n = params.n, member.origin = params.origin;");
+        "\n\n#define PL_FIND_MEMBER(member, m) \\\n    member.n = params.n, member.origin = params.origin;"
+        " \\\n    member.first = 0, member.length = params.n;");
     for (int x = 0; x < vectors; x++)
         pl_put(text,
                " \\\n    member.x%d = locate(data%d, table%d, (int)SLOTS.vectors[%d].layout, "
@@ -87,6 +90,13 @@ static void emit_member(const struct pl_gpu_emitter *e)
              lane++)
             pl_put(text, " \\\n    member.s%d%c = load_scalar(%s, %d);", s, "ri"[lane],
                    scalar_arguments(facts, s).s, lane);
+
+    pl_put(text, "\n\n#define PL_FIND_ROW(row, i, j, k)");
+    for (int x = 0; x < vectors && facts->has_rows; x++)
+        pl_put(text,
+               " \\\n    row.x%d += i * SLOTS.pitch[%d][0] + j * SLOTS.pitch[%d][1] + "
+               "k * SLOTS.pitch[%d][2];",
+               x, x, x, x);
 
     pl_put(text, "\n\n#define PL_FINISH(member, state, m) \\\n    results_t out; \\\n"
                  "    finish(&member, &state, &out);");

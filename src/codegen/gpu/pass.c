@@ -63,7 +63,7 @@ static void emit_element(const struct pl_gpu_emitter *e, struct pl_printer print
 {
     const struct pl_facts *facts = &e->ir->facts;
     if (e->ir->facts.has_position)
-        pl_put(e->text, "const double element = (double)(member->origin + %s);\n",
+        pl_put(e->text, "const double element = (double)(member->origin + member->first + %s);\n",
                wide ? "s * PL_WIDTH + j" : "i");
     for (int x = 0; x < facts->vector_count; x++)
         if (e->indexes[x])
@@ -80,7 +80,9 @@ static void emit_element(const struct pl_gpu_emitter *e, struct pl_printer print
         }
     }
     pl_emit_terms(e, &printer,
-                  (struct pl_gpu_place){wide ? "(j == 0 && s == 0)" : "i == 0", "count + j", NULL});
+                  (struct pl_gpu_place){wide ? "(j == 0 && member->first + s == 0)"
+                                             : "member->first + i == 0",
+                                        "count + j", NULL});
     for (int x = 0; x < facts->vector_count; x++)
         if (facts->vectors[x].writes)
             emit_store(e, &printer, x, wide);
@@ -124,7 +126,7 @@ void pl_emit_gpu_pass(const struct pl_gpu_emitter *e)
         pl_put(text, "typedef struct ALIGNED(%d) { %s e[%d]; } pack%d_t;\n", step_bytes(e, x),
                pl_storage_type(facts->vectors[x].type),
                e->schedule.width * parts_of(&facts->vectors[x]), x);
-    pl_put(text, "const int64_t n = member->n;\nconst bool wide = true");
+    pl_put(text, "const int64_t n = member->length;\nconst bool wide = true");
     for (int x = 0; x < facts->vector_count; x++)
         if (!facts->vectors[x].via)
             pl_put(text, " && member->x%d_inc == 1 && (size_t)x%d %% %d == 0", x, x,
@@ -143,8 +145,10 @@ void pl_emit_gpu_pass(const struct pl_gpu_emitter *e)
     }
 
     bool counts = e->schedule.state.positions > 0;
-    pl_put(text, "#define POSITION(count) ((start + count / PL_WIDTH * workers) * PL_WIDTH + "
-                 "count %% PL_WIDTH)\n");
+    pl_put(
+        text,
+        "#define POSITION(count) (member->first + (start + count / PL_WIDTH * workers) * PL_WIDTH + "
+        "count %% PL_WIDTH)\n");
     pl_emit_pass_start(e);
     /* Plain f64 sums need only one run, and so half the registers. */
     if (facts->wide == PLAIT_F64 && !facts->reproducible && !counts)

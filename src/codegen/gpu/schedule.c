@@ -34,7 +34,7 @@ static void lay_out_arguments(const struct pl_facts *facts, int limit,
         pairs += pl_gpu_opens_param(facts, s);
     int fixed = 16 * pairs + (int)sizeof(struct pl_gpu_header);
     int slots = facts->vector_count * (int)sizeof(struct pl_gpu_vector) +
-                facts->scalar_count * (int)sizeof(struct pl_gpu_scalar);
+                facts->scalar_count * (int)sizeof(struct pl_gpu_scalar) + pl_gpu_rows_bytes(facts);
     schedule->slots_in_scratch = limit > 0 && fixed + slots > limit;
     schedule->argument_bytes = fixed + (schedule->slots_in_scratch ? 0 : slots);
 }

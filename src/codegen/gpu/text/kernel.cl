@@ -72,6 +72,31 @@ FUNCTION bool is_last(unsigned *counter, int parts)
 #endif
 #endif
 
+#if PL_ROWS
+/* A worker takes the rows first, first + step, ... before `end`, and is one of `lanes` in each. */
+struct rows_share {
+    int64_t first, end, step, lane, lanes;
+};
+
+/* On a GPU as many workers share a row as it has steps. On a CPU they share one only if there are
+ * too few, and each takes rows that follow each other. */
+FUNCTION struct rows_share share_rows(int64_t n, int64_t length, int64_t worker, int64_t workers)
+{
+    const int64_t rows = n / length, each = PL_WIDTH * PL_UNROLL;
+    const int64_t wanted = PL_CPU_SHAPE ? workers / rows : (length + each - 1) / each;
+    const int64_t lanes = wanted < 1 ? 1 : wanted < workers ? wanted : workers;
+    const int64_t teams = workers / lanes, own = worker / lanes, run = (rows + teams - 1) / teams;
+    const int64_t end = PL_CPU_SHAPE && (own + 1) * run < rows ? (own + 1) * run : rows;
+    struct rows_share share;
+    share.first = PL_CPU_SHAPE ? own * run : own;
+    share.end = own < teams ? end : 0;
+    share.step = PL_CPU_SHAPE ? 1 : teams;
+    share.lane = worker - own * lanes;
+    share.lanes = lanes;
+    return share;
+}
+#endif
+
 KERNEL PL_NAME(PL_POINTERS GLOBAL char *scratch, GLOBAL state_t *unfinished, const params_t params)
 {
     const int team = 1 << params.shift, lane = ITEM & (team - 1);
@@ -91,8 +116,24 @@ KERNEL PL_NAME(PL_POINTERS GLOBAL char *scratch, GLOBAL state_t *unfinished, con
         }
         state_t state;
         init(&state);
+        const int64_t worker = (int64_t)PART * team + lane, workers = (int64_t)params.parts * team;
+#if PL_ROWS
+        if (active && (params.steps & PASS)) {
+            const struct rows_share share = share_rows(params.n, SLOTS.length, worker, workers);
+            ROLLED for (int64_t r = share.first; r < share.end; r += share.step) {
+                const int64_t plane = r / SLOTS.count[0], i = r - plane * SLOTS.count[0];
+                const int64_t k = plane / SLOTS.count[1], j = plane - k * SLOTS.count[1];
+                member_t row = member;
+                row.length = SLOTS.length;
+                row.first = r * SLOTS.length;
+                PL_FIND_ROW(row, i, j, k);
+                pass(&row, share.lane, share.lanes, &state);
+            }
+        }
+#else
         if (active && (params.steps & PASS))
-            pass(&member, (int64_t)PART * team + lane, (int64_t)params.parts * team, &state);
+            pass(&member, worker, workers, &state);
+#endif
 
 #if PL_TWO_PHASES
         GLOBAL state_t *parts = (GLOBAL state_t *)(scratch + PL_COUNTER_BYTES + PL_SLOT_BYTES);

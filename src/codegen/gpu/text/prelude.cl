@@ -44,6 +44,9 @@ typedef struct {
 #if PL_SCALARS
     scalar_t scalars[PL_SCALARS];
 #endif
+#if PL_ROWS
+    int64_t length, count[3], pitch[PL_VECTORS][3];
+#endif
 } slots_t;
 
 typedef struct {
