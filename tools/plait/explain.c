@@ -46,8 +46,8 @@ static void put_summary(struct pl_text *text, const struct pl_formula *formula,
                         const struct pl_facts *facts, const char *spelling,
                         const struct pl_signature *signature)
 {
-    printf("%.*s\n\n", (int)(formula->end - formula->doc), formula->doc);
-    pl_put(text, "signature: %s", spelling);
+    pl_put_formula(text, formula);
+    pl_put(text, "\n\nsignature: %s", spelling);
     if (formula->outline.lists)
         pl_put(text, ", for one pass over %d values of k", signature->width);
     if (formula->outline.lists & PL_J)
