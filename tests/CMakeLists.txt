@@ -56,6 +56,7 @@ if(PLAIT_SANITIZE MATCHES fuzzer)
 endif()
 foreach(folder lang ir/reproducible codegen/random core/api core/faults core/grids core/guest
                core/stress ranks cpu/loops cpu/exceptions cpu/interp cpu/jit gpu kernels/conformance kernels/catalog tools bindings/fortran
+               bindings/sundials
                compat/blas compat/preload compat/rocblas compat/hipfort compat/iclblas compat/neko
                examples package)
   add_subdirectory(${folder})

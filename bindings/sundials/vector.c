@@ -263,7 +263,7 @@ static const char *flaw_of(plait_context *ctx, plait_view data)
         return "the length is negative";
     if (data.type != PLAIT_F64)
         return "argument 'data' is not of type f64";
-    if (data.layout != PLAIT_SINGLE || data.inc != 1 || data.reserved[0] || data.reserved[1])
+    if (data.layout != PLAIT_SINGLE || data.inc != 1 || plait_shape_of(&data))
         return "argument 'data' is not a single contiguous vector";
     if (data.data && (data.memory == PLAIT_HOST) != (plait_get_info(ctx)->memory == PLAIT_HOST))
         return "argument 'data' is not in the memory of the context's device";
