@@ -19,7 +19,7 @@ if(NOT PLAIT_FORTRAN_BINDING OR NOT CMAKE_Fortran_COMPILER_ID STREQUAL GNU
 endif()
 configure_file(${PLAIT_FORTRAN_BINDING} binding/ISO_Fortran_binding.h COPYONLY)
 
-add_library(plait_fortran SHARED arrays.c plait.f90)
+add_library(plait_fortran SHARED arrays.c messages.c plait.f90)
 add_dependencies(plait_fortran plait_generated)
 target_include_directories(plait_fortran PRIVATE ${PROJECT_BINARY_DIR} ${CMAKE_CURRENT_BINARY_DIR})
 target_include_directories(plait_fortran SYSTEM PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/binding)

@@ -12,6 +12,7 @@ module plait
   public :: plait_bound_run, plait_bound_engine, plait_bound_free
   public :: plait_whole, plait_vector, plait_section, plait_at, plait_batch, plait_split
   public :: plait_pointers, plait_offsets, plait_from_one
+  public :: plait_dense, plait_subgrid, plait_interior, plait_grid
   public :: plait_set_position_offset
   public :: plait_set_reproducible, plait_reduce_defer, plait_reduce_begin, plait_reduce_end
 
@@ -49,6 +50,11 @@ module plait
     integer(c_int64_t) :: reserved(2) = 0
   end type
 
+  ! That of <plait/grid.h>.
+  type, bind(c), public :: plait_shape
+    integer(c_int64_t) :: axes = 0, first = 0, extent(4) = 0, stride(4) = 0
+  end type
+
   ! The view that a kernel would take of an array, which must be a TARGET.
   interface plait_view
     type(plait_view) function view_of(array) bind(c, name='plait_fortran_view')
@@ -62,6 +68,34 @@ module plait
     type(plait_view) function plait_whole(array) bind(c, name='plait_fortran_whole')
       import
       type(*), dimension(..), target :: array
+    end function
+
+    ! The shape without `ghosts` layers of points at both ends of every dimension.
+    type(plait_shape) function plait_interior(shape, ghosts) bind(c, name='plait_fortran_interior')
+      import
+      type(plait_shape), value :: shape
+      integer(c_int), value :: ghosts
+    end function
+
+    ! The points of `shape` in `v`. The view points to `shape`, which must be a TARGET.
+    type(plait_view) function plait_grid(v, shape) bind(c, name='plait_fortran_grid')
+      import
+      type(plait_view), value :: v
+      type(plait_shape), intent(in), target :: shape
+    end function
+
+    type(plait_shape) function c_dense(axes, extents) bind(c, name='plait_fortran_dense')
+      import
+      integer(c_int), value :: axes
+      integer(c_int64_t), intent(in) :: extents(*)
+    end function
+
+    type(plait_shape) function c_subgrid(shape, axis, first, extent, step) &
+        bind(c, name='plait_fortran_subgrid')
+      import
+      type(plait_shape), intent(in) :: shape
+      integer(c_int), value :: axis
+      integer(c_int64_t), value :: first, extent, step
     end function
 
     integer(c_int) function plait_transfer(ctx, from, to) bind(c, name='plait_fortran_transfer')
@@ -195,7 +229,7 @@ module plait
       type(plait_context), value :: ctx
     end function
 
-    type(c_ptr) function c_last_error() bind(c, name='plait_last_error')
+    type(c_ptr) function c_last_error() bind(c, name='plait_fortran_last_error')
       import
     end function
 
@@ -333,6 +367,25 @@ contains
     type(plait_view), intent(in) :: v
     class(*), intent(in) :: i
     view = plait_section(v, i, i)
+  end function
+
+  ! The shape of a whole array with these extents.
+  type(plait_shape) function plait_dense(extents) result(shape)
+    class(*), intent(in) :: extents(:)
+    integer :: dim
+    shape = c_dense(size(extents), [(wide(extents(dim)), dim = 1, size(extents))])
+  end function
+
+  ! first:last:step of dimension `dim`. Out of bounds, it is a shape that every call refuses.
+  type(plait_shape) function plait_subgrid(shape, dim, first, last, step) result(part)
+    type(plait_shape), intent(in) :: shape
+    integer, intent(in) :: dim
+    class(*), intent(in) :: first, last
+    class(*), intent(in), optional :: step
+    type(plait_view) :: line
+    line%length = huge(line%length)
+    line = plait_section(line, first, last, step)
+    part = c_subgrid(shape, dim - 1, line%offset, line%length, line%inc)
   end function
 
   ! An index vector whose indices count from 1, as those of a Fortran array do already.

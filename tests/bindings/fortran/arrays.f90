@@ -131,7 +131,7 @@ contains
     want = y + matmul(x, transpose(a))
     call ok(plait_block_axpy(ctx, a, x, y))
     call check(all(y == want), 'a(k, j) is the scalars [j, k]')
-    call refused(plait_block_axpy(ctx, a(:4, :), x, y(:, :4)), PLAIT_ERR_ARGUMENT, 'is not a view')
+    call refused(plait_block_axpy(ctx, a(:4, :), x, y(:, :4)), PLAIT_ERR_ARGUMENT, 'evenly spaced')
 
     v = reshape(numbers(size(v)), shape(v))
     views = reshape([((plait_view(v(:, k, j)), k = 1, 2), j = 1, 3)], shape(views))
@@ -201,13 +201,12 @@ contains
     x = 1
     u = 1
     call refused(plait_axpy(ctx, 2.0, u(:, 1, 1), x), PLAIT_ERR_ARGUMENT, '''y'' has length 6')
-    call refused(plait_scal(ctx, 2, x), PLAIT_ERR_TYPE, '''a'' has type i32')
-    call refused(plait_scal(ctx, .true., x), PLAIT_ERR_TYPE, 'unknown type')
-    call refused(plait_scal(ctx, 2.0, bare), PLAIT_ERR_TYPE, 'unknown type')
-    call refused(plait_scal(ctx, 2.0, u(:2, :, :)), PLAIT_ERR_ARGUMENT, 'is not a view')
+    call refused(plait_scal(ctx, 2, x), PLAIT_ERR_TYPE, '''a'' has type integer(4)')
+    call refused(plait_scal(ctx, .true., x), PLAIT_ERR_TYPE, 'is not real, complex')
+    call refused(plait_scal(ctx, 2.0, bare), PLAIT_ERR_TYPE, 'is not real, complex')
     call refused(plait_field_neg(ctx, x), PLAIT_ERR_ARGUMENT, 'must be a list')
-    call refused(plait_asum(ctx, plait_at(plait_view(x), 7), d), PLAIT_ERR_ARGUMENT, 'negative')
-    call refused(plait_asum(ctx, plait_at(plait_view(x), 1.0), d), PLAIT_ERR_ARGUMENT, 'negative')
+    call refused(plait_asum(ctx, plait_at(plait_view(x), 7), d), PLAIT_ERR_ARGUMENT, 'bounds')
+    call refused(plait_asum(ctx, plait_at(plait_view(x), 1.0), d), PLAIT_ERR_ARGUMENT, 'bounds')
     call refused(plait_scal(ctx, 2.0, plait_split(plait_view(x), 4)), PLAIT_ERR_ARGUMENT, 'divide')
     call assumed_size(x)
     call check(all(x == 1) .and. all(u == 1), 'a refused call changes nothing')
@@ -216,7 +215,7 @@ contains
 
     subroutine assumed_size(v)
       real(dp) :: v(*)
-      call refused(plait_scal(ctx, 2.0, v), PLAIT_ERR_ARGUMENT, 'negative length')
+      call refused(plait_scal(ctx, 2.0, v), PLAIT_ERR_ARGUMENT, 'assumed-size')
     end subroutine
   end subroutine
 end module

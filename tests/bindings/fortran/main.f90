@@ -2,6 +2,7 @@
 program main
   use arrays
   use devices
+  use grids
   implicit none
   type(plait_context) :: ctx, other
   character(16) :: device
@@ -30,8 +31,12 @@ program main
     call check_indices(ctx)
     call check_modes(ctx)
     call check_refusals(ctx)
+    call check_grids(ctx)
+    call check_stencil(ctx)
+    call check_messages(ctx)
   end if
   call check_memory(ctx, device)
+  call check_grid_views(ctx)
   call plait_close(ctx)
   call report()
 end program
