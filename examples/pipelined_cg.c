@@ -35,8 +35,9 @@ static int solve(struct poisson *s)
     plait_view last_rr = plait_at(s->scalars, 2), last_ps = plait_at(s->scalars, 3);
     plait_view args[] = {rr, wr, last_rr, last_ps, q, z, ap, p, s->x, r, w};
     plait_bound *update = poisson_bind(s, step, args, COUNT(args));
-    poisson_apply(s, r, w);
-    poisson_apply(s, w, q);
+    plait_bound *product = poisson_bind_product(s, w, q);
+    poisson_apply(s, r, poisson_bind_product(s, r, w));
+    poisson_apply(s, w, product);
     check(plait_dot(ctx, r, r, rr));
     check(plait_dot(ctx, w, r, wr));
 
@@ -46,7 +47,7 @@ static int solve(struct poisson *s)
         check(plait_reduce_defer(ctx));
         check(plait_bound_run(update)); /* the vectors are new after this, */
         check(plait_reduce_begin(ctx));
-        poisson_apply(s, w, q);
+        poisson_apply(s, w, product);
         check(plait_reduce_end(ctx)); /* and the scalars after this */
 
         double seen = 0;

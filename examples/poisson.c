@@ -9,15 +9,6 @@
 
 #define TOLERANCE 1e-8
 
-/* Each plane has a border of zeros, and each vector a ghost plane at either end, so a point's
- * neighbours are the same vector, shifted. The language fixes the order of the operations, so a
- * point's value does not depend on the rank or device that computes it. b is 0 on the border. */
-static const char laplacian[] =
-    "kernel laplacian(in p, in x0, in x1, in y0, in y1, in z0, in z1, in inside, out q) {\n"
-    "    q = inside * (6 * p - (x0 + x1 + y0 + y1 + z0 + z1))\n"
-    "}\n";
-enum { STENCIL_ARGS = 9 };
-
 /* The time at which the device has done all that was queued. */
 static double now(const struct poisson *s)
 {
@@ -58,26 +49,40 @@ plait_bound *poisson_bind(struct poisson *s, const plait_kernel *kernel, const p
     return call->bound;
 }
 
-static void stencil_arguments(const struct poisson *s, plait_view p, plait_view q,
-                              plait_view args[static STENCIL_ARGS])
+plait_view poisson_whole(const struct poisson *s, plait_view v)
 {
-    int64_t shifts[] = {0, -1, 1, -s->row, s->row, -s->plane, s->plane};
-    for (int i = 0; i < COUNT(shifts); i++)
-        args[i] = plait_slice(p, shifts[i], p.length, 1);
-    args[7] = s->b;
-    args[8] = q;
+    return plait_grid(plait_slice(v, -s->plane, v.length + 2 * s->plane, 1), &s->whole);
 }
 
-void poisson_apply(struct poisson *s, plait_view p, plait_view q)
+plait_view poisson_interior(const struct poisson *s, plait_view v)
 {
-    plait_view args[STENCIL_ARGS];
-    stencil_arguments(s, p, q, args);
+    return plait_grid(poisson_whole(s, v), &s->interior);
+}
 
-    double start = s->time_stencil ? now(s) : 0;
+void poisson_begin_product(struct poisson *s, plait_view p)
+{
+    s->stencil_seconds -= s->time_stencil ? now(s) : 0;
     exchange_halos(s, p);
-    check(plait_run(s->ctx, s->laplacian, args, COUNT(args)));
-    if (s->time_stencil)
-        s->stencil_seconds += now(s) - start;
+}
+
+void poisson_end_product(struct poisson *s)
+{
+    s->stencil_seconds += s->time_stencil ? now(s) : 0;
+}
+
+plait_bound *poisson_bind_product(struct poisson *s, plait_view p, plait_view q)
+{
+    static const plait_kernel *laplacian;
+    if (!laplacian)
+        laplacian = compile(s->ctx, "kernel laplacian(in p, out q) { q = " POISSON_STENCIL " }");
+    return BIND_OWN(s, laplacian, poisson_whole(s, p), poisson_interior(s, q));
+}
+
+void poisson_apply(struct poisson *s, plait_view p, plait_bound *product)
+{
+    poisson_begin_product(s, p);
+    check(plait_bound_run(product));
+    poisson_end_product(s);
 }
 
 static double norm_of_b(const struct poisson *s)
@@ -123,11 +128,12 @@ static void set_up(struct poisson *s, const char *device)
     s->row = s->points + 2;
     s->plane = s->row * s->row;
     s->halo = allocate(s->plane, sizeof *s->halo);
+    s->whole = plait_dense(3, (int64_t[]){s->row, s->row, planes + 2});
+    s->interior = plait_interior(s->whole, 1);
     s->limit = 10 * (s->points + 2);
 
     check(plait_open(device, &s->ctx));
     ranks_attach(s->ctx);
-    s->laplacian = compile(s->ctx, laplacian);
     check(plait_readback_create(s->ctx, PLAIT_F64, 1, &s->readback));
     s->scalars = zeros(s->ctx, PLAIT_F64, 4);
 
@@ -143,11 +149,6 @@ static void set_up(struct poisson *s, const char *device)
         check(plait_alloc(s->ctx, PLAIT_F64, n + 2 * s->plane, &s->storage[i]));
         *v = plait_slice(s->storage[i], s->plane, n, 1);
     }
-
-    /* Solvers apply the stencil to vectors of their choice, which all get this call's loop. */
-    plait_view args[STENCIL_ARGS];
-    stencil_arguments(s, s->work[0], s->work[1], args);
-    poisson_bind(s, s->laplacian, args, COUNT(args));
 }
 
 static void tear_down(struct poisson *s)
@@ -166,7 +167,7 @@ static double run(struct poisson *s, const struct method *method, int *steps)
     check(plait_fill(s->ctx, plait_val(0), s->scalars));
     check(plait_transfer(s->ctx, s->b, s->r));
 
-    while (s->call_count > 1)
+    while (s->call_count > 0)
         plait_bound_free(s->calls[--s->call_count].bound);
     s->stencil_seconds = 0;
     s->progress = start_progress(pow(TOLERANCE * norm_of_b(s), 2), s->limit);
@@ -187,13 +188,13 @@ static void print_engines(const struct poisson *s)
 }
 
 /* Prints a row of the table, and says whether the answer is right. */
-static bool report(struct poisson *s, const struct method *method)
+static bool report(struct poisson *s, const struct method *method, double *seconds)
 {
     int steps = 0, limit = s->limit;
     s->limit = 1; /* one step compiles the kernels */
     run(s, method, &steps);
     s->limit = limit;
-    double whole = run(s, method, &steps);
+    double whole = *seconds = run(s, method, &steps);
     s->time_stencil = true; /* stops the queue around each stencil, to leave its time out */
     double vector_work = run(s, method, &steps);
     s->time_stencil = false;
@@ -236,8 +237,11 @@ int poisson_main(int argc, char **argv, const struct method *methods, int count)
     } else {
         if (s.rank == 0)
             print_heading(&s);
+        double first = 0, seconds = 0;
         for (int i = 0; i < count; i++)
-            solved &= report(&s, &methods[i]);
+            solved &= report(&s, &methods[i], i == 0 ? &first : &seconds);
+        if (s.rank == 0 && count > 1)
+            printf("\nThe %s solve is %.2f times as fast.\n", methods[0].name, seconds / first);
     }
 
     tear_down(&s);
