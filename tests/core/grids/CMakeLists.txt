@@ -1,6 +1,10 @@
 add_test_program(test_grids field.c main.c refusals.c stencils.c values.c)
 
 add_isa_suites(grids test_grids)
+add_example(grids_example guide/grids.md c c)
+target_link_libraries(grids_example PRIVATE plait)
+add_suite(grids.example cpu "" grids_example)
+set_tests_properties(grids.example PROPERTIES PASS_REGULAR_EXPRESSION "^16\n$")
 if(NOT CMAKE_CROSSCOMPILING)
   add_suite(grids.jit "cpu;slow" "${with_compiler}" test_grids values stencils)
   add_suite(grids.opencl "opencl;slow" "${opencl}" test_grids --device opencl)
