@@ -26,12 +26,14 @@ bool pl_has_links(const struct pl_job *job)
 /* Tables and indices hide which memory a call uses. A value for each member cannot be copied. */
 bool pl_is_link(const struct pl_facts *facts, const struct pl_call *call)
 {
-    bool is = call->n > 0 && facts->vector_count > 0 && facts->vector_count <= PL_MOST_VECTORS;
+    bool is = call->n > 0 && facts->vector_count > 0 && facts->vector_count <= PL_MOST_VECTORS &&
+              !facts->has_rows;
     for (int x = 0; x < facts->vector_count && is; x++)
-        is = pl_is_float(facts->vectors[x].type) && !pl_has_table(call->vectors[x]);
+        is = pl_is_float(facts->vectors[x].type) && !facts->vectors[x].shift &&
+             !pl_has_table(call->vectors[x]);
     for (int s = 0; s < facts->scalar_count && is; s++) {
         const plait_view *view = &call->scalars[s];
-        is = !pl_has_table(view) &&
+        is = !pl_has_table(view) && !facts->scalars[s].measure &&
              (facts->scalars[s].writes ? !facts->can_skip
                                        : view->memory != PLAIT_HOST || !pl_is_batch(view));
     }

@@ -57,6 +57,7 @@ static inline void pl_start_call(struct pl_call *call, int64_t n, int64_t batch,
     call->origin = origin;
     call->stage = PL_WHOLE;
     call->states = NULL;
+    call->rows.length = 0;
 }
 
 static inline void pl_clear_sequence(struct pl_sequence *s)
