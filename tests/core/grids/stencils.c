@@ -2,6 +2,7 @@
 #include "grids.h"
 
 #include <math.h>
+#include <plait/deferred.h>
 
 static struct box grown(struct box box, const int64_t *by)
 {
@@ -155,6 +156,22 @@ static void test_ghost_cells(void)
     free_fields();
 }
 
+/* A neighbour is read only after the deferred call that writes it. */
+static void test_deferred(void)
+{
+    const struct field *p = new_field(PLAIT_F64, box_of(1, AXES(41), 1), PLAIN),
+                       *q = new_field(PLAIT_F64, box_of(1, AXES(40), 1), PLAIN);
+    CHECK_OK(plait_set_deferred(device.ctx, 1));
+    CHECK_OK(plait_scal(device.ctx, plait_val(2), plait_slice(p->view, 0, 40, 1)));
+    CHECK_OK(try("kernel next(in p, out q) { q = shift(p, 1) * position(0) }", p->view, q->view));
+    CHECK_OK(plait_scal(device.ctx, plait_val(3), q->view));
+    CHECK_OK(plait_set_deferred(device.ctx, 0));
+    for (int i = 0; i < 40; i++)
+        q->values[i].re = (i < 39 ? 6 : 3) * i * p->values[i + 1].re;
+    check_field(q, "q", 0);
+    free_fields();
+}
+
 static void test_formulas(void)
 {
     static const struct {
@@ -196,5 +213,6 @@ void test_stencils(void)
     for (int trial = 0; trial < 9; trial++)
         test_list(trial);
     test_ghost_cells();
+    test_deferred();
     test_formulas();
 }
