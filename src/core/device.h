@@ -70,10 +70,9 @@ struct pl_passes {
 
 struct pl_backend {
     const char *name;
-    bool has_numbers;     /* its devices are named as in "opencl:1" */
-    bool wide_passes;     /* it has the registers for PL_MAX_WIDTH members of a list in one pass */
-    bool in_host_memory;  /* its vectors are */
-    bool always_has_rows; /* any of its plans can run a grid, so signatures need not say */
+    bool has_numbers;         /* its devices are named as in "opencl:1" */
+    bool in_host_memory;      /* its vectors are */
+    bool always_has_rows;     /* any of its plans can run a grid, so signatures need not say */
     const struct pl_raw *raw; /* core/raw.h */
     plait_status (*count)(int *count);
     /* Opens device `index`, or adopts `queue` if that is not NULL. */
@@ -108,6 +107,8 @@ struct pl_backend {
 
     /* The rest may be NULL. What runs a call now, as plait_bound_engine names it. */
     const char *(*engine)(struct pl_plan *plan, const struct pl_call *call);
+    /* The largest pass over lists that the device has the registers for. Else PL_NARROW. */
+    enum pl_pass_size (*largest_pass)(void *device);
     /* Runs the passes over vectors longer than `blocked_length` together, a block of each in turn.
      */
     plait_status (*run_blocked)(void *device, const struct pl_passes *passes,

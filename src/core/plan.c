@@ -216,9 +216,12 @@ plait_status pl_plan_job(struct pl_job *job)
     job->signature.across = global && (outline->extremes[0] || outline->extremes[1]);
     /* The cut decides where outputs are rounded, and the order of the states in a packet. Where
      * devices have to agree on those, all take the narrow one. */
-    bool wide = job->ctx->backend->wide_passes && !job->signature.reproducible && !global;
-    enum pl_pass_size size =
-        wide ? pl_gpu_pass_size(&job->signature, job->kernel->param_count) : PL_NARROW;
+    const struct pl_backend *backend = job->ctx->backend;
+    enum pl_pass_size size = PL_NARROW;
+    if (outline->lists && backend->largest_pass && !job->signature.reproducible && !global)
+        size = backend->largest_pass(job->ctx->device);
+    if (size == PL_BLOCK)
+        size = pl_gpu_pass_size(&job->signature, job->kernel->param_count);
     size = size == PL_BLOCK && job->grid.axes ? PL_WIDE : size; /* rows take slots and arguments */
     job->k = cut(job->width, outline->width[size]);
     job->j = cut(is_empty ? 0 : job->rows, outline->rows[size]);

@@ -229,6 +229,12 @@ static void drop_plan(void *device, struct pl_plan *plan)
     free(plan);
 }
 
+/* A CPU has no registers for a block, and would only take longer to compile it. */
+static enum pl_pass_size largest_pass(void *device)
+{
+    return ((struct gpu *)device)->target.cpu_shape ? PL_WIDE : PL_BLOCK;
+}
+
 static plait_status count_opencl(int *count)
 {
     return pl_opencl_driver.count(count);
@@ -259,11 +265,11 @@ static plait_status open_hip(int index, void *queue, void **device)
     return open_device(&pl_hip_driver, index, queue, device);
 }
 
-#define SHARED_ENTRIES                                                                 \
-    .has_numbers = true, .wide_passes = true, .close = close_device, .info = get_info, \
-    .set_queue = set_queue, .wait = wait_for, .alloc = allocate, .free = release,      \
-    .borrow = pl_gpu_borrow, .refuse = refuse, .transfer = transfer,                   \
-    .create_mailbox = create_mailbox, .free_mailbox = free_mailbox, .post = post,      \
+#define SHARED_ENTRIES                                                                          \
+    .has_numbers = true, .largest_pass = largest_pass, .close = close_device, .info = get_info, \
+    .set_queue = set_queue, .wait = wait_for, .alloc = allocate, .free = release,               \
+    .borrow = pl_gpu_borrow, .refuse = refuse, .transfer = transfer,                            \
+    .create_mailbox = create_mailbox, .free_mailbox = free_mailbox, .post = post,               \
     .collect = collect, .plan = make_plan, .drop = drop_plan, .run = pl_gpu_run
 
 extern const struct pl_raw pl_opencl_raw, pl_cuda_raw, pl_hip_raw;

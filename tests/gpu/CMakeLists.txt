@@ -124,6 +124,8 @@ gpu_test(opencl.operations.cpu-shape LABELS long ${on_opencl} PLAIT_GPU_SHAPE=cp
 
 gpu_test(opencl.lists.gpu-shape LABELS long SKIP "${no_opencl}"
          ENV POCL_WORK_GROUP_SPECIALIZATION=0 PLAIT_GPU_SHAPE=gpu COMMAND gpu_lists opencl)
+gpu_test(opencl.lists.cpu-shape LABELS opencl SKIP "${no_opencl}" ENV PLAIT_GPU_SHAPE=cpu
+         COMMAND gpu_lists opencl cpu-shape)
 
 # ---- Oclgrind ----
 

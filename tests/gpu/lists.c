@@ -1,5 +1,5 @@
 /* How lists are cut into passes on a GPU: the streams that 16 x 16 blocks move, counted as the back
- * end gets each pass, and their values. Usage: lists DEVICE */
+ * end gets each pass, and their values. Usage: lists DEVICE [cpu-shape] */
 #include "codegen/gpu/gpu.h"
 #include "core/kernel.h"
 #include "expect.h"
@@ -168,10 +168,10 @@ static void check_values(void)
 
 int main(int argc, char **argv)
 {
-    if (argc != 2)
+    if (argc < 2)
         return 2;
     need_device(argv[1]);
-    for (int runs = 0; runs < 2; runs++) {
+    for (int runs = 0; runs < (argc > 2 ? 1 : 2); runs++) {
         NEED(plait_open(argv[1], &ctx));
         backend = ctx->backend;
         struct pl_backend counting = *backend;
@@ -179,7 +179,10 @@ int main(int argc, char **argv)
         counting.plan = runs ? backend->plan : lower_only;
         counting.drop = runs ? backend->drop : drop_counted;
         ctx->backend = &counting;
-        runs ? check_values() : check_streams();
+        if (argc > 2)
+            CHECK(count_streams("block_dot", PLAIT_F64) == 128);
+        else
+            runs ? check_values() : check_streams();
         plait_close(ctx);
     }
     return check_summary();
