@@ -11,6 +11,7 @@ option(PLAIT_BUILD_DROP_INS "Build the BLAS, rocBLAS, hipfort, iclBLAS and Neko 
 option(PLAIT_BUILD_PROGRAMS "Build the command line and the examples" ${top_level})
 option(PLAIT_BUILD_MPI "Build libplait_mpi, if MPI is found" ${top_level})
 option(PLAIT_BUILD_SUNDIALS "Build libplait_sundials, if SUNDIALS is found" ${top_level})
+option(PLAIT_BUILD_PYTHON "Build the Python package, if Python is found" ${top_level})
 option(PLAIT_INSTALL "Take part in cmake --install" ${top_level})
 option(PLAIT_FEW_LOOPS "Compile only the built-ins with flat entries: a quicker build" OFF)
 set(PLAIT_SANITIZE "" CACHE STRING "Sanitizers, such as address,undefined")
@@ -88,6 +89,10 @@ include(cmake/install.cmake)
 
 if(PLAIT_BUILD_PROGRAMS)
   add_subdirectory(examples)
+endif()
+# The build runs the module, and the package carries the command line.
+if(PLAIT_BUILD_PYTHON AND PLAIT_BUILD_PROGRAMS AND NOT CMAKE_CROSSCOMPILING AND NOT PLAIT_SANITIZE)
+  add_subdirectory(bindings/python)
 endif()
 if(PLAIT_BUILD_BENCH)
   add_subdirectory(bench)

@@ -208,6 +208,12 @@ PLAIT_API int plait_kernel_axes(const plait_kernel *kernel);
 PLAIT_API plait_status plait_kernel_parameter(const plait_kernel *kernel, int index,
                                               plait_parameter *parameter);
 
+/* The ghost cells that `shift` reads in parameter number `index`, before and after the call's
+ * points along each axis. */
+PLAIT_API plait_status plait_kernel_ghosts(const plait_kernel *kernel, int index,
+                                           int64_t before[PLAIT_MAX_AXES],
+                                           int64_t after[PLAIT_MAX_AXES]);
+
 /* What a kernel does for each element, derived from its formula. */
 typedef struct plait_cost {
     int64_t reads, writes; /* vectors; their sum is the kernel's streams */

@@ -64,6 +64,19 @@ plait_status plait_kernel_parameter(const plait_kernel *kernel, int index,
     return pl_return(describe(kernel, index, parameter), "kernel_parameter");
 }
 
+plait_status plait_kernel_ghosts(const plait_kernel *kernel, int index,
+                                 int64_t before[PLAIT_MAX_AXES], int64_t after[PLAIT_MAX_AXES])
+{
+    plait_parameter parameter;
+    const plait_status status = before && after ? describe(kernel, index, &parameter)
+                                                : pl_null(before ? "after" : "before");
+    for (int d = 0; status == PLAIT_OK && d < PLAIT_MAX_AXES; d++) {
+        before[d] = pl_axes_of(kernel)->reach[index].before[d];
+        after[d] = pl_axes_of(kernel)->reach[index].after[d];
+    }
+    return pl_return(status, "kernel_ghosts");
+}
+
 /* Adds `times` the flops of a pass with these counts of k and j; and its streams, if each list of
  * that pass stands for `count` members. */
 static bool add_cost(const struct pl_formula *formula, int type, int width, int rows, int64_t times,

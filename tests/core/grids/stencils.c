@@ -153,6 +153,10 @@ static void test_ghost_cells(void)
     plait_cost cost;
     CHECK_OK(plait_kernel_cost(kernel_of(plane), PLAIT_F64, 0, &cost));
     CHECK(cost.reads == 1 && cost.writes == 1 && plait_kernel_axes(kernel_of(plane)) == 2);
+    int64_t before[PLAIT_MAX_AXES], after[PLAIT_MAX_AXES];
+    CHECK_OK(plait_kernel_ghosts(kernel_of(plane), 0, before, after));
+    CHECK(before[0] == 1 && after[0] == 1 && before[1] == 0 && after[1] == 2 && after[2] == 0);
+    CHECK(plait_kernel_ghosts(kernel_of(plane), 2, before, after) == PLAIT_ERR_ARGUMENT);
     free_fields();
 }
 
