@@ -33,7 +33,8 @@ static plait_status make_ready(plait_bound *bound)
     bound->plan = job->plans[0][0];
     bound->operands.runtime = bound->plan->caller.runtime;
     if (bound->plan->epoch == job->epoch &&
-        pl_fits_pattern(bound->plan->pattern, bound->args, &bound->operands))
+        pl_fits_pattern(bound->plan->pattern, bound->args, &bound->operands) &&
+        bound->operands.n <= bound->plan->caller.longest)
         bound->direct_epoch = job->epoch;
     return PLAIT_OK;
 }
@@ -120,9 +121,9 @@ plait_status plait_bind(plait_context *ctx, const plait_kernel *kernel, const pl
 
 PL_APART plait_status run_job(plait_bound *bound)
 {
-    plait_status status = !bound                                  ? pl_null("bound")
-                          : bound->job.epoch == bound->ctx->epoch ? PLAIT_OK
-                                                                  : make_ready(bound);
+    plait_status status = !bound                                     ? pl_null("bound")
+                          : bound->job.epoch == pl_epoch(bound->ctx) ? PLAIT_OK
+                                                                     : make_ready(bound);
     return status == PLAIT_OK ? pl_run_job(&bound->job) : pl_blame(status, "bound_run");
 }
 
@@ -135,7 +136,8 @@ plait_status plait_bound_run(plait_bound *bound)
 
 const char *plait_bound_engine(plait_bound *bound)
 {
-    bool is_ready = bound && make_ready(bound) == PLAIT_OK && bound->job.epoch == bound->ctx->epoch;
+    bool is_ready =
+        bound && make_ready(bound) == PLAIT_OK && bound->job.epoch == pl_epoch(bound->ctx);
     return is_ready ? pl_job_engine(&bound->job) : NULL;
 }
 

@@ -24,6 +24,8 @@ struct plait_kernel {
     /* One of those that came from plaitc: what it is found by. */
     const struct plait_generated *origin;
     uint64_t hash;
+
+    const struct pl_ir *ir; /* of joined calls, which have no formula; else NULL */
 };
 
 /* The catalog that plaitc generates. */
@@ -43,7 +45,8 @@ struct pl_collective {
 };
 
 struct plait_context {
-    /* A pl_serial. A new one sends every pattern and bound call through the checker again. */
+    /* A pl_serial. A new one sends every pattern and bound call through the checker again.
+     * PL_QUEUED is added while deferred calls wait, so that no call goes straight to its loops. */
     uint64_t epoch;
     const struct pl_backend *backend;
     void *device;
@@ -55,6 +58,8 @@ struct plait_context {
     struct pl_ranks *ranks;                                       /* its own data */
     bool defers;                                                  /* see plait_set_deferred */
     struct pl_queue *queue;                                       /* NULL until it first does */
+    struct pl_sequence *watched;                                  /* by the trace, or NULL */
+    int watched_passes;                                           /* of its first call */
     plait_kernel *kernels;
     plait_bound *bound_calls;
     plait_readback *readbacks;
@@ -64,6 +69,13 @@ struct plait_context {
     struct pl_buffer walk;   /* through their elements, to look for overlap */
     struct pl_plan *plans[]; /* of each built-in */
 };
+
+#define PL_QUEUED ((uint64_t)1 << 63)
+
+static inline uint64_t pl_epoch(const plait_context *ctx)
+{
+    return ctx->epoch & ~PL_QUEUED;
+}
 
 static inline struct pl_plan **pl_plans_of(plait_context *ctx, const plait_kernel *kernel)
 {

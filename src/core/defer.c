@@ -1,7 +1,10 @@
-/* The queue is one sequence. When that ends, it runs. */
+/* The queue is one sequence. When that ends it runs, as one pass if there is a plan for that. */
 #include "core/defer.h"
+#include "base/clock.h"
+#include "base/settings.h"
+#include "core/joined.h"
 #include "core/kernel.h"
-#include "core/sequence.h"
+#include "core/trace.h"
 
 #include <plait/deferred.h>
 
@@ -10,10 +13,11 @@ struct pl_queue {
     uint32_t continues; /* a bit for each link that is a later pass of the call before it */
     plait_status lost;  /* of a flush that had nobody to tell */
     int64_t joined_calls, joined_passes;
+    struct pl_queue_totals totals;
+    struct pl_joins joins;
 };
 
-/* ---- One by one ---- */
-
+/* Some of the queue, as passes. */
 struct links {
     struct pl_passes passes; /* first, so that it leads here */
     const struct pl_sequence *sequence;
@@ -28,86 +32,214 @@ static struct pl_plan *get_pass(const struct pl_passes *passes, int64_t number,
     return links->sequence->links[links->first + number].plan;
 }
 
-/* Just as the calls would have run. */
-static plait_status run_links(plait_context *ctx)
+/* ---- Running the queue ---- */
+
+static plait_status run_passes(plait_context *ctx, const struct pl_passes *passes)
+{
+    struct pl_call call;
+    if (passes->count > 1)
+        return ctx->backend->run_blocked(ctx->device, passes, PL_RUN);
+    struct pl_plan *plan = passes->get(passes, 0, &call);
+    return ctx->backend->run(ctx->device, plan, &call, PL_RUN);
+}
+
+static plait_status run_untraced(plait_context *ctx, const struct links *links,
+                                 struct pl_plan *joined)
+{
+    return joined ? ctx->backend->run(ctx->device, joined, &links->sequence->call, PL_RUN)
+                  : run_passes(ctx, &links->passes);
+}
+
+/* As run.c times a call. */
+PL_APART plait_status run_traced(plait_context *ctx, const struct links *links,
+                                 struct pl_plan *joined)
+{
+    const struct pl_backend *backend = ctx->backend;
+    const struct pl_sequence *sequence = links->sequence;
+    plait_status status = backend->wait(ctx->device);
+    if (status != PLAIT_OK)
+        return status == PLAIT_ERR_UNSUPPORTED ? run_untraced(ctx, links, joined) : status;
+    const double start = pl_now();
+    status = run_untraced(ctx, links, joined);
+    if (status == PLAIT_OK)
+        status = backend->wait(ctx->device);
+    if (status != PLAIT_OK)
+        return status;
+    const double seconds = pl_now() - start;
+    struct pl_call call;
+    struct pl_plan *first = get_pass(&links->passes, 0, &call);
+    const char *engine = !backend->engine ? backend->name
+                         : joined         ? backend->engine(joined, &sequence->call)
+                                          : backend->engine(first, &call);
+    int bytes = joined ? joined->facts->bytes : 0;
+    for (int i = 0; i < links->passes.count && !joined; i++)
+        bytes += sequence->links[links->first + i].plan->facts->bytes;
+    pl_trace(joined ? pl_name_sequence(sequence).s : sequence->links[links->first].kernel->name,
+             engine, seconds, (double)call.n * (double)call.batch * bytes);
+    ctx->queue->totals.seconds += seconds;
+    return PLAIT_OK;
+}
+
+/* Runs links [first, end): those of one call, or all by a joined plan. */
+static plait_status run_links(plait_context *ctx, int first, int end, struct pl_plan *joined)
 {
     const struct pl_sequence *sequence = &ctx->queue->sequence;
-    const struct pl_backend *backend = ctx->backend;
-    const bool blocks = backend->run_blocked && sequence->call.n > backend->blocked_length;
+    const struct links links = {
+        {end - first, sequence->links[first].kernel->outline.around != 0, get_pass},
+        sequence,
+        first};
+    return (PL_RARELY(pl_tracing) ? run_traced : run_untraced)(ctx, &links, joined);
+}
+
+static plait_status run_sequence(plait_context *ctx)
+{
+    struct pl_queue *queue = ctx->queue;
+    const int count = queue->sequence.count;
+    struct pl_plan *joined =
+        count > 1 ? pl_find_joined(ctx, &queue->joins, &queue->sequence) : NULL;
+    if (joined) {
+        queue->joined_calls += count;
+        queue->joined_passes++;
+        return run_links(ctx, 0, count, joined);
+    }
+    /* Just as the calls would have run. */
+    const bool blocks =
+        ctx->backend->run_blocked && queue->sequence.call.n > ctx->backend->blocked_length;
     plait_status status = PLAIT_OK;
-    for (int first = 0, end; first < sequence->count && status == PLAIT_OK; first = end) {
-        for (end = first + 1; blocks && end < sequence->count && ctx->queue->continues >> end & 1;)
+    for (int first = 0, end; first < count && status == PLAIT_OK; first = end) {
+        for (end = first + 1; blocks && end < count && queue->continues >> end & 1;)
             end++;
-        const struct links links = {
-            {end - first, sequence->links[first].kernel->outline.around != 0, get_pass},
-            sequence,
-            first};
-        struct pl_call call;
-        status = end - first > 1
-                     ? backend->run_blocked(ctx->device, &links.passes, PL_RUN)
-                     : backend->run(ctx->device, get_pass(&links.passes, 0, &call), &call, PL_RUN);
+        status = run_links(ctx, first, end, NULL);
     }
     return status;
 }
 
-/* ---- The queue ---- */
-
 plait_status pl_run_queue(plait_context *ctx)
 {
     struct pl_queue *queue = ctx->queue;
-    plait_status status = run_links(ctx);
+    plait_status status = queue->sequence.count > 0 ? run_sequence(ctx) : PLAIT_OK;
     pl_clear_sequence(&queue->sequence);
     queue->continues = 0;
+    ctx->epoch = pl_epoch(ctx);
     if (queue->lost != PLAIT_OK && status == PLAIT_OK)
         status = pl_fail(queue->lost, "deferred calls failed when a kernel was freed");
     queue->lost = PLAIT_OK;
     return status;
 }
 
+/* ---- Filling it ---- */
+
+/* Whether a pass may be the first of a sequence. */
+static bool can_start(const plait_context *ctx, const struct pl_facts *facts, int64_t n,
+                      int64_t batch)
+{
+    return (double)n * (double)batch * facts->bytes > (double)ctx->backend->unjoined_bytes &&
+           !pl_writes_scalars(facts);
+}
+
+int64_t pl_longest_at_once(const plait_context *ctx, const struct pl_facts *facts)
+{
+    return ctx->defers && can_start(ctx, facts, PL_USUAL_LENGTH, 1)
+               ? ctx->backend->unjoined_bytes / facts->bytes
+               : PL_USUAL_LENGTH;
+}
+
+static bool append(plait_context *ctx, const plait_kernel *kernel, struct pl_plan *plan,
+                   const struct pl_call *call)
+{
+    if (!pl_append(&ctx->queue->sequence, kernel, plan, call))
+        return false;
+    ctx->epoch |= PL_QUEUED;
+    ctx->queue->totals.calls++;
+    return true;
+}
+
 static plait_status defer_pass(plait_context *ctx, const plait_kernel *kernel, struct pl_plan *plan,
                                const struct pl_call *call, bool continues)
 {
-    struct pl_sequence *sequence = &ctx->queue->sequence;
+    const struct pl_sequence *sequence = &ctx->queue->sequence;
     const struct pl_facts *facts = plan->facts;
-    const bool is_link = pl_is_link(facts, call), ends = pl_writes_scalars(facts);
-    if (is_link && sequence->count > 0 && !pl_holds_scalars(sequence, facts, call) &&
-        pl_append(sequence, kernel, plan, call)) {
-        ctx->queue->continues |= (uint32_t)continues << (sequence->count - 1);
-        return ends ? pl_run_queue(ctx) : PLAIT_OK;
+    const bool is_link = pl_is_link(facts, call);
+    plait_status status =
+        !is_link || pl_holds_scalars(sequence, facts, call) ? pl_run_queue(ctx) : PLAIT_OK;
+    if (status != PLAIT_OK ||
+        (is_link && facts->can_skip && ctx->backend->skips && ctx->backend->skips(plan, call)))
+        return status;
+    if (sequence->count > 0) {
+        if (append(ctx, kernel, plan, call)) {
+            ctx->queue->continues |= (uint32_t)continues << (sequence->count - 1);
+            return pl_writes_scalars(facts) ? pl_run_queue(ctx) : PLAIT_OK;
+        }
+        status = pl_run_queue(ctx);
     }
-    const plait_status status = pl_run_queue(ctx);
-    if (status != PLAIT_OK || (is_link && !ends && pl_append(sequence, kernel, plan, call)))
+    if (status != PLAIT_OK ||
+        (is_link && can_start(ctx, facts, call->n, call->batch) && append(ctx, kernel, plan, call)))
         return status;
     return ctx->backend->run(ctx->device, plan, call, PL_RUN);
 }
 
 plait_status pl_defer(struct pl_job *job)
 {
+    plait_context *ctx = job->ctx;
+    if (job->passes.count == 0 ||
+        (!(ctx->epoch & PL_QUEUED) && !can_start(ctx, job->plans[0][0]->facts, job->n, job->batch)))
+        return pl_run_passes(job);
     plait_status status = PLAIT_OK;
-    if (job->passes.count > 0 && !pl_has_links(job)) {
-        status = pl_run_queue(job->ctx);
+    if (!pl_has_links(job)) {
+        status = pl_run_queue(ctx);
         return status == PLAIT_OK ? pl_run_passes(job) : status;
     }
     for (int64_t i = 0; i < job->passes.count && status == PLAIT_OK; i++) {
         struct pl_call call;
         struct pl_plan *plan = job->passes.get(&job->passes, i, &call);
-        status = defer_pass(job->ctx, job->kernel, plan, &call, i > 0);
+        status = defer_pass(ctx, job->kernel, plan, &call, i > 0);
     }
     return status;
 }
 
+plait_status pl_defer_usual(struct pl_plan *plan, const plait_view *const *args, int64_t n)
+{
+    struct pl_call call;
+    pl_start_call(&call, n, 1, &plan->ctx->origin);
+    for (int i = 0; i < plan->pattern->count; i++) {
+        const struct pl_expected row = plan->pattern->rows[i];
+        const plait_view *view = pl_expected_view(row, args);
+        if (!row.length)
+            call.vectors[row.slot] = view;
+        for (int entry = 0; entry < row.length; entry++) {
+            plait_view *scalar = &call.scalars[row.slot + entry - plan->facts->vector_count];
+            *scalar = *view;
+            scalar->offset += entry;
+            scalar->length = 1;
+        }
+    }
+    return defer_pass(plan->ctx, plan->kernel, plan, &call, false);
+}
+
+/* ---- The rest of the context ---- */
+
 void pl_forget_sequences(plait_context *ctx, const plait_kernel *kernel)
 {
-    (void)kernel;
-    if (ctx->queue)
-        ctx->queue->lost = pl_run_queue(ctx);
+    const plait_status status = pl_flush(ctx);
+    if (!ctx->queue)
+        return;
+    ctx->queue->lost = status;
+    ctx->epoch |= status == PLAIT_OK ? 0 : PL_QUEUED;
+    pl_drop_joined(ctx, &ctx->queue->joins, kernel);
 }
 
 void pl_close_queue(plait_context *ctx)
 {
-    pl_flush(ctx);
+    pl_forget_sequences(ctx, NULL);
     free(ctx->queue);
+    free(ctx->watched);
     ctx->queue = NULL;
+    ctx->watched = NULL;
+}
+
+struct pl_queue_totals pl_queue_totals(const plait_context *ctx)
+{
+    return ctx->queue ? ctx->queue->totals : (struct pl_queue_totals){0};
 }
 
 /* ---- The public functions ---- */
@@ -137,7 +269,10 @@ plait_status plait_flush(plait_context *ctx)
 
 plait_status plait_prepare_deferred(plait_context *ctx)
 {
-    return pl_return(ctx ? pl_flush(ctx) : pl_null("ctx"), "prepare_deferred");
+    const plait_status status = ctx ? pl_flush(ctx) : pl_null("ctx");
+    if (status == PLAIT_OK && ctx->queue)
+        pl_prepare_joined(ctx, &ctx->queue->joins);
+    return pl_return(status, "prepare_deferred");
 }
 
 plait_status plait_get_deferral(plait_context *ctx, plait_deferral *deferral)

@@ -104,11 +104,19 @@ struct pl_backend {
     void (*drop)(void *device, struct pl_plan *plan);
     plait_status (*run)(void *device, struct pl_plan *plan, const struct pl_call *call,
                         enum pl_intent intent);
+    /* Whether the plan of joined calls is to run in place of theirs now: it must give their bits,
+     * and be no slower. Without a call, it first waits until the plan's engine is final. */
+    bool (*takes_over)(struct pl_plan *joined, const struct pl_plan *const *parts, int count,
+                       const struct pl_call *call);
+    int64_t unjoined_bytes; /* up to which a call costs less than deferring it could save */
 
     /* The rest may be NULL. What runs a call now, as plait_bound_engine names it. */
     const char *(*engine)(struct pl_plan *plan, const struct pl_call *call);
     /* The largest pass over lists that the device has the registers for. Else PL_NARROW. */
     enum pl_pass_size (*largest_pass)(void *device);
+    /* Whether a call whose members share their scalars is skipped. If the host cannot tell, joined
+     * calls choose element by element. */
+    bool (*skips)(const struct pl_plan *plan, const struct pl_call *call);
     /* Runs the passes over vectors longer than `blocked_length` together, a block of each in turn.
      */
     plait_status (*run_blocked)(void *device, const struct pl_passes *passes,

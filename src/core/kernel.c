@@ -36,6 +36,13 @@ void pl_close_formula(const plait_kernel *kernel, struct pl_formula *formula)
 plait_status pl_kernel_ir(const plait_kernel *kernel, const struct pl_signature *signature,
                           struct pl_ir **ir)
 {
+    if (kernel->ir) {
+        const size_t size = sizeof **ir + (size_t)kernel->ir->node_count * sizeof *(*ir)->nodes;
+        if (!(*ir = malloc(size)))
+            return pl_out_of_memory();
+        memcpy(*ir, kernel->ir, size);
+        return PLAIT_OK;
+    }
     struct pl_diagnostic error;
     struct pl_formula *formula = pl_open_formula(kernel, &error);
     *ir = formula ? pl_lower(formula, signature, &error) : NULL;
@@ -164,7 +171,7 @@ void plait_kernel_free(const plait_kernel *kernel)
     if (own->owner->collective)
         own->owner->collective->forget(own->owner, own);
     if (own->owner->bound_calls) /* one of them may be this kernel's */
-        own->owner->epoch = pl_serial();
+        own->owner->epoch = pl_serial() | (own->owner->epoch & PL_QUEUED);
     pl_drop_plans(own->owner, own->plans);
     if (own->text != own->formula->source.text)
         free((void *)own->text);

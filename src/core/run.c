@@ -19,25 +19,26 @@ static void trust_pattern(const struct pl_job *job)
 {
     struct pl_plan *plan = job->passes.count == 1 ? job->plans[0][0] : NULL;
     if (!plan || !plan->pattern || pl_tracing || pl_is_collective(job) ||
-        job->options & PL_OWN_CALL || job->ctx->defers)
+        job->options & PL_OWN_CALL)
         return;
     plan->caller.miss = miss;
+    plan->caller.longest = pl_longest_at_once(job->ctx, plan->facts);
     plan->ctx = job->ctx;
     plan->kernel = job->kernel;
-    plan->epoch = job->ctx->epoch;
+    plan->epoch = pl_epoch(job->ctx);
 }
 
 plait_status pl_make_ready(struct pl_job *job)
 {
     job->states = NULL;
-    if (job->epoch == job->ctx->epoch)
+    if (job->epoch == pl_epoch(job->ctx))
         return PLAIT_OK;
     plait_status status = pl_plan_job(job);
     if (status == PLAIT_OK)
         status = pl_check_indices(job);
     if (status == PLAIT_OK) {
         trust_pattern(job);
-        job->epoch = job->ctx->epoch;
+        job->epoch = pl_epoch(job->ctx);
     }
     return status;
 }
@@ -51,23 +52,27 @@ static plait_status run(struct pl_job *job)
 }
 
 /* The time leaves out earlier work in the queue, and making plans. A stream that is being captured
- * cannot be waited for, and its calls are not counted. */
+ * cannot be waited for, and its calls are not counted. Deferred calls are when they run. */
 PL_APART plait_status run_traced(struct pl_job *job)
 {
     plait_context *ctx = job->ctx;
     plait_status status = ctx->backend->wait(ctx->device);
     if (status != PLAIT_OK)
         return status == PLAIT_ERR_UNSUPPORTED ? run(job) : status;
-    if (!ctx->collective && job->epoch != ctx->epoch)
+    if (!ctx->collective && job->epoch != pl_epoch(ctx))
         pl_plan_job(job); /* if it fails, so does the call */
     double start = pl_now();
+    const struct pl_queue_totals before = pl_queue_totals(ctx);
     status = run(job);
     if (status == PLAIT_OK)
         status = ctx->backend->wait(ctx->device);
-    if (status == PLAIT_OK) {
-        double seconds = pl_now() - start;
+    if (status != PLAIT_OK)
+        return status;
+    const struct pl_queue_totals after = pl_queue_totals(ctx);
+    const double seconds = pl_now() - start - (after.seconds - before.seconds);
+    if (after.calls == before.calls)
         pl_trace(job->kernel->name, pl_job_engine(job), seconds, pl_job_bytes(job));
-    }
+    pl_watch(job);
     return status;
 }
 
@@ -95,11 +100,13 @@ plait_status pl_run(plait_context *ctx, const plait_kernel *kernel, const plait_
     struct pl_plan **first = ctx ? pl_plans_of(ctx, kernel) : NULL;
     struct pl_operands operands;
     for (struct pl_plan **link = first, *plan; link && (plan = *link); link = &plan->next) {
-        if (plan->epoch != ctx->epoch || !pl_fits_pattern(plan->pattern, args, &operands))
+        if (plan->epoch != pl_epoch(ctx) || !pl_fits_pattern(plan->pattern, args, &operands))
             continue;
         *link = plan->next;
         plan->next = *first;
         *first = plan;
+        if (PL_RARELY(ctx->epoch & PL_QUEUED || operands.n > plan->caller.longest))
+            return pl_return(pl_defer_usual(plan, args, operands.n), kernel->name);
         operands.runtime = plan->caller.runtime;
         return (plait_status)plan->entry(&operands);
     }

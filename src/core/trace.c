@@ -12,7 +12,7 @@
 #include <string.h>
 #include <unistd.h>
 
-enum { MOST_NAMES = 1000, TABLE = 2048 };
+enum { MOST_NAMES = 1000, TABLE = 2048, SEQUENCES = 1024, PLACES = 16, MOST_SHOWN = 10 };
 
 struct row {
     char name[PL_MAX_NAME + 1];
@@ -25,6 +25,15 @@ struct row {
 static struct row rows[MOST_NAMES + 1];
 static int16_t table[TABLE]; /* rows by the hash of their name, plus one */
 static int row_count;
+
+static struct sequence {
+    uint64_t hash;
+    char name[PL_MAX_NAME + 1];
+    long long runs;
+    struct pl_saving saving; /* with the bytes of all runs */
+    char *formula;
+} sequences[SEQUENCES];
+
 static double start; /* when the library was loaded, or the process forked */
 static bool is_forked;
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
@@ -65,6 +74,9 @@ static void forget_and_release(void)
 {
     row_count = 0;
     memset(table, 0, sizeof table);
+    for (int i = 0; i < SEQUENCES; i++)
+        free(sequences[i].formula);
+    memset(sequences, 0, sizeof sequences);
     release_lock();
 }
 
@@ -84,6 +96,26 @@ void pl_trace(const char *kernel, const char *engine, double seconds, double byt
     row->calls++;
     row->seconds += seconds;
     row->bytes += bytes;
+    release_lock();
+}
+
+/* A sequence has a few places to choose from. If all are taken, it replaces the rarest. */
+void pl_trace_sequence(uint64_t hash, const char *name, struct pl_saving saving,
+                       char *(*write_formula)(const void *sequence), const void *sequence)
+{
+    take_lock();
+    struct sequence *first = &sequences[(hash >> 32) % (SEQUENCES / PLACES) * PLACES], *row = first;
+    for (struct sequence *other = first; other < first + PLACES && row->hash != hash; other++)
+        row = other->hash == hash || other->runs < row->runs ? other : row;
+    if (row->hash != hash) {
+        free(row->formula);
+        *row = (struct sequence){.hash = hash};
+        snprintf(row->name, sizeof row->name, "%s", name);
+    }
+    saving.bytes += row->saving.bytes;
+    row->saving = saving;
+    if (++row->runs == 2)
+        row->formula = write_formula(sequence);
     release_lock();
 }
 
@@ -109,6 +141,34 @@ static void print_row(const struct row *row, double all_seconds)
     fprintf(stderr, "%-24s %12lld %12.6f %6.1f%% %12.6g %9.2f%s%s\n", row->name, row->calls,
             row->seconds, 100 * row->seconds / (all_seconds + tick), 1e-6 * row->bytes,
             1e-9 * row->bytes / (row->seconds + tick), *row->engine ? "  " : "", row->engine);
+}
+
+static int better_first(const void *left, const void *right)
+{
+    const struct sequence *a = left, *b = right;
+    if ((a->runs > 1) != (b->runs > 1))
+        return a->runs > 1 ? -1 : 1;
+    if (a->saving.bytes != b->saving.bytes)
+        return a->saving.bytes > b->saving.bytes ? -1 : 1;
+    return (a->runs < b->runs) - (a->runs > b->runs);
+}
+
+static void print_sequences(void)
+{
+    qsort(sequences, SEQUENCES, sizeof *sequences, better_first);
+    int count = 0;
+    while (count < SEQUENCES && sequences[count].runs > 1)
+        count++;
+    if (count > 0)
+        fprintf(stderr, "\nSequences of calls that recur, and could each be one pass\n");
+    for (int i = 0; i < count && i < MOST_SHOWN; i++) {
+        const struct sequence *row = &sequences[i];
+        fprintf(stderr, "\n# %s: %lld times, %d streams as %d, which saves %.6g MB\n%s", row->name,
+                row->runs, row->saving.streams, row->saving.fused_streams, 1e-6 * row->saving.bytes,
+                row->formula ? row->formula : "# These calls cannot be written as one formula.\n");
+    }
+    if (count > MOST_SHOWN)
+        fprintf(stderr, "\n# And %d more, which save less.\n", count - MOST_SHOWN);
 }
 
 /* A process can hold Plait twice, in libplait and in libplait_blas, so the line names the file. */
@@ -141,6 +201,7 @@ __attribute__((destructor(101))) static void report(void)
         double elapsed = pl_now() - start;
         fprintf(stderr, "Plait's share of the process's time: %.1f%% of %.6f seconds\n",
                 100 * total.seconds / (elapsed + tick), elapsed);
+        print_sequences();
     } else if (!is_forked) {
         print_no_calls();
     }

@@ -7,6 +7,7 @@
 #include "cpu/machine.h"
 #include "cpu/pass.h"
 #include "cpu/routines.h"
+#include "ir/join.h"
 
 #include <stddef.h>
 
@@ -100,6 +101,32 @@ const char *pl_cpu_engine(struct pl_plan *any_plan, const struct pl_call *call)
     if (pl_choose_program(any_plan, call, PL_RESERVE) == &plan->ahead)
         return "compiled ahead";
     return plan->jit.engine.s;
+}
+
+bool pl_cpu_skips(const struct pl_plan *any_plan, const struct pl_call *call)
+{
+    const struct plan *plan = (const struct plan *)any_plan;
+    struct pl_member member;
+    return !pl_begin_member(plan->ahead.loops ? &plan->ahead : &plan->general, call, 0, &member);
+}
+
+/* The interpreter is no match for compiled calls, so until then theirs is the work that counts. */
+bool pl_cpu_takes_over(struct pl_plan *joined, const struct pl_plan *const *parts, int count,
+                       const struct pl_call *call)
+{
+    struct plan *plan = (struct plan *)joined;
+    if (!call || !plan->jit.has_looked)
+        advance(plan, !call);
+    if (!call || plan->jit.loops)
+        return plan->jit.loops;
+    bool interprets = !pl_sums_from_stores(joined->facts);
+    for (int i = 0; i < count && interprets; i++) {
+        const struct plan *part = (const struct plan *)parts[i];
+        interprets = !part->ahead.loops && !part->jit.loops;
+    }
+    if (!interprets)
+        count_work(plan, (double)call->n, (double)call->batch);
+    return interprets;
 }
 
 /* Loops go by their IR, so those of an older lowering are not found. */

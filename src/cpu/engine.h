@@ -27,4 +27,9 @@ plait_status pl_run_cpu_plan(void *device, struct pl_plan *plan, const struct pl
                              enum pl_intent intent);
 const char *pl_cpu_engine(struct pl_plan *plan, const struct pl_call *call);
 
+/* Its `skips` and `takes_over`. */
+bool pl_cpu_skips(const struct pl_plan *plan, const struct pl_call *call);
+bool pl_cpu_takes_over(struct pl_plan *joined, const struct pl_plan *const *parts, int count,
+                       const struct pl_call *call);
+
 #endif

@@ -270,7 +270,8 @@ static plait_status open_hip(int index, void *queue, void **device)
     .set_queue = set_queue, .wait = wait_for, .alloc = allocate, .free = release,               \
     .borrow = pl_gpu_borrow, .refuse = refuse, .transfer = transfer,                            \
     .create_mailbox = create_mailbox, .free_mailbox = free_mailbox, .post = post,               \
-    .collect = collect, .plan = make_plan, .drop = drop_plan, .run = pl_gpu_run
+    .collect = collect, .plan = make_plan, .drop = drop_plan, .run = pl_gpu_run,                \
+    .takes_over = pl_gpu_takes_over
 
 extern const struct pl_raw pl_opencl_raw, pl_cuda_raw, pl_hip_raw;
 

@@ -43,6 +43,7 @@ struct gpu_plan {
     struct pl_gpu_schedule schedule;
     struct gpu_program *program;
     bool has_run;
+    const struct gpu_plan *model; /* of joined calls that reduce: the last one's; else NULL */
 };
 
 /* workspace.c: makes the queue the current one, with a workspace. A failure changes nothing. */
@@ -54,6 +55,9 @@ plait_status pl_gpu_borrow(void *device, size_t size, void **data);
 /* launch.c: the backend's `run`. */
 plait_status pl_gpu_run(void *device, struct pl_plan *plan, const struct pl_call *call,
                         enum pl_intent intent);
+/* And its `takes_over`. */
+bool pl_gpu_takes_over(struct pl_plan *joined, const struct pl_plan *const *parts, int count,
+                       const struct pl_call *call);
 
 /* states.c: copies a call's unfinished states `out` of a kernel's layout, or into it. */
 void pl_move_states(const struct gpu *gpu, const struct gpu_plan *plan, const struct pl_call *call,

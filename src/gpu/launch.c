@@ -215,7 +215,7 @@ static plait_status run(struct gpu *gpu, struct gpu_plan *plan, const struct pl_
                                 .params_size =
                                     sizeof args.params.header +
                                     (plan->schedule.slots_in_scratch ? 0 : args.slot_bytes)};
-    args.params.header = plan_grid(gpu, plan, call, &launch);
+    args.params.header = plan_grid(gpu, plan->model ? plan->model : plan, call, &launch);
     plan->has_run = true;
     if (prepare_only) {
         /* A launch with no members lets the driver finish compiling. */
@@ -247,4 +247,21 @@ plait_status pl_gpu_run(void *device, struct pl_plan *any_plan, const struct pl_
     if (driver->let_go)
         driver->let_go(gpu->device);
     return status;
+}
+
+/* A sum's order goes by the width of a step and by the grid, so joined calls take the last one's.
+ */
+bool pl_gpu_takes_over(struct pl_plan *joined, const struct pl_plan *const *parts, int count,
+                       const struct pl_call *call)
+{
+    struct gpu_plan *plan = (struct gpu_plan *)joined;
+    const struct gpu_plan *last = (const struct gpu_plan *)parts[count - 1];
+    (void)call;
+    if (!plan->schedule.two_phases)
+        return true;
+    plan->model = last;
+    return plan->schedule.width == last->schedule.width &&
+           plan->schedule.group == last->schedule.group &&
+           (plan->program->max_group >= last->schedule.group ||
+            plan->program->max_group >= last->program->max_group);
 }

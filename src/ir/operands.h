@@ -33,6 +33,7 @@ struct pl_caller {
     const struct pl_runtime *runtime;
     /* Takes a call that does not fit, and gives its status. */
     int (*miss)(const struct pl_caller *caller, const plait_view *const *args);
+    int64_t longest; /* a longer call is taken not to fit, unless it is short */
 };
 
 /* That code, for plait_run's array. */

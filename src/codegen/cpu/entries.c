@@ -60,7 +60,7 @@ static void emit_entry(const struct pl_c_printer *p, bool on_views)
         } else {
             pl_put_c(
                 p,
-                "}, PL_USUAL_LENGTH, &o))) {\no.runtime = caller->runtime;\nreturn KERNEL_run_long(&o);\n}\n"
+                "}, caller->longest, &o))) {\no.runtime = caller->runtime;\nreturn KERNEL_run_long(&o);\n}\n"
                 "return caller->miss(caller, (const plait_view *const[]){");
             put_each(p, view);
         }

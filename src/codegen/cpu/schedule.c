@@ -1,5 +1,6 @@
 /* Chooses the schedule of an IR, and the thresholds of a machine. Each rule gives its reason. */
 #include "codegen/cpu/schedule.h"
+#include "ir/join.h"
 
 /* A step is printed about twenty times, so the time to compile goes by its instructions. */
 static bool is_short_enough_to_inline(const struct pl_ir *ir)
@@ -152,6 +153,9 @@ struct pl_schedule pl_choose_schedule(const struct pl_ir *ir)
     choose_near(ir, &s);
     choose_far(facts, &s);
     choose_strided(facts, &s);
+    /* These two would start again, stores and all, for a norm that has left its range. */
+    if (pl_sums_from_stores(facts))
+        s.short_steps = 0, s.distant_streams = 1;
     /* Up to 128 KiB, no CPU gains from threads. */
     s.piece_length = (128 << 10) / (facts->bytes > 0 ? facts->bytes : 1);
     s.cost = (int64_t)fmax(facts->bytes, 0.3 * facts->work * pl_element_bytes(facts));

@@ -2,6 +2,9 @@
 #include "codegen/cpu/step.h"
 #include "codegen/cpu/frame.h"
 #include "codegen/cpu/sums.h"
+#include "ir/join.h"
+
+#include <stdlib.h>
 
 /* In a pair, a value belongs to half 0 or 1; or both have theirs in one register, the first in the
  * even lanes. */
@@ -190,8 +193,7 @@ static void emit_store(const struct step *s, int x, int half)
 
 /* ---- Steps ---- */
 
-/* Every load comes before the first store, as an output may be an input too. */
-static void emit_body(struct step *s)
+static void emit_terms(struct step *s)
 {
     const struct pl_ir *ir = s->ir;
     pl_count_uses(ir, s->uses);
@@ -212,6 +214,31 @@ static void emit_body(struct step *s)
         if (pl_has_reduction(&ir->facts, PL_ARGMAX))
             pl_put_c(s->p, "f->here += count;\n");
     }
+}
+
+/* The step of a block that is summed again, after its stores: it loads what was computed. */
+static void emit_terms_again(struct step s)
+{
+    const size_t size = sizeof *s.ir + (size_t)s.ir->node_count * sizeof *s.ir->nodes;
+    struct pl_ir *ir = malloc(size);
+    s.p->text->failed |= !ir;
+    if (!ir)
+        return;
+    s.ir = memcpy(ir, s.ir, size);
+    pl_load_stores(ir);
+    pl_put_c(s.p, "if (f->bins) {\n");
+    emit_terms(&s);
+    pl_put_c(s.p, "return;\n}\n");
+    free(ir);
+}
+
+/* Every load comes before the first store, as an output may be an input too. */
+static void emit_body(struct step *s)
+{
+    const struct pl_ir *ir = s->ir;
+    if (pl_sums_from_stores(&ir->facts))
+        emit_terms_again(*s);
+    emit_terms(s);
     for (int x = 0; x < ir->facts.vector_count; x++)
         for (int half = 0; half < s->halves && ir->facts.vectors[x].writes; half++)
             emit_store(s, x, half);
