@@ -3,7 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#define CG_CALLS                                  \
+#define CG_STEP_CALLS                             \
     {                                             \
         {"dot", "01R"}, {"cg_update", "xy0123S"}, \
         {                                         \
@@ -41,8 +41,51 @@ const struct op ops[BUILTIN + 1] = {
     [FIELD_ADD_MUL] = {"field_add_mul", "uuurrrc", 0, 0, {{"field_add_mul", "FG6"}}},
     [STEP] = {"step", "ruu", 1, 0, {{STEP_WITH("norm(v)"), "c012R"}}},
     [STEP_UNSCALED] = {"step_unscaled", "ruu", 1, 0, {{STEP_WITH("sqrt(sum(abs2(v)))"), "c012R"}}},
-    [CG_STEP] = {"cg_step", "uruu", 2, 0, CG_CALLS},
-    [CG_STEP_HOST] = {"cg_step_host", "uruu", 2, 0, CG_CALLS},
+    [CG_STEP] = {"cg_step", "uruu", 2, 0, CG_STEP_CALLS},
+    [CG_STEP_HOST] = {"cg_step_host", "uruu", 2, 0, CG_STEP_CALLS},
+    [CG_CALLS] = {"cg_calls",
+                  "rruu",
+                  1,
+                  0,
+                  {{"axpy", "a02"}, {"axpy", "b13"}, {"dot", "33R"}},
+                  {{"kernel cg(scalar a, scalar b, in p, in q, inout x, inout r) -> (rr) {\n"
+                    "    x += a * p; r += b * q; rr = sum(r * r)\n}",
+                    "ab0123R"}}},
+    [BICGSTAB_CALLS] =
+        {"bicgstab_calls",
+         "rrrruw",
+         1,
+         0,
+         {{"axpy", "a04"}, {"axpy", "b14"}, {"copy", "15"}, {"axpy", "s25"}, {"dot", "35R"}},
+         {{"kernel bicgstab(scalar a, scalar b, scalar c, in p, in s, in t, in f, inout x,\n"
+           "                out r) -> (fr) {\n"
+           "    x = x + a * p + b * s; r = s + c * t; fr = sum(f * r)\n}",
+           "abs012345R"}}},
+    [DIRECTION_CALLS] = {"direction_calls",
+                         "rru",
+                         0,
+                         0,
+                         {{"axpy", "a02"}, {"scal", "c2"}, {"axpy", "b12"}},
+                         {{"kernel direction(scalar a, scalar c, scalar b, in v, in r, inout p) {\n"
+                           "    p = c * (p + a * v) + b * r\n}",
+                           "acb012"}}},
+    [STAGE_CALLS] =
+        {"stage_calls",
+         "rrrrw",
+         0,
+         0,
+         {{"copy", "04"}, {"axpy", "a14"}, {"axpy", "b24"}, {"axpy", "s34"}},
+         {{"kernel stage(scalar a, scalar b, scalar c, in y, in k1, in k2, in k3, out u) {\n"
+           "    u = y + a * k1 + b * k2 + c * k3\n}",
+           "abs01234"}}},
+    [NORM_CALLS] =
+        {"norm_calls", "ruu", 1, 0, {{"axpby", "a0c1"}, {"axpy", "b12"}, {"nrm2", "1R"}}},
+    [UNRELATED_CALLS] =
+        {"unrelated_calls",
+         "rururururu",
+         0,
+         0,
+         {{"axpy", "a01"}, {"axpy", "a23"}, {"axpy", "a45"}, {"axpy", "a67"}, {"axpy", "a89"}}},
     [BUILTIN] = {.access = ""},
 };
 
@@ -62,6 +105,10 @@ const struct group_facts groups[GROUP_COUNT] = {
     [TUTORIAL] = {"step", WITH_RIVAL, false},
     [BOUND] = {"bound", WITH_RIVAL, false},
     [FLAT] = {"flat", 0, false},
+    [DEFERRED] = {"deferred", WITH_RIVAL, false},
+    [BY_HAND] = {"by_hand", 0, false},
+    [SEQUENCES] = {"sequences", WITH_RIVAL, false},
+    [UNDEFERRED] = {"undeferred", 0, false},
     [COMPILE] = {"compile", 0, false},
     [REPRODUCIBLE] = {"repro", WITH_RIVAL, false},
     [HALF] = {"half", WITH_RIVAL | WITH_LIMIT, false},
@@ -77,6 +124,8 @@ struct cell rival_cell(struct cell cell)
     case NORM: cell.op = DOT_SELF; break;
     case TUTORIAL: cell.op = STEP_UNSCALED; break;
     case BOUND: cell.group = FLAT; break;
+    case DEFERRED: cell.group = BY_HAND; break;
+    case SEQUENCES: cell.group = UNDEFERRED; break;
     case RUNTIME:
     case INTERPRETER:
     case REPRODUCIBLE: cell.group = CATALOG; break;

@@ -5,7 +5,7 @@
 #include "values.h"
 
 enum { FIELD = 3, SHORT_LIST = 4, LONG_LIST = 16, BATCH_COUNT = 10000 };
-enum { MAX_VECTORS = LONG_LIST + 1, MAX_CALLS = 3 };
+enum { MAX_VECTORS = LONG_LIST + 1, MAX_CALLS = 5 };
 
 enum op_id {
     COPY,
@@ -35,7 +35,14 @@ enum op_id {
     STEP_UNSCALED, /* the same with a root of a sum of squares, which can overflow */
     CG_STEP,       /* the vector work of one iteration; no library waits for the host */
     CG_STEP_HOST,  /* the same, but the peer brings its dot products to the host to divide them */
-    BUILTIN        /* the kernel that the cell names, as a workload */
+    /* Plain Level-1 calls, as solvers make them between their other work. */
+    CG_CALLS,
+    BICGSTAB_CALLS,
+    DIRECTION_CALLS, /* of BiCGStab */
+    STAGE_CALLS,     /* of a Runge-Kutta method */
+    NORM_CALLS,
+    UNRELATED_CALLS, /* which save no stream by joining */
+    BUILTIN          /* the kernel that the cell names, as a workload */
 };
 
 struct op {
@@ -46,9 +53,9 @@ struct op {
     int peer_streams; /* of a peer's fewest calls, where it needs several */
     /* Plait's calls, each of a built-in or a formula. The letters of the arguments are those of
      * `argument` in native.c. */
-    struct {
+    struct op_call {
         const char *kernel, *arguments;
-    } calls[MAX_CALLS];
+    } calls[MAX_CALLS], by_hand[2]; /* the same work as one kernel, or nothing */
 };
 
 extern const struct op ops[BUILTIN + 1];
@@ -69,6 +76,10 @@ enum group {
     TUTORIAL,
     BOUND,
     FLAT, /* only as a rival */
+    DEFERRED,
+    BY_HAND, /* only as its rival */
+    SEQUENCES,
+    UNDEFERRED, /* only as its rival */
     COMPILE,
     REPRODUCIBLE,
     HALF,

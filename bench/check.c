@@ -33,6 +33,15 @@ static void apply(const struct cell *cell, double complex *v, double complex *te
         v[0] = v[3] - a / b * y + b / a * x;
         __attribute__((fallthrough));
     case CG_UPDATE: v[2] += a / b * x, v[3] -= a / b * y, terms[0] = v[3] * v[3]; return;
+    case CG_CALLS: v[2] += a * x, v[3] += b * y, terms[0] = v[3] * v[3]; return;
+    case BICGSTAB_CALLS: v[4] += a * x + b * y, v[5] = y + s * v[2], terms[0] = v[3] * v[5]; return;
+    case DIRECTION_CALLS: v[2] = c * (v[2] + a * x) + b * y; return;
+    case STAGE_CALLS: v[4] = x + a * y + b * v[2] + s * v[3]; return;
+    case NORM_CALLS: v[1] = a * x + c * y, v[2] += b * v[1], terms[0] = v[1] * v[1]; return;
+    case UNRELATED_CALLS:
+        for (int k = 0; k < vector_count(cell); k += 2)
+            v[k + 1] += a * v[k];
+        return;
     case MDOT:
     case MDOT16:
         for (int k = 0, count = ops[cell->op].results; k < count; k++)
@@ -113,7 +122,7 @@ static bool check_results(struct job *job, int64_t member, int first_index, bool
             sizes[k] += (double)repeats * cabs(terms[k]);
         }
     }
-    if (cell->op == NRM2 || cell->op == STEP || cell->op == STEP_UNSCALED)
+    if (cell->op == NRM2 || cell->op == STEP || cell->op == STEP_UNSCALED || cell->op == NORM_CALLS)
         sums[0] = sizes[0] = sqrt(sizes[0]);
     /* Plait is held to its documented bounds. Peers promise none for long sums in f32. */
     double bound = is_double(cell->type) ? (double)(cell->n + 8) * 0x1p-52

@@ -34,6 +34,8 @@ const struct figure figures[] = {
     {CPU, "interpreter beyond cache / compiled", "interp", NULL, BEYOND_CACHE, OF_RIVAL, 0, 0},
     {CPU, "norm beside stores, cost over a plain sum", "step", NULL, ANYWHERE, COST, 1.2, 1.2},
     {CPU, "bound call less flat entry, ns", "bound", NULL, ANYWHERE, EXTRA_NANOSECONDS, 5, 5},
+    {CPU, "deferred calls / fused by hand", "deferred", NULL, ANYWHERE, OF_RIVAL, 0.95, 0.95},
+    {CPU, "deferred calls / not deferred", "sequences", NULL, ANYWHERE, OF_RIVAL, 0.95, 0.95},
     {CPU, "text to first result, microseconds", "compile", NULL, ANYWHERE, MICROSECONDS, 1000,
      1000},
     {CPU, "reproducible dot in cache, cost", "repro", NULL, IN_CACHE, COST, 5, 5},

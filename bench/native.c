@@ -2,13 +2,14 @@
 #include "job.h"
 
 #include <dlfcn.h>
+#include <plait/deferred.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
 static struct call {
     const plait_kernel *kernel;
-    plait_view arguments[8];
+    plait_view arguments[10];
     int count;
 } calls[MAX_CALLS];
 static int call_count;
@@ -92,12 +93,38 @@ static bool prepare(struct job *job, const struct call *call)
     return succeeded(job, status);
 }
 
-/* Another build of Plait, which stands before this one, may have no bound calls. */
+/* Another build of Plait, which stands before this one, may lack a function. */
+static bool has_function(const char *name)
+{
+    Dl_info runs, other;
+    return dladdr(dlsym(RTLD_DEFAULT, "plait_run"), &runs) &&
+           dladdr(dlsym(RTLD_DEFAULT, name), &other) && runs.dli_fbase == other.dli_fbase;
+}
+
+static bool defers(const struct job *job)
+{
+    return job->cell.group == DEFERRED || job->cell.group == SEQUENCES;
+}
+
+static plait_status run_calls(const struct job *job)
+{
+    plait_status status = PLAIT_OK;
+    for (const struct call *call = calls; call < calls + call_count && status == PLAIT_OK; call++)
+        status = plait_run(job->ctx, call->kernel, call->arguments, call->count);
+    return status;
+}
+
+/* The context has to meet a sequence before it can compile it. */
+static bool defer_calls(struct job *job)
+{
+    return has_function("plait_set_deferred") && succeeded(job, plait_set_deferred(job->ctx, 1)) &&
+           fill_operands(job) && succeeded(job, run_calls(job)) &&
+           succeeded(job, plait_prepare_deferred(job->ctx));
+}
+
 static bool bind_call(struct job *job)
 {
-    Dl_info runs, binds;
-    if (!dladdr(dlsym(RTLD_DEFAULT, "plait_run"), &runs) ||
-        !dladdr(dlsym(RTLD_DEFAULT, "plait_bind"), &binds) || runs.dli_fbase != binds.dli_fbase)
+    if (!has_function("plait_bind"))
         return false;
     plait_bound_free(bound);
     bound = NULL;
@@ -109,24 +136,27 @@ static int bind_native(struct job *job)
 {
     static bool reproducible;
     const struct op *op = &ops[job->cell.op];
+    const struct op_call *wanted = job->cell.group == BY_HAND ? op->by_hand : op->calls;
+    if (has_function("plait_set_deferred") && !succeeded(job, plait_set_deferred(job->ctx, 0)))
+        return 0;
     if (reproducible != (job->cell.group == REPRODUCIBLE) &&
         !succeeded(job, plait_set_reproducible(job->ctx, reproducible ^= true)))
         return 0;
     for (int v = 0; v < vector_count(&job->cell); v++)
         operands[v] = operand(job, v);
-    for (call_count = 0; call_count < MAX_CALLS && op->calls[call_count].kernel; call_count++) {
+    for (call_count = 0; call_count < MAX_CALLS && wanted[call_count].kernel; call_count++) {
         struct call *call = &calls[call_count];
         plait_kernel_free(call->kernel);
         call->kernel = NULL;
-        if (!find_kernel(job, op->calls[call_count].kernel, &call->kernel))
+        if (!find_kernel(job, wanted[call_count].kernel, &call->kernel))
             return 0;
         call->count = 0;
-        for (const char *letter = op->calls[call_count].arguments; *letter; letter++)
+        for (const char *letter = wanted[call_count].arguments; *letter; letter++)
             call->arguments[call->count++] = argument(job, *letter);
         if (job->cell.threads && !prepare(job, call))
             return 0;
     }
-    return job->cell.group != BOUND || bind_call(job);
+    return defers(job) ? defer_calls(job) : job->cell.group != BOUND || bind_call(job);
 }
 
 /* From the text of a formula to its first result. */
@@ -208,14 +238,16 @@ static bool run_native(struct job *job, int variant, int64_t repeats)
         return (job->cell.group == BOUND ? run_bound : run_flat)(job, repeats);
     if (job->cell.op == BUILTIN && job->cell.group != COMPILE)
         return worked(job, run_workload(&job->workload, repeats));
+    const bool flushes = defers(job) && !ops[job->cell.op].results;
     while (repeats--) {
         if (job->cell.group == COMPILE && !compile_and_run(job))
             return false;
-        for (const struct call *call = calls; call < calls + call_count; call++) {
-            plait_status status = plait_run(job->ctx, call->kernel, call->arguments, call->count);
-            if (status != PLAIT_OK)
-                return succeeded(job, status);
-        }
+        plait_status status = run_calls(job);
+        /* The solver's own code comes next. */
+        if (flushes && status == PLAIT_OK)
+            status = plait_flush(job->ctx);
+        if (status != PLAIT_OK)
+            return succeeded(job, status);
     }
     return true;
 }

@@ -24,6 +24,7 @@ struct plan {
 #define BATCHED "scal,axpy,dot,nrm2"
 #define HALVES "scal,axpy,dot,nrm2,axpy_zpbx"
 #define MULTI "mdot16,maxpy16"
+#define SOLVERS_CALLS "cg_calls,bicgstab_calls,direction_calls,stage_calls"
 #define REAL "f32,f64"
 #define ALL "f32,f64,c32,c64"
 #define CPU_SIZES "16,100,l1,l2,8m,mem"
@@ -52,6 +53,9 @@ static const struct plan plans[] = {
     {CPU, INTERPRETER, BATCHED ",axpy_zpbx", "c64", CPU_SIZES, 1, false},
     {CPU, TUTORIAL, "step", REAL, FROM_512, 1, false},
     {CPU, BOUND, "axpy_zpbx,cg_update", REAL, "16,100", 1, false},
+    {CPU, DEFERRED, SOLVERS_CALLS, REAL, "l2,8m,mem", 1, false},
+    {CPU, SEQUENCES, SOLVERS_CALLS ",norm_calls,unrelated_calls,axpy", "f64",
+     "16,100,l1,128k,l2,1m,8m,mem", 1, false},
     {CPU, COMPILE, NULL, "f64", "512", 1, false},
     {CPU, REPRODUCIBLE, "dot", ALL, FROM_512, 1, false},
     {CPU, HALF, HALVES, "f16,bf16", "mem", 1, false},
