@@ -14,6 +14,7 @@ module plait
   public :: plait_pointers, plait_offsets, plait_from_one
   public :: plait_dense, plait_subgrid, plait_interior, plait_grid
   public :: plait_set_position_offset
+  public :: plait_set_deferred, plait_flush, plait_prepare_deferred
   public :: plait_set_reproducible, plait_reduce_defer, plait_reduce_begin, plait_reduce_end
 
   integer(c_int), parameter, public :: PLAIT_OK = 0, PLAIT_ERR_ARGUMENT = 1, PLAIT_ERR_TYPE = 2, &
@@ -186,6 +187,22 @@ module plait
       integer(c_int64_t), value :: offset
     end function
 
+    integer(c_int) function c_set_deferred(ctx, on) bind(c, name='plait_set_deferred')
+      import
+      type(plait_context), value :: ctx
+      integer(c_int), value :: on
+    end function
+
+    integer(c_int) function plait_flush(ctx) bind(c)
+      import
+      type(plait_context), value :: ctx
+    end function
+
+    integer(c_int) function plait_prepare_deferred(ctx) bind(c)
+      import
+      type(plait_context), value :: ctx
+    end function
+
     integer(c_int) function c_set_reproducible(ctx, on) bind(c, name='plait_set_reproducible')
       import
       type(plait_context), value :: ctx
@@ -279,6 +296,12 @@ contains
   function plait_last_error() result(message)
     character(:), allocatable :: message
     message = string(c_last_error())
+  end function
+
+  integer(c_int) function plait_set_deferred(ctx, on) result(status)
+    type(plait_context), intent(in) :: ctx
+    logical, intent(in) :: on
+    status = c_set_deferred(ctx, merge(1, 0, on))
   end function
 
   integer(c_int) function plait_set_reproducible(ctx, on) result(status)

@@ -4,6 +4,7 @@
 #ifndef PLAIT_HPP
 #define PLAIT_HPP
 
+#include <plait/deferred.h>
 #include <plait/operands.hpp>
 
 #include <initializer_list>
@@ -49,6 +50,14 @@ public:
     void set_reproducible(bool on) const
     {
         check(plait_set_reproducible(*this, on));
+    }
+    void set_deferred(bool on) const
+    {
+        check(plait_set_deferred(*this, on));
+    }
+    void flush() const
+    {
+        check(plait_flush(*this));
     }
 
 private:

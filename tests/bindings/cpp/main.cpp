@@ -78,6 +78,17 @@ void check_results(const plait::context &ctx)
     CHECK(is(plait::block_dot(ctx, plait::list(p, q), many).size(), std::size_t(80)));
 }
 
+void check_deferral(const plait::context &ctx)
+{
+    doubles x(20000, 1);
+    ctx.set_deferred(true);
+    plait::scal(ctx, 3.0, x);
+    CHECK(x[0] == 1);
+    ctx.flush();
+    CHECK(x[0] == 3);
+    ctx.set_deferred(false);
+}
+
 void check_own_kernels(const plait::context &ctx)
 {
     doubles x{0, 0, 0};
@@ -144,6 +155,7 @@ int main(int argc, char **argv)
         const plait::context ctx("cpu");
         check_containers(ctx);
         check_results(ctx);
+        check_deferral(ctx);
         check_own_kernels(ctx);
         check_errors(ctx);
         check_device(argc > 1 ? argv[1] : "cpu");

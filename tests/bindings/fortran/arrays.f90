@@ -169,7 +169,17 @@ contains
   subroutine check_modes(ctx)
     type(plait_context), intent(in) :: ctx
     real(dp), target :: x(300), d
+    real(dp), allocatable, target :: long(:)
     type(plait_kernel) :: kernel
+    allocate (long(20000), source=1.0_dp)
+    call ok(plait_set_deferred(ctx, .true.))
+    call ok(plait_scal(ctx, 3.0_dp, long))
+    call check(long(1) == 1, 'a deferred call waits')
+    call ok(plait_flush(ctx))
+    call check(long(1) == 3, 'a flush runs it')
+    call ok(plait_prepare_deferred(ctx))
+    call ok(plait_set_deferred(ctx, .false.))
+
     call ok(plait_compile(ctx, 'kernel number(out x) { x = position }', kernel))
     call ok(plait_set_position_offset(ctx, 1))
     call ok(plait_run(ctx, kernel, x))

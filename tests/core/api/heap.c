@@ -3,6 +3,7 @@
 
 #include <dlfcn.h>
 #include <errno.h>
+#include <plait/deferred.h>
 #include <stdatomic.h>
 #include <stdlib.h>
 #include <string.h>
@@ -93,6 +94,12 @@ static void run_bound(void)
     CHECK_OK(plait_bound_run(bound));
 }
 
+static void run_sequence(void)
+{
+    CHECK_OK(plait_axpy(device.ctx, plait_val(2), x, y));
+    run_own();
+}
+
 static void run_builtins(void)
 {
     plait_context *ctx = device.ctx;
@@ -132,6 +139,13 @@ int main(int argc, char **argv)
         CHECK_OK(plait_bind(device.ctx, own, (plait_view[]){x, y, on_device}, 3, &bound));
         found = allocations_in(run_bound);
         CHECKF(found == 0, "%d allocations in a bound call of length %d", found, (int)n);
+
+        CHECK_OK(plait_set_deferred(device.ctx, 1));
+        run_sequence();
+        CHECK_OK(plait_prepare_deferred(device.ctx));
+        found = allocations_in(run_sequence);
+        CHECKF(found == 0, "%d allocations in a known sequence of length %d", found, (int)n);
+        CHECK_OK(plait_set_deferred(device.ctx, 0));
     }
     return device_finish();
 }

@@ -5,7 +5,7 @@
 #include "check.h"
 #include "faults.h"
 
-#include <plait/plait.h>
+#include <plait/deferred.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -177,6 +177,25 @@ static void reproducible(void)
     EXPECT(results[0] == squares);
 }
 
+/* Memory that a sequence lacks is no error: its calls run one by one. */
+static void deferred(void)
+{
+    static float ones[40000];
+    const plait_view z = plait_f32(ones, sizeof ones / sizeof *ones);
+    const plait_kernel *kernel = NULL;
+    TRY(plait_set_deferred(ctx, 1));
+    TRY(plait_compile(ctx, "kernel f(inout z) { z += 1 }", NULL, &kernel));
+    if (plait_get_info(ctx)->memory != PLAIT_HOST)
+        return;
+    memset(ones, 0, sizeof ones);
+    for (int round = 0; round < 2; round++) {
+        for (int i = 0; i < 2; i++)
+            TRY(plait_run(ctx, kernel, &z, 1));
+        TRY(plait_prepare_deferred(ctx));
+    }
+    EXPECT(ones[0] == 4);
+}
+
 /* As if a second rank had the same values. */
 static const char *second_rank(void *user, const plait_packet *packet, int wait)
 {
@@ -267,10 +286,10 @@ int main(int argc, char **argv)
     static const struct {
         const char *name;
         void (*run)(void);
-    } scenarios[] = {{"opening", opening}, {"memory", memory},     {"builtin", builtin},
-                     {"formula", formula}, {"lists", lists},       {"folds", folds},
-                     {"indices", indices}, {"exchange", exchange}, {"reproducible", reproducible},
-                     {"bound", bound_call}};
+    } scenarios[] = {{"opening", opening},  {"memory", memory},     {"builtin", builtin},
+                     {"formula", formula},  {"lists", lists},       {"folds", folds},
+                     {"indices", indices},  {"exchange", exchange}, {"reproducible", reproducible},
+                     {"bound", bound_call}, {"deferred", deferred}};
     device = argc > 1 ? argv[1] : "cpu";
     plait_context *first = NULL; /* keeps the driver loaded and warm */
     if (plait_open(device, &first) != PLAIT_OK || !plait_get_info(first)->has_f64)
