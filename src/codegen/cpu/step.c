@@ -78,8 +78,8 @@ static void emit_operation(const struct step *s, int number, int half)
         args[count] = value_of(s, node->args[count], half);
     pl_put(text, "const %s %s = ", pl_vector_type(node).s, variable(s, 'v', number, half).s);
     if (node->op == PL_ELEMENT) {
-        pl_put(text, "pl_count_from(f->origin + %s, count, KERNEL_LANES)",
-               half ? "i + count" : "i");
+        pl_put_c(s->p, "pl_count_from(f->origin + %s, count, KERNEL_LANES)",
+                 half ? "i + count" : "i");
     } else if (node->op == PL_MATH) {
         pl_put(text, "pl_math%s_%s(%s, PL_MATH_%s, %s, %s)", s->p->schedule.inlines ? "" : "_apart",
                suffix, pl_is_borrowed(node->index) ? "f->routines" : "NULL",
