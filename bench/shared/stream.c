@@ -42,8 +42,9 @@ void add_stream(struct streams *s, void *data, size_t element, bool reads, bool 
         s->start[i] = s->start[i - 1], s->element[i] = s->element[i - 1];
     s->start[place] = (char *)data - (uintptr_t)data % LINE;
     s->element[place] = (int)element;
-    if (count == 0 || (int)element < s->narrowest)
-        s->narrowest = (int)element;
+    const int unit = (int)(element & -element); /* a site need not be a power of two */
+    if (count == 0 || unit < s->narrowest)
+        s->narrowest = unit;
     if ((int)element > s->widest)
         s->widest = (int)element;
 }

@@ -51,16 +51,20 @@ static bool add_parameter(struct workload *w, int index, const plait_parameter *
     int count = (p->has_k ? k : 1) * (p->has_j ? j : 1) * (p->extent ? p->extent : 1);
     if (p->is_vector && w->vector_count + count > MAX_STREAMS)
         return fail(w, "with this k the kernel has more than the 256 vectors that can be timed");
+    if (type >= PLAIT_Q16)
+        return fail(w, "vectors in fixed point cannot be timed here");
+    const int components = p->components ? (int)p->components : 1;
     w->parameters[index] =
         (struct parameter){p->is_vector && (p->has_k || p->has_j), w->operand_count, count};
     for (int i = 0; i < (p->is_vector ? count : 1); i++) {
-        w->operands[w->operand_count] = (struct operand){p->reads, p->writes, p->is_index};
+        w->operands[w->operand_count] =
+            (struct operand){p->reads, p->writes, p->is_index, components};
         w->views[w->operand_count++] = plait_host(type, NULL, p->is_vector ? 0 : count);
     }
     if (p->is_vector) {
         w->vector_count += count;
-        w->footprint += count * (int)plait_type_size(type);
-        w->traffic += count * (int)plait_type_size(type) * (p->reads + p->writes);
+        w->footprint += count * components * (int)plait_type_size(type);
+        w->traffic += count * components * (int)plait_type_size(type) * (p->reads + p->writes);
     }
     return true;
 }
@@ -128,7 +132,7 @@ static double complex element_value(const struct workload *w, int operand, int64
 static void bind(struct workload *w, int64_t n)
 {
     for (int v = 0; v < w->vector_count; v++)
-        w->views[v].length = n;
+        w->views[v].length = n * w->operands[v].components;
     for (int i = 0; i < w->parameter_count; i++) {
         const struct parameter *p = &w->parameters[i];
         plait_view *argument = &w->arguments[i];
@@ -281,7 +285,7 @@ static bool place_scalars(struct workload *w)
 
 bool start_workload(struct workload *w, plait_context *ctx, int64_t calls)
 {
-    int64_t n = w->views[0].length;
+    int64_t n = w->views[0].length / w->operands[0].components;
     double longest = 0, life;
     int best = 0;
     w->ctx = ctx;
@@ -313,6 +317,7 @@ void end_workload(struct workload *w)
 void find_streams(const struct workload *w, struct streams *streams)
 {
     for (int v = 0; v < w->vector_count; v++)
-        add_stream(streams, address(w->views[v]), plait_type_size(w->views[v].type),
+        add_stream(streams, address(w->views[v]),
+                   plait_type_size(w->views[v].type) * w->operands[v].components,
                    w->operands[v].reads, w->operands[v].writes);
 }

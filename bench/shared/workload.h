@@ -15,6 +15,7 @@ struct parameter {
 
 struct operand {
     bool reads, writes, is_index;
+    int components; /* 1, but for a vector of sites. Lengths and bytes then go by sites */
 };
 
 struct workload {

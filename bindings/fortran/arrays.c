@@ -3,8 +3,10 @@
 #include <ISO_Fortran_binding.h>
 #include <plait/generated.h>
 
+#include <limits.h>
 #include <stdbool.h>
 #include <stdlib.h>
+#include <string.h>
 
 enum { MOST_ARGUMENTS = 32, SMALL_LISTS = 32 };
 
@@ -39,9 +41,9 @@ static int64_t extent_of(const CFI_cdesc_t *array, int dim)
 }
 
 /* The first `rank` dimensions as one vector, if their elements are evenly spaced. */
-static plait_view vector_of(const CFI_cdesc_t *array, int rank)
+static plait_view typed_vector_of(const CFI_cdesc_t *array, int rank, plait_type type)
 {
-    plait_view view = plait_host(type_of(array), array->base_addr, 1);
+    plait_view view = plait_host(type, array->base_addr, 1);
     if (!view.type)
         return view;
     int64_t size = (int64_t)array->elem_len, step = size;
@@ -56,6 +58,11 @@ static plait_view vector_of(const CFI_cdesc_t *array, int rank)
     }
     view.inc = step / size;
     return (even && step % size == 0) || view.length == 0 ? view : no_view;
+}
+
+static plait_view vector_of(const CFI_cdesc_t *array, int rank)
+{
+    return typed_vector_of(array, rank, type_of(array));
 }
 
 /* The last of `rank` dimensions counts the members of a batch. */
@@ -107,6 +114,32 @@ PLAIT_API plait_view plait_fortran_view(const CFI_cdesc_t *array)
 PLAIT_API plait_view plait_fortran_whole(const CFI_cdesc_t *array)
 {
     return holds_views(array) ? plait_fortran_view(array) : vector_of(array, array->rank);
+}
+
+/* Fortran has no complex integers, so an array of them has twice the elements. */
+PLAIT_API plait_view plait_fortran_fixed(const CFI_cdesc_t *integers, const CFI_cdesc_t *scales,
+                                         int components, int pairs)
+{
+    const bool is_short = integers->type == CFI_type_int16_t;
+    plait_view view = plait_fortran_whole(integers);
+    if (is_short || integers->type == CFI_type_int8_t) {
+        view = typed_vector_of(integers, integers->rank, is_short ? PLAIT_Q16 : PLAIT_Q8);
+        if (pairs && (view.inc != 1 || view.length % 2 != 0))
+            return no_view;
+        view.type = !pairs ? view.type : is_short ? PLAIT_CQ16 : PLAIT_CQ8;
+        view.length /= 1 + pairs;
+    }
+    return plait_fixed(view, plait_fortran_whole(scales), components);
+}
+
+PLAIT_API plait_view plait_fortran_interleaved(const plait_view *v, int components)
+{
+    return plait_interleaved(*v, components);
+}
+
+PLAIT_API plait_view plait_fortran_apart(const plait_view *v, int components)
+{
+    return plait_apart(*v, components);
 }
 
 PLAIT_API plait_status plait_fortran_transfer(plait_context *ctx, const CFI_cdesc_t *from,
@@ -172,6 +205,25 @@ static plait_view list_of(struct call *call, const CFI_cdesc_t *array, int dims,
     return plait_list(members, count);
 }
 
+/* The components are the first dimension, as in x(3, n), or else the last, as in x(n, 3). The rest
+ * is an array of sites. */
+static plait_view sites_of(struct call *call, const CFI_cdesc_t *array, const plait_parameter *p)
+{
+    const int64_t components = p->components;
+    const int last = array->rank - 1;
+    const int dim =
+        extent_of(array, 0) != components && extent_of(array, last) == components ? last : 0;
+    const int64_t size = (int64_t)array->elem_len, extent = extent_of(array, dim);
+    CFI_CDESC_T(CFI_MAX_RANK) room;
+    CFI_cdesc_t *sites = memcpy(&room, array, offsetof(CFI_cdesc_t, dim));
+    sites->rank = (CFI_rank_t)last;
+    memcpy(room.dim, array->dim + (dim == 0), (size_t)last * sizeof *array->dim);
+    if (array->dim[dim].sm % size != 0)
+        return no_view;
+    return plait_sites(elements_of(call, sites, last, p), extent < INT_MAX ? (int)extent : INT_MAX,
+                       array->dim[dim].sm / size);
+}
+
 static plait_view argument_of(struct call *call, const CFI_cdesc_t *array,
                               const plait_kernel *kernel)
 {
@@ -185,6 +237,8 @@ static plait_view argument_of(struct call *call, const CFI_cdesc_t *array,
     /* The rest goes by the parameter. If there is none, the call says so. */
     plait_parameter p = {0};
     plait_kernel_parameter(kernel, call->count, &p);
+    if (p.components && rank > 1 && type_of(array))
+        return sites_of(call, array, &p);
     int dims = p.has_k + p.has_j;
     if (p.is_vector && dims > 0 && rank > dims)
         return list_of(call, array, dims, &p);

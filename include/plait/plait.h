@@ -15,6 +15,7 @@
 #define PLAIT_H
 
 #include <plait/grid.h>
+#include <plait/sites.h>
 #include <plait/view.h>
 
 #ifdef __cplusplus
@@ -193,7 +194,8 @@ typedef struct plait_parameter {
     int has_k, has_j;                          /* of a list */
     int extent;                                /* the length of a fixed array, or 0 */
     int indexed_by;                            /* the number of its index vector, or -1 */
-    int64_t reserved[4];
+    int64_t components;                        /* of a vector of sites, or 0 */
+    int64_t reserved[3];
 } plait_parameter;
 
 /* The number of parameters and results; 0 for NULL. */

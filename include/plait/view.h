@@ -17,7 +17,11 @@ typedef enum plait_type {
     PLAIT_C32,
     PLAIT_C64,
     PLAIT_I32,
-    PLAIT_I64
+    PLAIT_I64,
+    PLAIT_Q16, /* the integers of block fixed point: see plait_fixed */
+    PLAIT_Q8,
+    PLAIT_CQ16,
+    PLAIT_CQ8
 } plait_type;
 
 /* What a view's `data` is. */
@@ -69,7 +73,7 @@ typedef struct plait_complex64 {
 /* Bytes of one element, or 0 for an unknown type. */
 static inline size_t plait_type_size(plait_type type)
 {
-    static const uint8_t sizes[] = {0, 2, 2, 4, 8, 4, 4, 8, 16, 4, 8};
+    static const uint8_t sizes[] = {0, 2, 2, 4, 8, 4, 4, 8, 16, 4, 8, 2, 1, 4, 2};
     return (unsigned)type < sizeof sizes ? sizes[type] : 0;
 }
 

@@ -27,6 +27,10 @@ static const struct pl_type pl_types[] = {
     [PLAIT_C64] = {"c64", PL_COMPLEX_TYPE, 16, PLAIT_F64, PLAIT_F64},
     [PLAIT_I32] = {"i32", PL_INTEGER_TYPE, 4, PLAIT_I32, PLAIT_F64},
     [PLAIT_I64] = {"i64", PL_INTEGER_TYPE, 8, PLAIT_I64, PLAIT_F64},
+    [PLAIT_Q16] = {"q16", PL_REAL_TYPE, 2, PLAIT_Q16, PLAIT_F32},
+    [PLAIT_Q8] = {"q8", PL_REAL_TYPE, 1, PLAIT_Q8, PLAIT_F32},
+    [PLAIT_CQ16] = {"cq16", PL_COMPLEX_TYPE, 4, PLAIT_Q16, PLAIT_F32},
+    [PLAIT_CQ8] = {"cq8", PL_COMPLEX_TYPE, 2, PLAIT_Q8, PLAIT_F32},
 };
 
 enum { PL_TYPE_COUNT = sizeof pl_types / sizeof *pl_types };
@@ -69,6 +73,12 @@ static inline bool pl_is_integer(int type)
 static inline bool pl_is_float(int type)
 {
     return pl_type(type)->family == PL_REAL_TYPE || pl_is_complex(type);
+}
+
+/* Whether it is block fixed point, which counts as a floating type but has no numbers alone. */
+static inline bool pl_is_fixed(int type)
+{
+    return pl_part_type(type) == PLAIT_Q16 || pl_part_type(type) == PLAIT_Q8;
 }
 
 /* Whether it is a floating type that is stored in less than the precision in which it computes. */

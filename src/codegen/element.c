@@ -147,6 +147,10 @@ static void accumulate(struct pl_printer *printer, int r)
 void pl_emit_element(struct pl_text *text, const struct pl_formula *formula, const struct pl_ir *ir)
 {
     const struct pl_printer fresh = {text, ir, .leaf = leaf, .context = formula};
+    if (ir->facts.components) {
+        pl_put(text, "/* There is no such function for a kernel with sites. */\n");
+        return;
+    }
     pl_put(text, "#include <math.h>\n#include <stdint.h>\n\n"
                  "/* For Plait's rounding, compile with -ffp-contract=off or --fmad=false.\n"
                  " * In CUDA or HIP, add __device__. */\n");

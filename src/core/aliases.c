@@ -5,6 +5,7 @@
 #include "core/aliases.h"
 #include "base/number.h"
 #include "core/overlap.h"
+#include "core/sites.h"
 #include "core/walk.h"
 
 /* The kinds of range, in the order in which they are tried. Interleaved views are told apart by
@@ -23,15 +24,21 @@ enum { SMALL_GROUP = 8 }; /* whose pairs are compared at once */
 
 struct span {
     struct pl_range range;
-    int32_t member;
+    int32_t member;      /* of sites, the number of a piece */
     int32_t next_output; /* the first span after this one that is written */
     uint8_t param;
     bool writes;
 };
 
-static const plait_view *view_of(const struct pl_job *job, const struct span *span)
+/* It lasts to the end of the block. */
+#define PIECE(job, param, number)                                      \
+    ((job)->has_sites ? pl_piece(job, param, number, &(plait_view){0}) \
+                      : pl_operand(job, param, number).view)
+#define VIEW_OF(job, span) PIECE(job, (span)->param, (span)->member)
+
+static int64_t count_pieces(const struct pl_job *job, int param)
 {
-    return pl_operand(job, span->param, span->member).view;
+    return pl_views_of(job, param) * pl_pieces_of(job, param);
 }
 
 /* Shell's method, as qsort may allocate. Operands often come in order already. */
@@ -60,13 +67,18 @@ static plait_status check_pair(const struct pl_job *job, const struct span *a, c
     if (!a->writes || (b->writes && !a_is_later))
         return check_pair(job, b, a, effort);
     const struct pl_param *params = job->kernel->params;
-    const struct pl_operand output = pl_operand(job, a->param, a->member);
-    const struct pl_operand other = pl_operand(job, b->param, b->member);
-    const enum pl_overlap overlap = pl_overlap_within(output.view, other.view, effort);
+    const enum pl_overlap overlap = pl_overlap_within(VIEW_OF(job, a), VIEW_OF(job, b), effort);
     if (overlap == PL_DISJOINT || overlap == PL_UNDECIDED ||
         (overlap == PL_SAME && a->member == b->member &&
          pl_may_be_same(&params[a->param], &params[b->param])))
         return PLAIT_OK;
+    const struct pl_operand output =
+        pl_operand(job, a->param, a->member / pl_pieces_of(job, a->param));
+    const struct pl_operand other =
+        pl_operand(job, b->param, b->member / pl_pieces_of(job, b->param));
+    if (a->param == b->param && output.view == other.view)
+        return pl_refuse(PLAIT_ERR_OVERLAP, output, "is an output whose %s overlap",
+                         pl_is_fixed(output.view->type) ? "integers and scales" : "components");
     return pl_refuse(PLAIT_ERR_OVERLAP, output, "is an output that overlaps %s%s",
                      pl_label(other).s, b->writes ? ", another output" : "");
 }
@@ -95,9 +107,9 @@ static bool is_in_place(const struct pl_job *job, const struct span *span)
 {
     const struct pl_param *params = job->kernel->params;
     for (int i = 0; i < job->kernel->param_count && !span->writes; i++)
-        if (params[i].writes && span->member < pl_views_of(job, i) &&
+        if (params[i].writes && span->member < count_pieces(job, i) &&
             pl_may_be_same(&params[i], &params[span->param]) &&
-            pl_overlap(pl_operand(job, i, span->member).view, view_of(job, span)) == PL_SAME)
+            pl_overlap(PIECE(job, i, span->member), VIEW_OF(job, span)) == PL_SAME)
             return true;
     return false;
 }
@@ -111,7 +123,7 @@ static plait_status check_elements(const struct pl_job *job, const struct span *
     plait_status status = PLAIT_OK;
     for (int32_t i = 0; i < count && status == PLAIT_OK; i++)
         if (!is_in_place(job, &spans[i]))
-            status = pl_add_to_walk(&walk, view_of(job, &spans[i]), i);
+            status = pl_add_to_walk(&walk, VIEW_OF(job, &spans[i]), i);
     struct pl_visit visit, furthest[2] = {0};
     int64_t effort = INT64_MAX;
     while (status == PLAIT_OK && pl_walk_on(&walk, &visit)) {
@@ -131,7 +143,7 @@ PL_APART plait_status check_tangle(const struct pl_job *job, struct span *spans,
 {
     __int128 elements = 0;
     for (int32_t i = 0; i < count; i++) {
-        const struct pl_lattice l = pl_lattice_of(view_of(job, &spans[i]));
+        const struct pl_lattice l = pl_lattice_of(VIEW_OF(job, &spans[i]));
         elements += pl_count_elements(&l);
         elements = elements < INT64_MAX ? elements : INT64_MAX;
     }
@@ -145,7 +157,7 @@ static int64_t find_period(const struct pl_job *job, const struct span *spans, i
 {
     int64_t period = 0;
     for (int32_t i = 0; i < count; i++) {
-        const struct pl_lattice l = pl_lattice_of(view_of(job, &spans[i]));
+        const struct pl_lattice l = pl_lattice_of(VIEW_OF(job, &spans[i]));
         for (int d = 0; d < l.axes; d++)
             if (key != (d == 0 ? BY_STRIDES : BY_INCREMENTS))
                 period = pl_gcd(llabs(l.step[d]), period);
@@ -170,11 +182,11 @@ PL_APART void set_ranges(const struct pl_job *job, struct span *spans, int32_t c
     const int64_t period = folds ? find_period(job, spans, count, key) : 0;
     uintptr_t origin = UINTPTR_MAX;
     for (int32_t i = 0; i < count && period; i++) {
-        const uintptr_t low = pl_lattice_of(view_of(job, &spans[i])).low;
+        const uintptr_t low = pl_lattice_of(VIEW_OF(job, &spans[i])).low;
         origin = low < origin ? low : origin;
     }
     for (int32_t i = 0; i < count; i++) {
-        const plait_view *view = view_of(job, &spans[i]);
+        const plait_view *view = VIEW_OF(job, &spans[i]);
         if (key < BY_ADDRESS) {
             const uintptr_t trait = pl_trait_of(view, (enum pl_trait)(key - BY_TRAIT));
             spans[i].range = (struct pl_range){trait, trait + 1};
@@ -216,9 +228,9 @@ static plait_status check_spans(const struct pl_job *job, struct span *spans)
 {
     int32_t count = 0;
     for (int i = 0; i < job->kernel->param_count; i++)
-        for (int32_t k = 0, views = (int32_t)pl_views_of(job, i); k < views; k++)
-            spans[count++] = (struct span){pl_range_of(pl_operand(job, i, k).view), k, 0,
-                                           (uint8_t)i, job->kernel->params[i].writes};
+        for (int32_t k = 0, views = (int32_t)count_pieces(job, i); k < views; k++)
+            spans[count++] = (struct span){pl_range_of(PIECE(job, i, k)), k, 0, (uint8_t)i,
+                                           job->kernel->params[i].writes};
     if (count > SMALL_GROUP)
         return check_groups(job, spans, count, BY_RANGE);
     sort_spans(spans, count);
@@ -230,7 +242,7 @@ plait_status pl_check_aliases(const struct pl_job *job)
     struct span room[PL_MAX_SLOTS];
     size_t count = 0;
     for (int i = 0; i < job->kernel->param_count; i++)
-        count += (size_t)pl_views_of(job, i);
+        count += (size_t)count_pieces(job, i);
     if (count <= PL_MAX_SLOTS)
         return check_spans(job, room);
     plait_status status = pl_reserve(&job->ctx->spans, count * sizeof *room);

@@ -2,6 +2,7 @@
 #include "core/check.h"
 #include "core/aliases.h"
 #include "core/shapes.h"
+#include "core/sites.h"
 
 /* The first operands to show the call's length, type and batch count. */
 struct examples {
@@ -78,7 +79,8 @@ static plait_status match_vector(struct pl_job *job, struct examples *seen, int 
     const plait_view *view = operand.view;
     if (plait_shape_of(view))
         job->grid.axes = 1; /* until pl_check_extents has counted them */
-    bool has_own_length = job->kernel->params[param].via || job->grid.axes;
+    job->has_sites |= view->reserved32 != 0;
+    bool has_own_length = job->has_sites || job->kernel->params[param].via || job->grid.axes;
     if (!seen->length.view && !has_own_length) {
         seen->length = operand;
         job->n = view->length;
@@ -112,6 +114,9 @@ static plait_status check_type(const struct pl_param *p, struct pl_operand opera
     if (pl_is_float(type) ? p->is_integer : needs_float)
         return pl_refuse(PLAIT_ERR_TYPE, operand, "has type %s, where %s is needed",
                          pl_type_name(type), needs_float ? "a floating type" : "i32 or i64");
+    if (pl_is_fixed(type) && (!p->is_vector || !operand.view->reserved32))
+        return pl_refuse(PLAIT_ERR_TYPE, operand, "has type %s, which is only for %s",
+                         pl_type_name(type), p->is_vector ? "views from plait_fixed" : "vectors");
     if (p->real_only && pl_is_complex(type))
         return pl_refuse(PLAIT_ERR_TYPE, operand, "is complex, but must be real");
     if (operand.view->base && !p->is_index)
@@ -128,7 +133,10 @@ static plait_status check_operand(struct pl_job *job, struct examples *seen, int
     bool immediate = view->layout == PLAIT_VALUE && !p->is_vector && !p->writes;
     int needs = (p->writes ? PL_WRITTEN : 0) | (p->is_vector ? 0 : PL_HOST_TOO);
     needs |= p->is_vector && !p->via && !p->is_index ? PL_GRID_TOO : 0;
-    plait_status status = immediate ? PLAIT_OK : pl_check_view(job->ctx, operand, needs);
+    plait_status status = immediate ? PLAIT_OK
+                          : p->is_vector && view->reserved32
+                              ? pl_check_sites(job->ctx, operand, needs)
+                              : pl_check_view(job->ctx, operand, needs);
     if (status == PLAIT_OK)
         status = check_type(p, operand);
     if (status != PLAIT_OK)
@@ -208,6 +216,7 @@ plait_status pl_check_job(struct pl_job *job)
     struct examples seen = {0};
     job->n = 0;
     job->batch = 1;
+    job->has_sites = kernel->outline.has_sites;
     job->grid.axes = pl_axes_of(kernel)->count;
     job->signature =
         (struct pl_signature){.wide = kernel->outline.has_position ? PLAIT_F64 : PLAIT_F32};
@@ -218,9 +227,11 @@ plait_status pl_check_job(struct pl_job *job)
     for (int i = 0; i < kernel->param_count; i++)
         for (int64_t k = 0, count = pl_views_of(job, i); status == PLAIT_OK && k < count; k++)
             status = check_operand(job, &seen, i, pl_operand(job, i, k));
+    if (status == PLAIT_OK && job->has_sites)
+        status = pl_match_sites(job);
     if (status == PLAIT_OK && job->grid.axes)
         status = pl_check_extents(job);
-    else if (status == PLAIT_OK && !seen.length.view && !seen.batch.view)
+    else if (status == PLAIT_OK && !seen.length.view && !seen.batch.view && !job->has_sites)
         count_scalar_batch(job);
     for (int i = 0; i < kernel->param_count && kernel->outline.lists; i++)
         if (kernel->params[i].is_vector && pl_views_of(job, i) == 0)
@@ -235,6 +246,7 @@ plait_status pl_check_job(struct pl_job *job)
 
 plait_status pl_check_results(const struct pl_job *job, const struct pl_facts *facts)
 {
+    const bool is_long = job->n > INT32_MAX / (facts->components ? facts->components : 1);
     for (int s = 0; s < facts->scalar_count; s++) {
         const struct pl_slot *slot = &facts->scalars[s];
         struct pl_operand operand = pl_operand(job, slot->param, 0);
@@ -242,10 +254,9 @@ plait_status pl_check_results(const struct pl_job *job, const struct pl_facts *f
         const char *need = NULL;
         if (!slot->writes)
             continue;
-        if (slot->kind == PL_INDEX &&
-            (pl_is_float(type) || (type == PLAIT_I32 && job->n > INT32_MAX)))
-            need = job->n > INT32_MAX ? "a position in this many elements needs i64"
-                                      : "a position needs i32 or i64";
+        if (slot->kind == PL_INDEX && (pl_is_float(type) || (type == PLAIT_I32 && is_long)))
+            need = is_long ? "a position in this many elements needs i64"
+                           : "a position needs i32 or i64";
         else if (slot->kind == PL_COMPLEX && !pl_is_complex(type))
             need = "the result is complex";
         else if (slot->kind == PL_REAL && !pl_is_float(type))

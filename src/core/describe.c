@@ -54,7 +54,8 @@ static plait_status describe(const plait_kernel *kernel, int index, plait_parame
                              .has_k = (p->list & PL_K) != 0,
                              .has_j = (p->list & PL_J) != 0,
                              .extent = p->extent,
-                             .indexed_by = p->via - 1};
+                             .indexed_by = p->via - 1,
+                             .components = p->components};
     return PLAIT_OK;
 }
 
@@ -118,7 +119,7 @@ static plait_status find_cost(const plait_kernel *kernel, int type, int64_t coun
 {
     if (!kernel || !out)
         return pl_null(kernel ? "cost" : "kernel");
-    if (!pl_is_float(type))
+    if (!pl_is_float(type) || pl_is_fixed(type))
         return pl_fail(PLAIT_ERR_TYPE, "argument 'type' is not a floating type");
     if (kernel->outline.lists && (count < 0 || count > PL_MAX_LIST))
         return pl_fail(PLAIT_ERR_ARGUMENT, "argument 'list_count' is %lld", (long long)count);

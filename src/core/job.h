@@ -41,6 +41,7 @@ struct pl_job {
     int64_t n, batch;
     int64_t width, rows; /* the counts of k and of j */
     struct pl_grid grid;
+    bool has_sites; /* the kernel declares some, or a vector brings them */
     struct pl_signature signature;
     struct pl_name names[PL_MAX_PARAMS];
 

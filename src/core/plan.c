@@ -4,6 +4,7 @@
 #include "core/check.h"
 #include "core/kernel.h"
 #include "core/rows.h"
+#include "core/sites.h"
 
 static struct pl_axis cut(int64_t count, int most)
 {
@@ -174,6 +175,8 @@ static struct pl_plan *get_pass(const struct pl_passes *passes, int64_t number,
         else
             take_entry(job, slot->param, entry, &call->scalars[i - vectors]);
     }
+    if (job->has_sites)
+        pl_take_sites(facts, call);
     if (job->rounds)
         take_carries(job, facts, call);
     call->rows.length = 0;
@@ -223,9 +226,17 @@ plait_status pl_plan_job(struct pl_job *job)
     if (size == PL_BLOCK)
         size = pl_gpu_pass_size(&job->signature, job->kernel->param_count);
     size = size == PL_BLOCK && job->grid.axes ? PL_WIDE : size; /* rows take slots and arguments */
-    job->k = cut(job->width, outline->width[size]);
-    job->j = cut(is_empty ? 0 : job->rows, outline->rows[size]);
+    int width = outline->width[job->has_sites ? PL_NARROW : size];
+    int rows = outline->rows[job->has_sites ? PL_NARROW : size];
+    if (job->signature.components)
+        pl_fit_sites(job, &width, &rows);
+    job->k = cut(job->width, width);
+    job->j = cut(is_empty ? 0 : job->rows, rows);
     job->rounds = job->k.passes > 1 ? outline->rounds : 0;
+    if (job->rounds && job->has_sites)
+        return pl_fail(PLAIT_ERR_UNSUPPORTED,
+                       "this kernel folds at most %d vectors that have sites, not %lld", width,
+                       (long long)job->width);
     job->scatters = false;
     job->keeps_order = job->rounds > 0; /* as the carries are dense */
     job->signature.has_rows =
@@ -284,5 +295,6 @@ double pl_job_bytes(const struct pl_job *job)
         size_t size = p->is_vector ? (size_t)pl_size(job->signature.types[i]) : 0;
         bytes += (double)pl_entries_of(job, i) * (double)size * (p->reads + p->writes);
     }
+    bytes *= job->signature.components ? job->signature.components : 1;
     return bytes * (double)job->n * (double)job->batch;
 }

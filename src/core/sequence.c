@@ -10,7 +10,8 @@ enum {
 
 bool pl_has_links(const struct pl_job *job)
 {
-    bool has = job->passes.count <= MOST_PASSES && !job->rounds && !job->grid.axes;
+    bool has =
+        job->passes.count <= MOST_PASSES && !job->rounds && !job->grid.axes && !job->has_sites;
     for (int i = 0; i < job->kernel->param_count && has; i++) {
         const struct pl_param *p = &job->kernel->params[i];
         /* Results of several passes are summed in the order of cache blocking. */

@@ -123,6 +123,9 @@ plait_status pl_check_view(plait_context *ctx, struct pl_operand operand, int ne
         return REFUSE("is %s, where %s is needed",
                       view->layout == PLAIT_LIST ? "a list" : "an immediate",
                       host_too ? "a view of memory" : "a vector");
+    if (view->reserved32 >= 1 && view->reserved32 <= PLAIT_MAX_COMPONENTS)
+        return REFUSE("has sites%s, where a plain view is needed",
+                      pl_is_fixed(view->type) ? " and scales" : "");
     if (view->layout < PLAIT_SINGLE || view->layout > PLAIT_LIST || view->memory < PLAIT_HOST ||
         view->memory > PLAIT_CL_MEM || view->base > 1 || view->reserved32 || view->reserved[1] ||
         !can_be_shape(view->reserved[0]))

@@ -17,6 +17,8 @@ struct pl_member {
 /* A vector's increment; 1 where it makes no difference. */
 static inline int64_t pl_increment(const struct pl_facts *facts, const struct pl_call *call, int x)
 {
+    if (pl_is_interleaved(&facts->vectors[x]))
+        return 1;
     return call->stage != PL_FINISH && call->n > !facts->vectors[x].via ? call->vectors[x]->inc : 1;
 }
 

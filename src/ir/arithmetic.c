@@ -22,20 +22,19 @@ int pl_conj(struct pl_builder *b, int x)
     return pl_complex(b, x) ? pl_op1(b, PL_CONJ, x) : x;
 }
 
-/* The sum of the two lanes, which is real. */
-static int add_lanes(struct pl_builder *b, int x)
+int pl_add_lanes(struct pl_builder *b, int x)
 {
     return pl_complex(b, x) ? pl_op1(b, PL_RE, pl_op2(b, PL_ADD, x, pl_op1(b, PL_SWAP, x))) : x;
 }
 
 int pl_abs1(struct pl_builder *b, int x)
 {
-    return add_lanes(b, pl_op1(b, PL_ABS, x));
+    return pl_add_lanes(b, pl_op1(b, PL_ABS, x));
 }
 
 int pl_abs2(struct pl_builder *b, int x)
 {
-    return add_lanes(b, pl_op2(b, PL_MUL, x, x));
+    return pl_add_lanes(b, pl_op2(b, PL_MUL, x, x));
 }
 
 /* Makes a real value complex if the other is. */

@@ -134,6 +134,17 @@ int pl_op3(struct pl_builder *b, enum pl_op op, int x, int y, int z)
     return folded != PL_NONE ? folded : operation(b, op, 0, x, y, z);
 }
 
+int pl_put_component(struct pl_builder *b, int slot, int component, int value, int before)
+{
+    return intern(b, (struct pl_node){.op = PL_PUT,
+                                      .phase = PL_PASS,
+                                      .kind = pl_at(b, value)->kind,
+                                      .precision = pl_at(b, value)->precision,
+                                      .args = {(int16_t)value, (int16_t)before, PL_NONE},
+                                      .index = (uint8_t)slot,
+                                      .part = (uint8_t)component});
+}
+
 int pl_function(struct pl_builder *b, enum pl_math function, int x, int y)
 {
     return operation(b, PL_MATH, (int)function, x, y, PL_NONE);

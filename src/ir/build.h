@@ -5,13 +5,22 @@
 #include "ir/ir.h"
 #include "lang/tree.h"
 
+/* Where the lowering is among the components of a site (sites.c). */
+struct pl_site {
+    int component, count; /* of this statement or fold; the count is 0 until it is known */
+    bool varies;          /* the value at this point differs from component to component */
+    int reductions;       /* so far, of those that take a term from each */
+};
+
 struct pl_builder {
     struct pl_reporter reporter;
     const struct pl_formula *formula;
     const struct pl_signature *signature;
-    struct pl_ir *ir;                /* with room for PL_MAX_NODES */
-    const char *at;                  /* the place that an error points to */
-    int precision;                   /* of the pass's arithmetic at this point */
+    struct pl_ir *ir; /* with room for PL_MAX_NODES */
+    const char *at;   /* the place that an error points to */
+    int precision;    /* of the pass's arithmetic at this point */
+    struct pl_site site;
+    int16_t site_terms[2 * PL_MAX_REDUCTIONS][2][PL_MAX_COMPONENTS];
     int16_t table[2 * PL_MAX_NODES]; /* nodes by hash, plus one, so that equal nodes are shared */
 };
 
@@ -47,6 +56,9 @@ int pl_in_pass(struct pl_builder *b, int value, int precision);
 /* A lane-by-lane operation. Its arguments are brought to one phase and precision. */
 int pl_op3(struct pl_builder *b, enum pl_op op, int x, int y, int z);
 
+/* A PL_PUT. */
+int pl_put_component(struct pl_builder *b, int slot, int component, int value, int before);
+
 /* A real function of x, or of x and y. */
 int pl_function(struct pl_builder *b, enum pl_math function, int x, int y);
 
@@ -66,6 +78,8 @@ int pl_as_complex(struct pl_builder *b, int x);
 int pl_re(struct pl_builder *b, int x);
 int pl_im(struct pl_builder *b, int x);
 int pl_conj(struct pl_builder *b, int x);
+/* The sum of the two lanes of a complex value, or a real value itself. */
+int pl_add_lanes(struct pl_builder *b, int x);
 int pl_abs1(struct pl_builder *b, int x);
 int pl_abs2(struct pl_builder *b, int x);
 /* PL_ADD or PL_SUB. */
@@ -114,6 +128,25 @@ int pl_minimum(struct pl_builder *b, int x);
 /* The position of the extreme; or, if `carried` is not PL_NONE, that value there. */
 int pl_argmax(struct pl_builder *b, int x, int carried);
 int pl_argmin(struct pl_builder *b, int x, int carried);
+
+/* ---- Sites ---- */
+
+/* sites.c: the value of a component, as it was before the pass. */
+int pl_load_component(struct pl_builder *b, int slot, int component);
+
+/* Whether a reduction at this point takes a term from each component. */
+static inline bool pl_reduces_components(const struct pl_builder *b)
+{
+    return b->site.varies || b->signature->components;
+}
+
+/* site_terms.c: takes this component's terms. After the last it is true, and sets the site's. */
+bool pl_join_terms(struct pl_builder *b, enum pl_reduce kind, int *x, int *y);
+
+/* fixed.c: the value of a slot's integer; and the reverse, for a whole site, with its scale. A
+ * value of PL_NONE is the one that was there. */
+int pl_from_fixed(struct pl_builder *b, int slot, int integer);
+void pl_to_fixed(struct pl_builder *b, int slot, int *values);
 
 /* ---- The last steps, in this order ---- */
 

@@ -16,7 +16,8 @@ static _Noreturn void refuse_unknown(struct pl_scope scope, const struct pl_expr
 
 static int length(struct pl_builder *b)
 {
-    return pl_leaf(b, (struct pl_node){.op = PL_LENGTH});
+    const int n = pl_leaf(b, (struct pl_node){.op = PL_LENGTH}), block = b->signature->components;
+    return block ? pl_op2(b, PL_MUL, n, pl_constant(b, block)) : n;
 }
 
 static int position(struct pl_builder *b)
@@ -218,9 +219,11 @@ int pl_lower_call(struct lowering *l, const struct pl_expr *e)
         return pl_lower_along_axes(l, e);
     const struct function *f = find_function(scope_of(l), e);
     int outer = l->b.precision;
+    const bool varied = l->b.site.varies;
     if (f->reduces)
-        l->b.precision = l->b.signature->wide;
+        l->b.precision = l->b.signature->wide, l->b.site.varies = false;
     int value = pl_is_call(e, "sum") ? sum(l, e) : apply(l, e, f);
     l->b.precision = outer;
+    l->b.site.varies = f->reduces ? varied : l->b.site.varies;
     return value;
 }

@@ -69,8 +69,15 @@ static int in_pass(struct lowering *l, const struct pl_expr *fold, int value)
     return value;
 }
 
-/* Takes member l->k into a fold. A product fuses, as in `+=`; and a NaN wins, as in max(x). */
-static int step(struct lowering *l, const struct pl_expr *fold, int value)
+int pl_start_fold(struct lowering *l, const struct pl_expr *fold)
+{
+    struct pl_builder *b = &l->b;
+    const int value = pl_constant(b, *fold->token.at == 't' ? 0 : INFINITY);
+    return pl_in_pass(b, *fold->token.at == 'l' ? pl_op1(b, PL_NEG, value) : value, b->precision);
+}
+
+/* A product fuses, as in `+=`; and a NaN wins, as in max(x). */
+int pl_fold_step(struct lowering *l, const struct pl_expr *fold, int value)
 {
     struct pl_builder *b = &l->b;
     const struct pl_expr *e = fold->args[0];
@@ -94,13 +101,12 @@ int pl_lower_fold(struct lowering *l, const struct pl_expr *e)
     if (l->carries[e->carry])
         return l->carries[e->carry] - 1;
     const int outer = l->k;
-    int value = pl_constant(b, *e->token.at == 't' ? 0 : INFINITY);
-    value = pl_in_pass(b, *e->token.at == 'l' ? pl_op1(b, PL_NEG, value) : value, b->precision);
+    int value = pl_start_fold(l, e);
     l->k = 0;
     if (is_begun(l, e->carry))
-        value = load(l, e->carry, step(l, e, value));
+        value = load(l, e->carry, pl_fold_step(l, e, value));
     for (; l->k < b->signature->width && !is_found(l, e->carry); l->k++)
-        value = step(l, e, value);
+        value = pl_fold_step(l, e, value);
     l->k = outer;
     keep(l, e->carry, value);
     return value;

@@ -11,7 +11,7 @@ static int lower_body(struct lowering *l, const struct pl_expr *call, int frame)
     l->frame = frame;
     for (const struct pl_statement *s = d->body; s; s = s->next)
         if (s->value)
-            l->locals[frame + s->number] = (int16_t)pl_lower_value(l, s->value);
+            pl_lower_local(l, frame + s->number, s->value);
     int value = pl_lower_value(l, d->value);
     l->b.reporter.call = outer ? l->b.reporter.call : NULL;
     l->within = outer;
@@ -33,7 +33,7 @@ int pl_lower_defined(struct lowering *l, const struct pl_expr *e)
                PL_MAX_NODES);
 
     for (int i = 0; i < e->count; i++)
-        l->locals[frame + i] = (int16_t)pl_lower_value(l, e->args[i]);
+        pl_lower_local(l, frame + i, e->args[i]);
     int value = lower_body(l, e, frame);
     l->local_count = frame;
     if (!d->is_function)

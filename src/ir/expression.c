@@ -69,7 +69,7 @@ int pl_find_slot(struct lowering *l, const struct pl_expr *e)
             REJECT(l, place, PL_MALFORMED, "'%s' needs an index from 0 to %d", p->name,
                    p->extent - 1);
         k = (int)i;
-    } else if (index) {
+    } else if (index && !p->components) {
         REJECT(l, e, PL_MALFORMED, "'%s' is not an array or a list%s", p->name,
                pl_index_advice(l->b.formula, e).s);
     }
@@ -82,6 +82,8 @@ static int read_param(struct lowering *l, const struct pl_expr *e)
     if (p->is_index)
         REJECT(l, e, PL_MALFORMED, "'%s' is an index vector, not a number; write x[%s]", p->name,
                p->name);
+    if (p->components)
+        return pl_read_site(l, e);
     int slot = pl_find_slot(l, e), type = l->b.signature->types[e->param];
     int written = (p->is_vector ? l->b.ir->stores : l->b.ir->results)[slot];
     if (written != PL_NONE)
@@ -90,6 +92,8 @@ static int read_param(struct lowering *l, const struct pl_expr *e)
     bool is_left = l->b.signature->omit & (PL_BEFORE_K | PL_BEFORE_J) && !l->b.signature->round;
     if (!p->reads && !is_left)
         REJECT(l, e, PL_MALFORMED, "the output '%s' is read before it is set", p->name);
+    if (p->is_vector && l->b.signature->components)
+        return pl_load_component(&l->b, slot, l->b.site.component);
     /* Several passes may run before their epilogues, so what those store comes too late for them.
      */
     enum pl_phase phase = p->is_vector              ? PL_PASS
@@ -106,7 +110,7 @@ static int name(struct lowering *l, const struct pl_expr *e)
 {
     if (e->param >= 0)
         return read_param(l, e);
-    int value = e->let ? *pl_let_value(l, e->let) : pl_lower_word(l, e);
+    int value = e->let ? pl_read_let(l, e) : pl_lower_word(l, e);
     if (e->args[0])
         REJECT(l, e, PL_MALFORMED, "'%.*s' is not an array or a list", TEXT(e));
     return value;
@@ -192,7 +196,8 @@ int pl_lower_value(struct lowering *l, const struct pl_expr *e)
     case EXPR_CALL:
     case EXPR_POWER: return pl_lower_call(l, e);
     case EXPR_DEFINED: return pl_lower_defined(l, e);
-    case EXPR_FOLD: return pl_lower_fold(l, e);
+    case EXPR_FOLD:
+        return (l->b.formula->outline.has_sites ? pl_lower_site_fold : pl_lower_fold)(l, e);
     case EXPR_BINARY: return binary(l, e);
     case EXPR_CHOICE: return choice(l, e);
     default:

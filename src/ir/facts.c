@@ -53,7 +53,9 @@ static void count_streams(struct pl_facts *facts)
         facts->writes += slot->writes;
         facts->flops += slot->adds * (1 + pl_is_complex(slot->type));
         facts->work += slot->via ? 16 : 0;
-        facts->bytes += slot->shift ? 0 : (reads + slot->writes) * pl_size(slot->type);
+        facts->bytes += slot->shift ? 0
+                                    : (reads + slot->writes) * pl_size(slot->type) *
+                                          (slot->components ? slot->components : 1);
     }
 }
 
@@ -72,6 +74,7 @@ void pl_find_facts(struct pl_ir *ir)
 {
     struct pl_facts *facts = &ir->facts;
     facts->can_skip = ir->skip != PL_NONE;
+    facts->pads = facts->components > 0;
     facts->lanes = 1;
     facts->precision = PLAIT_F32;
     for (int i = 0; i < ir->node_count; i++) {

@@ -15,7 +15,8 @@ static void add_row(const struct pl_formula *formula, struct pl_ir *ir, int para
                                 .slot = (uint8_t)slot,
                                 .type = (uint8_t)type,
                                 .size = (uint8_t)pl_size(type),
-                                .part_size = (uint8_t)pl_size(pl_part_type(type))};
+                                .part_size = (uint8_t)pl_size(pl_part_type(type)),
+                                .components = p->components};
     if (p->is_vector && p->list)
         row->member = (uint8_t)(1 + member), row->members = (uint8_t)entries;
     if (!p->is_vector)
@@ -36,7 +37,9 @@ static bool has_usual_call(const struct pl_formula *formula, const struct pl_sig
 {
     bool has = facts->vector_count > 0 && !signature->omit && !signature->round &&
                !signature->across && !pl_is_block(&formula->outline, signature);
-    has = has && formula->axes.count == 0;
+    has = has && formula->axes.count == 0 && !signature->components;
+    for (int x = 0; x < facts->vector_count; x++)
+        has = has && !facts->vectors[x].companion;
     for (const struct pl_param *p = formula->params; p < formula->params + formula->param_count;
          p++)
         has = has && !p->is_index && pl_entries(p, signature->width, signature->rows) > 0;

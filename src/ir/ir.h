@@ -17,10 +17,13 @@ enum pl_op {
     PL_CONST,    /* `value`; a condition's is 0 or 1 */
     PL_LENGTH,   /* n */
     PL_SCALAR,   /* scalar slot `index` */
-    PL_LOAD,     /* vector slot `index` */
+    PL_LOAD,     /* vector slot `index`; of sites, its component `part` */
     PL_ELEMENT,  /* the formula's `position`, in f64 */
     PL_STATE,    /* sum[part] of the merged state of reduction `index` */
-    PL_POSITION, /* `part` plus the position in that state, which is -1 if n is 0 */
+    PL_POSITION, /* `part` plus the position in that state, which is -1 if n is 0. If `value`
+                  * is not 0, it counts the components of sites of so many, and the state carries
+                  * one */
+    PL_PUT,      /* a, as component `part` of vector slot `index`; b is the slot's PL_PUT before */
     PL_SPLAT,    /* a value of the prologue, as it enters the pass, rounded to this precision */
     PL_CONVERT,  /* to this precision */
     PL_RE,       /* (a0, a0) */
@@ -91,8 +94,13 @@ struct pl_slot {
     /* If not 0, element i of the pass is the vector's element number index[i], where `index` is
      * vector slot via - 1. Indices arrive checked. */
     uint8_t via;
-    bool adds;     /* with `via`: the stored value is added to the element; f32 or f64 parts only */
-    uint8_t shift; /* of a neighbour: 1 + its number among the formula's shifts */
+    bool adds; /* with `via`: the stored value is added to the element; f32 or f64 parts only */
+    /* If not 0, an element is a site of so many components, and what is stored is a PL_PUT. The
+     * sites are interleaved, and an increment of 1 takes one; or else they have the increment of
+     * their first component, and the second is the vector slot `companion`. In fixed point they are
+     * interleaved, `companion` has their scales, and what is stored only has to be rounded. */
+    uint8_t components, companion;
+    uint8_t shift;   /* of a neighbour: 1 + its number among the formula's shifts */
     uint8_t measure; /* of a scalar that is no argument. Its `param` is then any vector */
 };
 
@@ -120,6 +128,8 @@ struct pl_facts {
     int precision;     /* the widest in the pass */
     int lanes;         /* for each element of the pass: 2 if anything there is complex, else 1 */
     int segment_bytes; /* the least of any reduction or vector that needs segments, or 0 */
+    int components;    /* the most that a site has, or 0 */
+    bool all_alike;    /* the call has brought the sites, so all components are treated alike */
     int live_values;   /* the most computed values that the pass keeps at once */
     int reads, writes, flops, bytes; /* for each element */
     int work; /* roughly, the SIMD instructions for a register of elements, but loads and stores */
@@ -211,11 +221,29 @@ static inline int pl_element_bytes(const struct pl_facts *facts)
     return pl_size(facts->precision) * facts->lanes;
 }
 
+static inline bool pl_is_interleaved(const struct pl_slot *slot)
+{
+    return slot->components && (!slot->companion || pl_is_fixed(slot->type));
+}
+
+/* The bytes from one element of a vector to the next, at an increment of 1. */
+static inline int pl_step_size(const struct pl_slot *slot)
+{
+    return pl_size(slot->type) * (pl_is_interleaved(slot) ? slot->components : 1);
+}
+
+/* Whether a node loads a component of a site. */
+static inline bool pl_loads_component(const struct pl_ir *ir, int node)
+{
+    return ir->nodes[node].op == PL_LOAD && ir->facts.vectors[ir->nodes[node].index].components;
+}
+
 /* Whether a vector's elements lie in memory just as they do in a register. */
 static inline bool pl_fills_registers(const struct pl_facts *facts, int x)
 {
     int type = facts->vectors[x].type;
-    return pl_part_type(type) == facts->precision && pl_size(type) == pl_element_bytes(facts);
+    return pl_part_type(type) == facts->precision && pl_size(type) == pl_element_bytes(facts) &&
+           !facts->vectors[x].components;
 }
 
 /* Whether a real vector stands in a complex pass, and so fills both lanes of each element. */

@@ -138,16 +138,21 @@ static void begin_kernel(struct lowering *l)
     }
 }
 
+/* Whether the pass has all statements. */
+static bool is_whole(const struct lowering *l)
+{
+    const struct pl_signature *signature = l->b.signature;
+    int lists = l->b.formula->outline.lists;
+    return !signature->omit && !signature->round && (signature->width || !lists) &&
+           (signature->rows || !(lists & PL_J));
+}
+
 /* An `inout` operand that the body leaves alone is only read. */
 static void settle_output(struct lowering *l, struct pl_slot *slot, int16_t *value)
 {
-    const struct pl_signature *signature = l->b.signature;
     const struct pl_param *p = &l->b.formula->params[slot->param];
-    int lists = l->b.formula->outline.lists;
-    bool is_whole = !signature->omit && !signature->round && (signature->width || !lists) &&
-                    (signature->rows || !(lists & PL_J));
     l->b.at = l->b.formula->places[slot->param];
-    if (*value == PL_NONE && !p->reads && is_whole)
+    if (*value == PL_NONE && !p->reads && is_whole(l))
         PL_REJECT(&l->b, PL_MALFORMED, "the output '%s' is never set", p->name);
     slot->writes = *value != PL_NONE;
     slot->adds &= slot->writes;
@@ -169,13 +174,18 @@ static bool lower_kernel(struct lowering *l)
     begin_kernel(l);
     struct pl_ir *ir = l->b.ir;
     const int own_vectors = ir->facts.vector_count, own_scalars = ir->facts.scalar_count;
-    pl_declare_axes(l); /* the carries follow */
-    if (l->b.formula->outline.rounds)
-        pl_lower_with_folds(l);
+    pl_declare_axes(l);
+    pl_declare_sites(l); /* the carries follow */
+    void (*const lower_body)(struct lowering *) =
+        l->b.formula->outline.rounds ? pl_lower_with_folds : lower_loops;
+    if (ir->facts.components)
+        pl_lower_sites(l, lower_body);
     else
-        lower_loops(l);
+        lower_body(l);
+    pl_store_sites(l, is_whole(l));
     for (int v = 0; v < own_vectors; v++)
-        settle_output(l, &ir->facts.vectors[v], &ir->stores[v]);
+        if (!ir->facts.vectors[v].components)
+            settle_output(l, &ir->facts.vectors[v], &ir->stores[v]);
     for (int s = 0; s < own_scalars; s++)
         settle_output(l, &ir->facts.scalars[s], &ir->results[s]);
     return true;

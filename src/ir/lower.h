@@ -4,6 +4,12 @@
 
 #include "ir/build.h"
 
+/* A `let` of the kernel: a value for each k if it uses a list, or else for each component. */
+struct pl_let {
+    int16_t values[PL_MAX_COMPONENTS];
+    uint8_t components; /* 0 if it is the same for all */
+};
+
 struct lowering {
     struct pl_builder b;
     int first_slot[PL_MAX_PARAMS];
@@ -18,7 +24,14 @@ struct lowering {
     int16_t constants[PL_MAX_DEFINITIONS]; /* 1 + the value, once it is known */
 
     int16_t carries[PL_MAX_CARRIES]; /* the same */
-    int16_t lets[][PL_MAX_WIDTH];    /* of the kernel, for each k if they use a list */
+
+    /* Sites. */
+    int16_t components[PL_MAX_SLOTS][PL_MAX_COMPONENTS]; /* 1 + what has been assigned to each */
+    bool local_varies[PL_MAX_NODES];                     /* from component to component */
+    const struct pl_expr *folds[PL_MAX_CARRIES]; /* of this statement; `carries` has their values */
+    int fold_count;
+
+    struct pl_let lets[];
 };
 
 #define REJECT(l, e, kind, ...) pl_reject(&(l)->b.reporter, kind, (e)->token.at, __VA_ARGS__)
@@ -28,7 +41,7 @@ struct lowering {
 static inline int16_t *pl_let_value(struct lowering *l, const struct pl_statement *let)
 {
     return l->within ? &l->locals[l->frame + let->number]
-                     : &l->lets[let->number][let->lists ? l->k : 0];
+                     : &l->lets[let->number].values[let->lists ? l->k : 0];
 }
 
 void pl_lower_statement(struct lowering *l, const struct pl_statement *s);
@@ -70,6 +83,24 @@ int pl_lower_defined(struct lowering *l, const struct pl_expr *e);
 /* carries.c: a fold; and all statements of a kernel that has one. */
 int pl_lower_fold(struct lowering *l, const struct pl_expr *e);
 void pl_lower_with_folds(struct lowering *l);
+
+/* What a fold starts from, and what it is once it has taken the value at this point. */
+int pl_start_fold(struct lowering *l, const struct pl_expr *fold);
+int pl_fold_step(struct lowering *l, const struct pl_expr *fold, int value);
+
+/* sites.c: gives the slots their components and companions; lowers all statements, for which
+ * `lower_body` is the way without sites; and stores the sites. */
+void pl_declare_sites(struct lowering *l);
+void pl_lower_sites(struct lowering *l, void (*lower_body)(struct lowering *));
+void pl_store_sites(struct lowering *l, bool is_whole);
+
+/* A name of a vector of sites, a name of a `let`, and a fold over components. */
+int pl_read_site(struct lowering *l, const struct pl_expr *e);
+int pl_read_let(struct lowering *l, const struct pl_expr *e);
+int pl_lower_site_fold(struct lowering *l, const struct pl_expr *e);
+
+/* Sets an entry of `locals`. */
+void pl_lower_local(struct lowering *l, int local, const struct pl_expr *e);
 
 static inline bool pl_is_product(const struct pl_expr *e)
 {

@@ -26,6 +26,8 @@ static int count_accumulators(const struct pl_facts *facts)
     int registers = 0;
     for (int r = 0; r < facts->reduction_count; r++)
         registers += facts->reductions[r].kind == PL_ARGMAX ? 2 : 1;
+    if (facts->components) /* a step takes longer than an add */
+        return 1;
     if (registers == 1 && facts->reads + facts->writes == 1)
         return 8;
     return registers <= 2 ? 4 : registers <= 4 ? 2 : 1;

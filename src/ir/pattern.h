@@ -25,6 +25,7 @@ struct pl_expected {
     /* Of a scalar: */
     uint8_t length;
     uint8_t immediate;  /* the type of an immediate that may stand for it, or 0 */
+    uint8_t components; /* this one is of a vector: of its sites, or 0 */
     uint64_t may_equal; /* a bit for each earlier row that may be the very same view */
 };
 
@@ -93,7 +94,10 @@ PL_INLINE bool pl_fits_length(struct pl_expected row, const plait_view *const *a
                               int64_t longest, struct pl_operands *o)
 {
     const plait_view *view = pl_expected_view(row, args);
-    return PL_LIKELY(view) && PL_LIKELY((uint64_t)(o->n = view->length) - 1 < (uint64_t)longest);
+    if (!PL_LIKELY(view))
+        return false;
+    o->n = row.components ? view->length / row.components : view->length;
+    return PL_LIKELY((uint64_t)o->n - 1 < (uint64_t)longest);
 }
 
 /* This one sets a row's span and its operands. */
@@ -111,7 +115,9 @@ PL_INLINE bool pl_fits_row(struct pl_expected row, const plait_view *const *args
     }
     if (row.length && row.type == PLAIT_I64 && view->type == PLAIT_I32)
         row.type = PLAIT_I32, row.size = row.part_size = 4;
-    const int64_t length = row.length ? row.length : n;
+    const int64_t length = row.length ? row.length : row.components ? n * row.components : n;
+    if (row.components && !pl_is_usual_length(length))
+        return false;
     char *start =
         pl_contiguous_start(view, pl_host_kind(row.type), length, row.size, row.part_size - 1U);
     if (!PL_LIKELY(start))

@@ -10,6 +10,7 @@ static const char *const op_names[PL_OP_COUNT] = {[PL_CONST] = "const",
                                                   [PL_ELEMENT] = "element",
                                                   [PL_STATE] = "state",
                                                   [PL_POSITION] = "position",
+                                                  [PL_PUT] = "put",
                                                   [PL_SPLAT] = "splat",
                                                   [PL_CONVERT] = "convert",
                                                   [PL_RE] = "re",
@@ -53,6 +54,11 @@ static void print_slot(struct pl_text *text, char letter, int number, const stru
            : pl_is_complex(slot->type) ? "complex scalar"
                                        : "scalar",
            slot->reads ? ", read" : "");
+    if (slot->components)
+        pl_put(text, ", sites of %d", slot->components);
+    if (slot->companion)
+        pl_put(text, pl_is_fixed(slot->type) ? " with the scales x%d" : " whose second is x%d",
+               slot->companion);
     if (slot->via)
         pl_put(text, ", through x%d", slot->via - 1);
     if (slot->shift)
@@ -93,6 +99,10 @@ static void print_node(struct pl_text *text, const struct pl_ir *ir, int number)
         pl_put(text, " v%d", node->args[a]);
     if (node->op == PL_CONST)
         pl_put(text, " %s", pl_literal(node->value, PLAIT_F64).s);
+    else if (node->op == PL_PUT || pl_loads_component(ir, number))
+        pl_put(text, " x%d[%d]", node->index, node->part);
+    else if (node->op == PL_POSITION && node->value > 0)
+        pl_put(text, " r%d, %d, in sites of %d", node->index, node->part, (int)node->value);
     else if (node->op == PL_SCALAR || node->op == PL_LOAD)
         pl_put(text, " %c%d", node->op == PL_LOAD ? 'x' : 's', node->index);
     else if (node->op == PL_STATE || node->op == PL_POSITION)
@@ -112,6 +122,8 @@ static void print_pattern(struct pl_text *text, const struct pl_ir *ir)
                pl_type_name(row->type));
         if (row->member)
             pl_put(text, ", member %d of %d", row->member, row->members);
+        if (row->components)
+            pl_put(text, ", sites of %d", row->components);
         if (row->length > 1)
             pl_put(text, ", %d entries", row->length);
         for (int other = 0; other < PL_MAX_OPERANDS && row->may_equal >> other; other++)
@@ -126,6 +138,7 @@ void pl_print_ir(struct pl_text *text, const struct pl_ir *ir, const struct pl_f
     const struct pl_facts *facts = &ir->facts;
     pl_put(text, "scalars and reductions in %s%s\n", pl_type_name(facts->wide),
            facts->reproducible ? ", reproducible" : "");
+    pl_put(text, facts->all_alike ? "all components alike\n" : "");
     for (int x = 0; x < facts->vector_count; x++)
         print_slot(text, 'x', x, &facts->vectors[x], ir->stores[x], formula);
     for (int s = 0; s < facts->scalar_count; s++)

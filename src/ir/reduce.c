@@ -7,6 +7,9 @@ static int reduction(struct pl_builder *b, enum pl_reduce kind, int x, int y)
     struct pl_ir *ir = b->ir;
     if (ir->facts.vector_count == 0 && !b->formula->outline.lists)
         PL_REJECT(b, PL_MALFORMED, "a reduction needs a kernel with vectors");
+    /* Until a site's last component any number will do, as what is made from it is dropped. */
+    if (kind != PL_ARGMAX && pl_reduces_components(b) && !pl_join_terms(b, kind, &x, &y))
+        return 0;
     x = pl_in_pass(b, x, b->signature->wide);
     y = y == PL_NONE ? y : pl_in_pass(b, y, b->signature->wide);
 
@@ -129,13 +132,18 @@ static int argmax_across(struct pl_builder *b, int x, int carried)
 
 int pl_argmax(struct pl_builder *b, int x, int carried)
 {
-    int r =
-        b->signature->across ? argmax_across(b, x, carried) : reduction(b, PL_ARGMAX, x, carried);
-    if (carried != PL_NONE)
+    const bool seeks_position = carried == PL_NONE;
+    const int components = pl_reduces_components(b) ? b->site.count : 0;
+    const int r = components && !pl_join_terms(b, PL_ARGMAX, &x, &carried) ? 0
+                  : b->signature->across ? argmax_across(b, x, carried)
+                                         : reduction(b, PL_ARGMAX, x, carried);
+    if (!seeks_position)
         return state(b, r, 1);
-    return pl_leaf(
-        b, (struct pl_node){
-               .op = PL_POSITION, .phase = PL_EPILOGUE, .kind = PL_INDEX, .index = (uint8_t)r});
+    return pl_leaf(b, (struct pl_node){.op = PL_POSITION,
+                                       .phase = PL_EPILOGUE,
+                                       .kind = PL_INDEX,
+                                       .index = (uint8_t)r,
+                                       .value = components});
 }
 
 int pl_argmin(struct pl_builder *b, int x, int carried)

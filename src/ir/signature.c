@@ -54,6 +54,19 @@ static void take_count(const char **spelling, char letter, int most, uint8_t *co
             *count = (uint8_t)i;
 }
 
+/* The sites that a call brings: so many components after "_s", or in fixed point 24 real numbers.
+ */
+static void take_components(const struct pl_formula *formula, const char **spelling,
+                            struct pl_signature *signature)
+{
+    for (int i = 0; i < formula->param_count && !formula->outline.has_sites; i++)
+        if (pl_is_fixed(signature->types[i]))
+            signature->components = pl_is_complex(signature->types[i]) ? 12 : 24;
+    for (int i = 1; i <= PL_MAX_COMPONENTS && !formula->outline.has_sites; i++)
+        if (take(spelling, pl_word("_s%d", i).s))
+            signature->components = (uint8_t)i;
+}
+
 static bool parse(const struct pl_formula *formula, const char *spelling, bool for_gpu,
                   struct pl_signature *signature)
 {
@@ -85,6 +98,7 @@ static bool parse(const struct pl_formula *formula, const char *spelling, bool f
         signature->width = formula->outline.width[size];
         signature->rows = formula->outline.rows[size];
     }
+    take_components(formula, &spelling, signature);
     take_count(&spelling, 'k', formula->outline.width[size], &signature->width);
     take_count(&spelling, 'j', formula->outline.rows[size], &signature->rows);
     return *spelling == '\0' && other_fits && (any_complex || !pl_is_complex(type));

@@ -15,6 +15,8 @@ struct pl_signature {
     /* For a part of a list that is folded: the round, from 1. The one after the outline's stores
      * the outputs. The last vector slots are then the carries, which are of no parameter. */
     uint8_t round;
+    uint8_t components;        /* of the sites that a call brings, if the kernel declares none */
+    bool apart[PL_MAX_PARAMS]; /* its sites are not interleaved */
     bool reproducible;
     bool has_rows; /* the vectors are grids whose axes do not merge into one */
     bool across;   /* a position is sought across ranks, so the first element may not be first */

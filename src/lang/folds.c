@@ -67,8 +67,8 @@ static void check_fold(struct finder *f, const struct pl_expr *e, struct needs n
         REJECT(f, e, "a kernel with j cannot use '%.*s'; add up the members with '+='", TEXT(e));
     if (!lists || (!needs.lists && e->args[0]->kind != EXPR_NUMBER))
         REJECT(f, e,
-               "'%.*s' folds the members of a list, as in %.*s(v[k]); for the elements of a "
-               "vector, write %s(x)",
+               "'%.*s' folds the members of a list, as in %.*s(v[k]), or the components of a "
+               "site; for the elements of a vector, write %s(x)",
                TEXT(e), TEXT(e), others);
 }
 

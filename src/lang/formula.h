@@ -17,6 +17,7 @@ enum {
     PL_MAX_DEPTH = 200,
     PL_MAX_PARAMS = 32,
     PL_MAX_SLOTS = 64,
+    PL_MAX_COMPONENTS = 64,
     PL_MAX_REDUCTIONS = 32,
     PL_MAX_BLOCK_REDUCTIONS = 64, /* in a pass of the size PL_BLOCK */
     PL_MAX_CARRIES = 16,
@@ -42,6 +43,7 @@ struct pl_param {
     uint8_t list;              /* PL_K, PL_J, both or 0 */
     uint8_t via;               /* 1 + the parameter that indexes it, or 0 */
     int extent;                /* the length of a fixed array, or 0 */
+    uint8_t components;        /* of a vector of sites, or 0 */
 };
 
 /* Whether it is one of the vectors with the call's one type; if it is real, with a part of that. */
@@ -56,7 +58,7 @@ static inline bool pl_may_be_same(const struct pl_param *output, const struct pl
 {
     return !other->writes && !other->reread && !other->is_index && !other->via && !output->via &&
            output->is_vector == other->is_vector && output->extent == other->extent &&
-           output->list == other->list;
+           output->list == other->list && output->components == other->components;
 }
 
 /* The vectors or scalars of a parameter, for these counts of k and j. */
@@ -102,6 +104,7 @@ struct pl_outline {
      * element, and the times that a long list is gone through to find them. Else 0. */
     uint8_t carries, rounds;
     bool has_position; /* and so computes in f64 */
+    bool has_sites;    /* among its parameters; it then has no lists */
 };
 
 static inline bool pl_reduces(const struct pl_outline *outline)

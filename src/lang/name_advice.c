@@ -333,7 +333,9 @@ struct pl_word pl_index_advice(const struct pl_formula *formula, const struct pl
     if (is_name)
         return pl_word("; a formula is about one element, so write %s alone", p->name);
     if (index->kind == EXPR_NUMBER)
-        return pl_word("; pass one element as a scalar, with plait_at");
+        return pl_word(
+            "; pass one element as a scalar, with plait_at, or declare sites, as in %s[3]",
+            p->name);
     if (index->kind == EXPR_BINARY && !strchr("+-*/", *index->token.at))
         return pl_word("; there are no masks: write 'c ? a : b', as in sum(x > 0 ? x : 0)");
     return pl_word(

@@ -28,7 +28,7 @@ static void read_value(struct survey *s, const struct pl_expr *e)
         read_value(s, e->args[i]);
     if (e->kind == EXPR_FOLD) {
         statement->lists = lists;
-        s->folds = true;
+        s->folds = !s->formula->outline.has_sites; /* ir/sites.c has those of sites */
     } else if (e->param >= 0) {
         statement->lists |= s->formula->params[e->param].list;
         statement->reads_outputs |= s->formula->params[e->param].writes;
@@ -129,6 +129,9 @@ static void check_parameters(struct survey *s)
     for (int i = 0; i < f->param_count; i++) {
         const struct pl_param *p = &f->params[i];
         f->outline.lists |= p->list;
+        f->outline.has_sites |= p->components > 0;
+        if (f->outline.lists && f->outline.has_sites)
+            REJECT(s, f->places[i], "a kernel cannot declare both lists and sites");
         lengths |= !p->is_vector ? 0 : p->list & PL_J ? PL_J : p->list;
         outputs += p->writes;
         slots += (int)pl_entries(p, 1, 1);

@@ -192,9 +192,17 @@ static void shape(struct parser *p, struct pl_param *param)
     } else if (!param->is_vector && size >= 1 && size <= PL_MAX_SLOTS && size == (int)size) {
         param->extent = (int)size;
         advance(p);
+    } else if (param->is_vector && p->token.kind == TOKEN_NUMBER) {
+        if (size < 1 || size > PL_MAX_COMPONENTS || size != (int)size)
+            REJECT(p, p->token.at,
+                   "a site has 1 to %d components; a plain vector is declared as '%s', with no "
+                   "length",
+                   PL_MAX_COMPONENTS, param->name);
+        param->components = (uint8_t)size;
+        advance(p);
     } else {
         expected(p, PL_AT_SHAPE,
-                 param->is_vector ? "'k', 'j' or an index vector"
+                 param->is_vector ? "'k', 'j', an index vector or a number of components"
                                   : "'k', 'j' or a length from 1 to 64 operands");
     }
 }

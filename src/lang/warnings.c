@@ -66,6 +66,11 @@ static void use(struct inspector *in, const struct pl_expr *e)
     }
 }
 
+static bool is_same_component(const struct pl_expr *a, const struct pl_expr *b)
+{
+    return a->args[0] && a->args[0]->token.number == b->args[0]->token.number;
+}
+
 static void find_overwritten(struct inspector *in)
 {
     for (const struct pl_statement *s = in->formula->body; s; s = s->next) {
@@ -73,7 +78,9 @@ static void find_overwritten(struct inspector *in)
         if (s->kind != STATEMENT_ASSIGN)
             continue;
         const struct pl_statement **before = unread(in, s->target);
-        if (*before)
+        const bool is_component =
+            in->formula->params[s->target->param].components && s->target->args[0];
+        if (*before && (!is_component || is_same_component((*before)->target, s->target)))
             warn(in, (*before)->target->token.at,
                  "this value of '%.*s' is overwritten before anything reads it", TEXT(s->target));
         *before = s;

@@ -45,6 +45,7 @@ static plait_view make_operand(const plait_parameter *p, plait_type type, int in
                                uint64_t *seed, struct operand *o)
 {
     int entries = p->extent ? p->extent : (p->has_k ? K : 1) * (p->has_j ? J : 1);
+    n *= p->components ? (int)p->components : 1;
     int length = BATCH * entries * (p->is_vector ? n : 1);
     void *data = malloc(((length - 1) * inc + 1) * plait_type_size(type));
     o->whole = plait_slice(plait_host(type, data, 0), 0, length, inc);
@@ -56,6 +57,8 @@ static plait_view make_operand(const plait_parameter *p, plait_type type, int in
         return o->whole;
     for (int e = 0; e < entries; e++)
         o->entries[e] = plait_split(plait_slice(o->whole, e * BATCH * n, BATCH * n, 1), BATCH);
+    if (p->components && (o->shape.axes || inc > 1))
+        o->entries[0] = plait_interleaved(o->entries[0], (int)p->components);
     for (int e = 0; e < entries && o->shape.axes && !p->is_index && p->indexed_by < 0; e++)
         o->entries[e] = plait_grid(o->entries[e], &o->shape);
     return p->has_k || p->has_j ? plait_list(o->entries, entries) : o->entries[0];

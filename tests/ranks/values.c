@@ -152,6 +152,26 @@ static void test_folds(void)
     free_vectors();
 }
 
+/* The sites' x is 2 and their r is 1, but for one element. One rank has none. */
+static void test_sites(void)
+{
+    enum { ODD = 3 * (N - 4) + 1 };
+    double x[3 * N], r[3 * N], got[3];
+    int64_t at = -2;
+    for (int i = 0; i < 3 * N; i++)
+        x[i] = 2, r[i] = i == ODD ? 5 : 1;
+    struct part part = own_part(N, 0);
+    part.first *= 3, part.length *= 3;
+    const plait_view own = put_part(r, part);
+    CHECK_OK(plait_heavy_quark3(device.ctx, put_part(x, part), own, plait_f64(got, 1),
+                                plait_f64(got + 1, 1), plait_f64(got + 2, 1)));
+    CHECK(got[0] == 12 * N && got[1] == 3 * N + 24 && got[2] == (N / 4.0 + 2) / N);
+    CHECK_OK(plait_iamax(device.ctx, plait_interleaved(own, 3), plait_i64(&at, 1)));
+    CHECK_OK(plait_mean(device.ctx, plait_interleaved(own, 3), plait_f64(got, 1)));
+    CHECK(at == ODD && got[0] == (3.0 * N + 4) / (3 * N));
+    free_vectors();
+}
+
 void test_values(void)
 {
     static const plait_kernel *kernel; /* the context frees it */
@@ -164,4 +184,5 @@ void test_values(void)
     }
     test_block();
     test_folds();
+    test_sites();
 }

@@ -39,9 +39,10 @@ static bool allocate(struct trial *t)
     struct workload *w = &t->workload;
     for (int v = 0; v < w->vector_count; v++) {
         /* The streaming loops finish their last cache line. */
-        if (!reported(plait_alloc(t->ctx, w->views[v].type, t->n + PADDING, &t->memory[v])))
+        const int64_t length = t->n * w->operands[v].components;
+        if (!reported(plait_alloc(t->ctx, w->views[v].type, length + PADDING, &t->memory[v])))
             return false;
-        w->views[v] = plait_slice(t->memory[v], 0, t->n, 1);
+        w->views[v] = plait_slice(t->memory[v], 0, length, 1);
     }
     for (int i = 0; i < 2 && !t->on_host; i++)
         if (!reported(plait_alloc(t->ctx, PLAIT_F16, t->n * w->traffic / 4 + 1, &t->copy[i])))
@@ -171,6 +172,11 @@ static bool describe_signature(struct trial *t, const struct pl_formula *formula
                 spelling, formula->name);
         return false;
     }
+    if (signature.components) {
+        fprintf(stderr, "plait: '%s' brings sites to %s, which cannot be timed here\n", spelling,
+                formula->name);
+        return false;
+    }
     plait_type types[MAX_PARAMETERS] = {0};
     for (int i = 0; i < formula->param_count; i++)
         types[i] = type_in(&signature, formula, kernel, i);
@@ -220,7 +226,7 @@ static bool read_request(const struct request *request, plait_type *type, int *k
         return false;
     }
     for (int t = 0; request->type && t < PL_TYPE_COUNT; t++)
-        if (pl_is_float(t) && strcmp(pl_type_name(t), request->type) == 0)
+        if (pl_is_float(t) && !pl_is_fixed(t) && strcmp(pl_type_name(t), request->type) == 0)
             *type = (plait_type)t;
     char *end = "";
     long count = request->k ? strtol(request->k, &end, 10) : USUAL_K;

@@ -105,7 +105,8 @@ static bool is_needed(const struct pl_outline *outline, struct pl_signature sign
 static bool can_be_flat(const struct pl_formula *formula)
 {
     for (int i = 0; i < formula->param_count; i++)
-        if (formula->params[i].list || formula->params[i].is_integer)
+        if (formula->params[i].list || formula->params[i].is_integer ||
+            formula->params[i].components)
             return false;
     return true;
 }
@@ -137,8 +138,8 @@ static const char *add_builds(struct catalog *catalog, const struct pl_formula *
         for (signature.omit = 0; signature.omit < 16 && !why; signature.omit++)
             if (rounds ? is_needed_to_fold(formula, signature)
                        : is_needed(&formula->outline, signature))
-                why =
-                    add_build(catalog, formula, spelling, signature, flat && can_be_flat(formula));
+                why = add_build(catalog, formula, spelling, signature,
+                                flat && can_be_flat(formula) && !signature.components);
     return why;
 }
 

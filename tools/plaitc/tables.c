@@ -77,17 +77,17 @@ static void put_builtin(struct pl_text *text, const struct catalog *catalog, int
     put_formula(text, kernel);
     pl_put(text, ",\n.params = (const struct pl_param[]){\n");
     for (const struct pl_param *p = kernel->params; p < kernel->params + kernel->param_count; p++)
-        pl_put(text, "{\"%s\", %d, %d, %d, %d, %d, %d, %d, %d, %d, %d, %d, %d, %d, %d},\n", p->name,
-               p->is_vector, p->reads, p->writes, p->real_only, p->any_type, p->is_integer,
+        pl_put(text, "{\"%s\", %d, %d, %d, %d, %d, %d, %d, %d, %d, %d, %d, %d, %d, %d, %d},\n",
+               p->name, p->is_vector, p->reads, p->writes, p->real_only, p->any_type, p->is_integer,
                p->is_index, p->adds, p->gathers, p->reread, p->is_position, p->list, p->via,
-               p->extent);
+               p->extent, p->components);
     const struct pl_outline *o = &kernel->outline;
     pl_put(text, "},\n.param_count = %d,\n.index = %d,\n", kernel->param_count, index);
     pl_put(text,
-           ".outline = {%d, %d, {%d, %d, %d}, {%d, %d, %d}, {%d, %d}, {%d, %d}, %d, %d, %d},\n",
+           ".outline = {%d, %d, {%d, %d, %d}, {%d, %d, %d}, {%d, %d}, {%d, %d}, %d, %d, %d, %d},\n",
            o->lists, o->around, o->width[0], o->width[1], o->width[2], o->rows[0], o->rows[1],
            o->rows[2], o->sums[0], o->sums[1], o->extremes[0], o->extremes[1], o->carries,
-           o->rounds, o->has_position);
+           o->rounds, o->has_position, o->has_sites);
     pl_put(text, ".ahead = ");
     put_ahead(text, catalog, kernel);
     pl_put(text, "},\n");

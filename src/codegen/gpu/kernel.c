@@ -141,7 +141,7 @@ void pl_emit_gpu(struct pl_text *text, const char *name, const struct pl_ir *ir,
 {
     struct pl_gpu_emitter e = {text, ir, target, .schedule = pl_gpu_schedule(ir, target)};
     for (int i = 0; i < ir->node_count; i++)
-        if (ir->nodes[i].op == PL_LOAD)
+        if (ir->nodes[i].op == PL_LOAD && !pl_loads_component(ir, i))
             e.loads[ir->nodes[i].index] = true;
     for (int x = 0; x < ir->facts.vector_count; x++)
         if (ir->facts.vectors[x].via)

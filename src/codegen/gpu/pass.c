@@ -58,6 +58,30 @@ static void emit_store(const struct pl_gpu_emitter *e, struct pl_printer *printe
     }
 }
 
+/* The loads of the components of site i, or their stores. */
+static void emit_components(const struct pl_gpu_emitter *e, struct pl_printer *printer,
+                            enum pl_op op)
+{
+    for (int i = 0; i < e->ir->node_count; i++) {
+        const struct pl_node *node = &e->ir->nodes[i];
+        if (node->op != op || !e->ir->facts.vectors[node->index].components)
+            continue;
+        const int x = node->index, type = e->ir->facts.vectors[x].type;
+        const char *part = pl_type_name(pl_part_type(type));
+        for (int lane = 0; lane <= pl_is_complex(type); lane++) {
+            const struct pl_word memory =
+                pl_word("x%d[i * x%d_inc + %s + %d]", x, x,
+                        pl_component_offset(&e->ir->facts, x, node->part).s, lane);
+            if (op == PL_LOAD)
+                pl_put(e->text, "const %s x%d_%d%c = from_%s(%s);\n", pl_c_type(node->precision), x,
+                       node->part, "ri"[lane], part, memory.s);
+            else
+                pl_put(e->text, "%s = to_%s(%s);\n", memory.s, part,
+                       pl_value(printer, node->args[0], lane).s);
+        }
+    }
+}
+
 /* Element i: from memory, or if `wide` from lane j of the packs numbered u. */
 static void emit_element(const struct pl_gpu_emitter *e, struct pl_printer printer, bool wide)
 {
@@ -79,13 +103,15 @@ static void emit_element(const struct pl_gpu_emitter *e, struct pl_printer print
                    pl_type_name(pl_part_type(slot->type)), x, "ri"[lane]);
         }
     }
+    emit_components(e, &printer, PL_LOAD);
     pl_emit_terms(e, &printer,
                   (struct pl_gpu_place){wide ? "(j == 0 && member->first + s == 0)"
                                              : "member->first + i == 0",
                                         "count + j", NULL});
     for (int x = 0; x < facts->vector_count; x++)
-        if (facts->vectors[x].writes)
+        if (facts->vectors[x].writes && !facts->vectors[x].components)
             emit_store(e, &printer, x, wide);
+    emit_components(e, &printer, PL_PUT);
 }
 
 /* All loads of an iteration come before its first store, which the compiler cannot arrange, as an
@@ -94,6 +120,8 @@ static void emit_wide_loop(const struct pl_gpu_emitter *e, const struct pl_print
 {
     const struct pl_facts *facts = &e->ir->facts;
     struct pl_text *text = e->text;
+    if (facts->components) /* a site is as much as a work-item can hold */
+        return;
     pl_put(text, "ROLLED while (s < wide_stop) {\n");
     for (int x = 0; x < facts->vector_count; x++)
         if (!facts->vectors[x].via)
@@ -126,7 +154,8 @@ void pl_emit_gpu_pass(const struct pl_gpu_emitter *e)
         pl_put(text, "typedef struct ALIGNED(%d) { %s e[%d]; } pack%d_t;\n", step_bytes(e, x),
                pl_storage_type(facts->vectors[x].type),
                e->schedule.width * parts_of(&facts->vectors[x]), x);
-    pl_put(text, "const int64_t n = member->length;\nconst bool wide = true");
+    pl_put(text, "const int64_t n = member->length;\nconst bool wide = %s",
+           facts->components ? "false" : "true");
     for (int x = 0; x < facts->vector_count; x++)
         if (!facts->vectors[x].via)
             pl_put(text, " && member->x%d_inc == 1 && (size_t)x%d %% %d == 0", x, x,

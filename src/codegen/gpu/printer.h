@@ -26,11 +26,16 @@ static inline const char *pl_storage_type(int type)
 {
     if (pl_is_integer(type))
         return type == PLAIT_I32 ? "int" : "int64_t";
+    if (pl_is_fixed(type))
+        return pl_part_type(type) == PLAIT_Q16 ? "short" : "char";
     return pl_is_half(type) ? "ushort" : pl_c_type(pl_part_type(type));
 }
 
 /* Declares a typed pointer `x3` and an increment `x3_inc`, in parts, for each vector. */
 void pl_emit_vector_pointers(const struct pl_gpu_emitter *e);
+
+/* How many parts after a site's first component another one lies. */
+struct pl_word pl_component_offset(const struct pl_facts *facts, int x, int component);
 
 /* ---- reduce.c. A pass works in runs, with accumulators `sum0`, ... and `at0`, ... of the
  * types lanes_t and mask_t, which are scalars in the GPU shape. ---- */

@@ -55,7 +55,7 @@ static int resident_groups(const struct pl_ir *ir, const struct pl_gpu_schedule 
     const struct pl_facts *facts = &ir->facts;
     bool halves = schedule->width * facts->lanes > 4;
     int demand = facts->vector_count + schedule->state.bytes / 32 + halves +
-                 facts->scalar_count / 3 + 2 * count_functions(ir);
+                 facts->scalar_count / 3 + 2 * count_functions(ir) + facts->components;
     return demand <= 2 && !halves ? 4 : demand <= 4 ? 3 : demand <= 10 ? 2 : 1;
 }
 
@@ -76,11 +76,11 @@ struct pl_gpu_schedule pl_gpu_schedule(const struct pl_ir *ir, struct pl_gpu_tar
     }
     lay_out_arguments(facts, target.argument_bytes, &schedule);
     /* A GPU wants 16-byte accesses, and about 64 bytes of loads in flight for each work-item. */
-    schedule.width = target.cpu_shape ? 16 / facts->lanes : 16 / largest;
+    schedule.width = target.cpu_shape ? 16 / facts->lanes : facts->components ? 1 : 16 / largest;
     /* A block of sums leaves registers for few elements of each vector. */
     if (!target.cpu_shape && facts->reduction_count > PL_MAX_REDUCTIONS && schedule.width > 2)
         schedule.width = 2;
-    bool is_long = count_functions(ir) > 2;
+    bool is_long = count_functions(ir) > 2 || facts->components;
     schedule.unroll = target.cpu_shape || is_long || facts->reads > 2 ? 1
                       : facts->reads == 2                             ? 2
                                                                       : 4;

@@ -50,11 +50,22 @@ static int under(const struct pl_ir *ir, int node, int op)
 static const uint8_t conversions[PL_TYPE_COUNT][2] = {
     [PLAIT_F16] = {PL_FROM_F16, PL_TO_F16}, [PLAIT_BF16] = {PL_FROM_BF16, PL_TO_BF16},
     [PLAIT_F32] = {PL_MOVE, PL_MOVE},       [PLAIT_F64] = {PL_MOVE, PL_MOVE},
-    [PLAIT_I32] = {PL_FROM_I32, PL_TO_I32}, [PLAIT_I64] = {PL_FROM_I64, PL_TO_I64}};
+    [PLAIT_I32] = {PL_FROM_I32, PL_TO_I32}, [PLAIT_I64] = {PL_FROM_I64, PL_TO_I64},
+    [PLAIT_Q16] = {PL_FROM_Q16, PL_TO_Q16}, [PLAIT_Q8] = {PL_FROM_Q8, PL_TO_Q8}};
 
 static uint8_t narrowness(const struct pl_facts *facts, int x)
 {
     return (uint8_t)__builtin_ctz(pl_element_bytes(facts) / pl_size(facts->vectors[x].type));
+}
+
+/* The instruction of a PL_LOAD or a PL_PUT of a component. */
+static void move_component(struct assembler *a, int number)
+{
+    const struct pl_node *node = &a->ir->nodes[number];
+    const struct pl_place own = place_of(a, number), none = place_of(a, PL_NONE);
+    struct pl_instruction *in = node->op == PL_LOAD ? emit(a, PL_LOAD, PLAIT_F32, own, none)
+                                                    : emit(a, PL_PUT, PLAIT_F32, none, own);
+    in->index = node->index, in->component = node->part;
 }
 
 static void load(struct assembler *a, int node)
@@ -66,8 +77,14 @@ static void load(struct assembler *a, int node)
         a->values[node].place = place(PL_IN_VECTOR, x);
         return;
     }
-    emit(a, conversions[pl_part_type(type)][0], pl_precision(type), to, place(PL_IN_VECTOR, x))
-        ->narrow_in = narrowness(facts, x);
+    const int conversion = conversions[pl_part_type(type)][0];
+    if (facts->vectors[x].components)
+        move_component(a, node);
+    else
+        emit(a, conversion, pl_precision(type), to, place(PL_IN_VECTOR, x))->narrow_in =
+            narrowness(facts, x);
+    if (facts->vectors[x].components && conversion != PL_MOVE)
+        emit(a, conversion, pl_precision(type), to, to);
     if (pl_is_spread(facts, x))
         emit(a, PL_SPREAD, pl_precision(type), to, to);
     if (facts->pads_f32 && pl_precision(type) == PLAIT_F32)
@@ -81,6 +98,18 @@ static void take_copy(struct assembler *a, int x)
         emit(a, PL_MOVE, PLAIT_F32, place_of(a, a->ir->node_count + x),
              place(PL_IN_VECTOR, a->ir->nodes[a->ir->stores[x]].index))
             ->narrow_in = narrowness(&a->ir->facts, x);
+}
+
+/* Gives a PL_PUT the bits that its component will get. */
+static void convert_component(struct assembler *a, int number)
+{
+    const struct pl_node *node = &a->ir->nodes[number];
+    const struct pl_place own = place_of(a, number), value = place_of(a, node->args[0]);
+    const bool packs = pl_is_spread(&a->ir->facts, node->index);
+    if (packs)
+        emit(a, PL_PACK, node->precision, own, value);
+    emit(a, conversions[pl_part_type(a->ir->facts.vectors[node->index].type)][1], node->precision,
+         own, packs ? own : value);
 }
 
 static void store(struct assembler *a, int x)
@@ -139,7 +168,8 @@ static void operate(struct assembler *a, int number)
     in->index = node->index;
     for (int i = 1; i < PL_MAX_ARGUMENTS; i++)
         in->args[i] = place_of(a, args[i]);
-    if (op == PL_CONVERT && first->op == PL_LOAD && !pl_is_spread(&ir->facts, first->index) &&
+    if (op == PL_CONVERT && first->op == PL_LOAD && !pl_loads_component(ir, node->args[0]) &&
+        !pl_is_spread(&ir->facts, first->index) &&
         pl_part_type(ir->facts.vectors[first->index].type) == PLAIT_F32) {
         in->args[0] = place(PL_IN_VECTOR, first->index);
         in->narrow_in = 1;
@@ -188,6 +218,8 @@ static void emit_pass(struct assembler *a)
             a->values[i].place = place(PL_IN_SPLAT, a->code->splat_count++);
         else if (ir->nodes[i].op == PL_ELEMENT)
             emit(a, PL_ELEMENT, PLAIT_F64, place_of(a, i), place_of(a, PL_NONE));
+        else if (ir->nodes[i].op == PL_PUT)
+            convert_component(a, i);
         else if (ir->nodes[i].phase == PL_PASS)
             (ir->nodes[i].op == PL_LOAD ? load : operate)(a, i);
         for (int r = 0; r < ir->facts.reduction_count; r += 1 + pl_is_paired(ir, r))
@@ -195,8 +227,11 @@ static void emit_pass(struct assembler *a)
                 reduce(a, r, pl_is_paired(ir, r));
     }
     for (int x = 0; x < ir->facts.vector_count; x++)
-        if (ir->facts.vectors[x].writes)
+        if (ir->facts.vectors[x].writes && !ir->facts.vectors[x].components)
             store(a, x);
+    for (int i = 0; i < ir->node_count; i++)
+        if (ir->nodes[i].op == PL_PUT)
+            move_component(a, i);
 }
 
 /* ---- Places ---- */
@@ -288,9 +323,10 @@ bool pl_assemble(const struct pl_ir *ir, bool has_fma, struct pl_code *code)
     uint8_t uses[ir->node_count + 1];
     struct assembler a = {ir, code, calloc((size_t)count + 1, sizeof *a.values), uses,
                           ir->facts.reproducible && !has_fma};
-    *code = (struct pl_code){
-        .instructions = malloc((size_t)(count + 4 * ir->facts.vector_count + 4 * reductions + 1) *
-                               sizeof *code->instructions)};
+    *code = (struct pl_code){.instructions =
+                                 malloc((size_t)((ir->facts.components ? 4 : 1) * count +
+                                                 4 * ir->facts.vector_count + 4 * reductions + 1) *
+                                        sizeof *code->instructions)};
     if (a.values && code->instructions) {
         int last_loads[PL_MAX_SLOTS] = {0};
         int16_t free_list[count + 1];

@@ -12,10 +12,14 @@ enum {
     PL_FROM_BF16,
     PL_FROM_I32,
     PL_FROM_I64,
+    PL_FROM_Q16,
+    PL_FROM_Q8,
     PL_TO_F16,
     PL_TO_BF16,
     PL_TO_I32,
     PL_TO_I64,
+    PL_TO_Q16,
+    PL_TO_Q8,
     PL_SPREAD, /* the low lanes, each twice */
     PL_PACK,   /* and back */
     PL_TWICE,  /* the low half, twice */
@@ -67,6 +71,7 @@ struct pl_place {
 
 struct pl_instruction {
     uint8_t op, index;
+    uint8_t component; /* of vector `index`, which PL_LOAD and PL_PUT move (components.h) */
     bool is_f64;
     bool absolute;      /* the terms are |a| */
     uint8_t splats;     /* a bit for each argument that is one */

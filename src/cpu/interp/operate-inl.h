@@ -43,6 +43,10 @@ PL_INLINE VECTOR TYPED(apply)(const struct pl_routines *routines, int op, int fu
     case PL_FROM_BF16: return (VECTOR)pl_from_bf16((pl_bits)a);
     case PL_FROM_I32: return (VECTOR)pl_from_i32((pl_bits)a);
     case PL_FROM_I64: return (VECTOR)pl_from_i64(a);
+    case PL_FROM_Q16: return (VECTOR)pl_from_q16((pl_bits)a);
+    case PL_FROM_Q8: return (VECTOR)pl_from_q8((pl_bits)a);
+    case PL_TO_Q16: return (VECTOR)pl_to_q16((pl_vf32)a);
+    case PL_TO_Q8: return (VECTOR)pl_to_q8((pl_vf32)a);
     case PL_TO_F16: return (VECTOR)pl_to_f16((pl_vf32)a);
     case PL_TO_BF16: return (VECTOR)pl_to_bf16((pl_vf32)a);
     case PL_TO_I32: return (VECTOR)pl_to_i32((pl_vf64)a);
@@ -180,6 +184,8 @@ PL_INLINE void TYPED(operate)(const struct frame *f, const struct pl_instruction
     CONVERTS(PL_MOVE); CONVERTS(PL_CONVERT);
     CONVERTS(PL_FROM_F16); CONVERTS(PL_FROM_BF16); CONVERTS(PL_FROM_I32); CONVERTS(PL_FROM_I64);
     CONVERTS(PL_TO_F16); CONVERTS(PL_TO_BF16); CONVERTS(PL_TO_I32); CONVERTS(PL_TO_I64);
+    PLAIN(PL_FROM_Q16); PLAIN(PL_FROM_Q8); PLAIN(PL_TO_Q16); PLAIN(PL_TO_Q8);
+    case PL_LOAD: case PL_PUT: move_component(f, in); break;
     default: TYPED(operate_slowly)(f, in);
     }
     /* clang-format on */

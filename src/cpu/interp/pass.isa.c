@@ -1,5 +1,6 @@
 /* The interpreter's pass over a piece, a chunk at a time. Compiled once for each ISA. */
 #include "cpu/interp/buffers.h"
+#include "cpu/interp/components.h"
 
 static void count_elements(const struct frame *f, const struct pl_instruction *in)
 {

@@ -88,6 +88,11 @@ PL_APART double evaluate_lane(const struct pl_node *node, bool fuses, double a, 
     }
 }
 
+static double position_in(const struct pl_state *state, double components)
+{
+    return components > 0 ? (double)state->at * components + state->sum[1] : (double)state->at;
+}
+
 PL_INLINE pl_lanes evaluate(const struct pl_script *script, const struct pl_node *node,
                             const struct pl_operands *o, const struct pl_state *states,
                             const pl_lanes *values)
@@ -99,7 +104,8 @@ PL_INLINE pl_lanes evaluate(const struct pl_script *script, const struct pl_node
     pl_lanes v;
     switch (node->op) {
     case PL_CONST: return twice(node->value);
-    case PL_POSITION: return twice(node->part + (o->n > 0 ? (double)states[node->index].at : -1));
+    case PL_POSITION:
+        return twice(node->part + (o->n > 0 ? position_in(&states[node->index], node->value) : -1));
     case PL_RE: return twice(A[0]);
     case PL_IM: return twice(A[1]);
     case PL_SWAP: return (pl_lanes){A[1], A[0]};

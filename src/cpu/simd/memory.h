@@ -98,6 +98,8 @@ PL_INLINE pl_bits pl_load_input(const char *p, int count, int size)
 
 #include "cpu/simd/strided.h"
 
+#include "cpu/simd/sites.h"
+
 /* Storage types to and from the types that they compute in. */
 
 #define pl_from_f32(v) ((pl_vf32)(v))

@@ -80,7 +80,7 @@ static void check_types(void)
     REFUSED(PLAIT_ERR_TYPE, "'result'",
             plait_iamax(ctx, plait_slice(x, 0, INT64_C(1) << 32, 0), as(PLAIT_I32, result)));
     /* A later release's types are no integers, nor anything else. */
-    for (int type = PLAIT_I64 + 1; type < 256; type += 61) {
+    for (int type = PLAIT_CQ8 + 1; type < 256; type += 61) {
         plait_view made, vector = x, scalar = result;
         vector.type = scalar.type = (uint8_t)type;
         REFUSED(PLAIT_ERR_TYPE, "'x'", plait_scal(ctx, two, vector));

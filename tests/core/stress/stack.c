@@ -56,8 +56,9 @@ static void make_arguments(plait_type type, int64_t n, int64_t inc, int64_t batc
             continue;
         }
         for (int k = 0; k < entries; k++) {
+            const int64_t length = p.components ? n - n % p.components : n;
             plait_view whole = put_filled(own, n * inc * batch, p.is_index ? 0 : 1);
-            member[k] = plait_batch(plait_slice(whole, 0, n, inc), batch, n * inc);
+            member[k] = plait_batch(plait_slice(whole, 0, length, inc), batch, n * inc);
         }
         args[i] = entries > 1 ? plait_list(member, entries) : *member;
         member += entries;

@@ -60,7 +60,8 @@ static void make_call(struct call *c, const plait_kernel *kernel, plait_type typ
         for (int e = 0; e < (p.is_vector ? entries : 1); e++, c->view_count++) {
             struct operand *o = &c->operands[c->view_count];
             *o = (struct operand){p, i, NULL};
-            first[e] = make_view(o, type_for(&p, type), p.is_vector ? n : entries,
+            first[e] = make_view(o, type_for(&p, type),
+                                 p.is_vector ? n * (p.components ? p.components : 1) : entries,
                                  p.is_vector ? inc : 1, c->view_count);
         }
         c->args[i] = p.is_vector && (p.has_k || p.has_j) ? plait_list(first, entries) : *first;
@@ -170,7 +171,7 @@ void check_builtins(void)
         for (int i = 0; i < plait_kernel_parameter_count(builtin); i++) {
             plait_parameter p;
             require_ok(plait_kernel_parameter(builtin, i, &p));
-            vectors += p.is_vector;
+            vectors += p.components ? (int)p.components : p.is_vector;
             has_lists |= p.has_k;
             reduces |= !p.is_vector && p.writes;
         }

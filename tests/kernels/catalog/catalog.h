@@ -6,7 +6,7 @@
 
 #include <stdio.h>
 
-enum { MOST_OPERANDS = 16, LONGEST_LIST = 9 };
+enum { MOST_OPERANDS = 16, LONGEST_LIST = 12 };
 
 typedef long double _Complex exact;
 

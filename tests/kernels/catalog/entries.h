@@ -6,6 +6,7 @@
  *     x'    real            x~  of a type of its own        x#  of integers
  *     x+    positive, if real                               x?  whole, from -2 to 2; indices repeat
  *     X[k]  a list          x[i]  reached through i         x=0  set to that value
+ *     X[3]  sites of so many components
  *     a*    complex beside complex vectors, even where the other scalars are real
  *     a^    comes from a vector that is rounded to the common type between passes */
 /* clang-format off */
@@ -238,3 +239,10 @@ ENTRY(gmres_update_weighted, , "C[k] X[k] w m~'+ >d'^",
 ENTRY(mr_update, , "a' d c' z y x", EACH { y += a * d / c * x; x -= a * d / c * z; })
 ENTRY(mr_update, solved, "a' d=0 c'=0 z y x", )
 ENTRY(chebyshev_update, , "a p b w x", EACH { p = a * p + b * w; x += p; })
+
+/* Sites. */
+ENTRY(heavy_quark, , "X[12] Z[12] >xx' >rr' >a'", heavy_quark(12, 0))
+ENTRY(heavy_quark3, , "X[3] Z[3] >xx' >rr' >a'", heavy_quark(3, 0))
+ENTRY(heavy_quark3, zero, "X[3]=0 Z[3] >xx' >rr' >a'", heavy_quark(3, 0))
+ENTRY(xpy_heavy_quark, , "X[12] Y[12]~ Z[12] >xx' >rr' >a'", heavy_quark(12, 1))
+ENTRY(xpy_heavy_quark3, , "X[3]+ Y[3]~+ Z[3] >xx' >rr' >a'", heavy_quark(3, 1))

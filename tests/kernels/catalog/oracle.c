@@ -151,6 +151,21 @@ static void bicgstab_update(exact step)
     beta = omega != 0 ? (rho / rho_old) * (alpha / omega) : 0;
 }
 
+static void heavy_quark(int components, bool adds)
+{
+    while (next_element()) {
+        long double solution = 0, residual = 0;
+        for (int k = 0; k < components; k++) {
+            solution += N(adds ? X[k] + Y[k] : X[k]);
+            residual += N(Z[k]);
+        }
+        xx += solution;
+        rr += residual;
+        a += solution > 0 ? residual / solution : 1;
+    }
+    a = re(a) / n;
+}
+
 #define ENTRY(kernel, variant, arguments, ...)   \
     static void loop_##kernel##__##variant(void) \
     {                                            \

@@ -76,12 +76,17 @@ static struct number value_of(struct trial *t, const char *word, plait_type type
     return (struct number){random_part(t, word, type), random_part(t, word, type)};
 }
 
+static int components_of(const char *word)
+{
+    return strchr(word, '[') ? (int)strtol(strchr(word, '[') + 1, NULL, 10) : 0;
+}
+
 /* Applies the subscript of a word, such as [jk] or [i]. */
 static void set_sizes(struct trial *t, const char *word, struct operand *o)
 {
-    o->width = 1;
+    o->width = components_of(word) ? components_of(word) : 1;
     o->length = o->is_vector ? t->shape.n : 1;
-    for (const char *c = strchr(word, '['); c && *++c != ']';) {
+    for (const char *c = strchr(word, '['); c && !components_of(word) && *++c != ']';) {
         if (!is_index(c)) {
             o->width *= *c == 'k' ? t->shape.k : t->shape.j;
             continue;
@@ -103,6 +108,8 @@ static plait_view view_of(const struct trial *t, const struct operand *o, struct
             arg->members[k] =
                 plait_batch(arg->members[k], t->shape.count, (int64_t)o->width * o->length);
     }
+    if (components_of(arg->word))
+        return plait_sites(arg->members[0], o->width, o->length);
     return strchr(arg->word, '[') && !o->via ? plait_list(arg->members, o->width) : arg->members[0];
 }
 
@@ -177,8 +184,9 @@ static void compare(const struct trial *t, int e)
  * and a number may raise invalid, as in C. */
 static void check_exceptions(const struct trial *t, int raised)
 {
+    bool is_mean = !strcmp(t->entry->kernel, "mean") || strstr(t->entry->kernel, "heavy_quark");
     int wanted = !strcmp(t->entry->variant, "unguarded") && t->shape.n > 0 ? FE_DIVBYZERO
-                 : !strcmp(t->entry->kernel, "mean") && t->shape.n == 0    ? FE_INVALID
+                 : is_mean && t->shape.n == 0                              ? FE_INVALID
                                                                            : 0;
     raised &= strcmp(t->entry->variant, "nan") ? ~0 : ~FE_INVALID;
     CHECKF(raised == wanted, "%s(%s) in %s and %s, n = %d, raises the exceptions %#x, not %#x",

@@ -1,0 +1,15 @@
+add_test_program(test_sites field.c fixed.c main.c refusals.c values.c)
+
+add_isa_suites(sites test_sites)
+add_example(sites_example guide/sites.md c c)
+target_link_libraries(sites_example PRIVATE plait)
+add_suite(sites.example cpu "" sites_example)
+set_tests_properties(sites.example PROPERTIES PASS_REGULAR_EXPRESSION "^0 1.5 1.5, energy 59\n$")
+if(NOT CMAKE_CROSSCOMPILING)
+  set(few --trials 2 values fixed)
+  add_suite(sites.opencl "opencl;slow" "${opencl}" test_sites --device opencl ${few})
+  add_suite(sites.opencl.gpu_shape "opencl;slow" "${opencl};PLAIT_GPU_SHAPE=gpu"
+            test_sites --device opencl ${few})
+  add_suite(sites.cuda cuda "" test_sites --device cuda --trials 20)
+  add_suite(sites.hip hip "" test_sites --device hip --trials 20)
+endif()
