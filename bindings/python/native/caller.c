@@ -7,6 +7,8 @@
 /* What a parameter is, as bits; see _kernel.py. A list has one level for each of j and k. */
 enum { STRETCHES = 1, LIST_LEVEL = 2 };
 
+enum { FEW_OPERANDS = 16 }; /* these lie on the stack, unless a bound call is to keep them */
+
 struct caller {
     PyObject base;
     PyObject *name, *numbers; /* of the parameters, by keyword */
@@ -78,8 +80,6 @@ static bool sort_arguments(const struct caller *caller, PyObject *args, PyObject
         if (!number)
             return refuse_keyword(caller, "is unknown", keyword);
         const long i = PyLong_AsLong(number); /* -1 for the axis */
-        if (i < 0 && value != Py_None && !PyIndex_Check(value) && !PyTuple_Check(value))
-            return refuse_keyword(caller, "must be an integer or a tuple of integers", keyword);
         if (i >= 0 && i < given)
             return refuse_keyword(caller, "is given twice", keyword);
         *(i < 0 ? &sorted->axis : &sorted->values[i]) = value;
@@ -134,15 +134,20 @@ static Py_ssize_t count_rows(PyObject *object, Py_ssize_t members)
     return flat == rows ? 0 : even == rows ? rows : -1;
 }
 
+/* Uses the call's room for `capacity` operands, if that is enough. */
 static bool read_operands(const struct caller *caller, struct arguments *arguments,
-                          struct call *call)
+                          struct call *call, Py_ssize_t capacity)
 {
     Py_ssize_t room = 0;
     for (int i = 0; i < caller->count; i++)
         room += count_operands(arguments->values[i], caller->roles[i] / LIST_LEVEL);
-    call->operands = PyMem_Malloc((size_t)room * sizeof *call->operands);
-    if (!call->operands)
-        return PyErr_NoMemory() != NULL;
+    call->is_on_heap = room > capacity;
+    if (call->is_on_heap)
+        call->operands = PyMem_Malloc((size_t)room * sizeof *call->operands);
+    if (!call->operands) {
+        PyErr_NoMemory();
+        return false;
+    }
     for (int i = 0; i < caller->count; i++) {
         const Py_ssize_t first = call->count;
         const int levels = caller->roles[i] / LIST_LEVEL;
@@ -249,11 +254,11 @@ static PyObject *find_plan(struct caller *caller, const struct arguments *argume
     return plan;
 }
 
-static PyObject *call_kernel(struct caller *caller, PyObject *args, PyObject *keywords,
-                             PyObject *axis, enum intent intent);
+static PyObject *call_sorted(struct caller *caller, struct arguments *arguments,
+                             enum intent intent);
 
 static PyObject *convert_and_call(struct caller *caller, PyObject *convert,
-                                  const struct arguments *arguments, const struct call *call,
+                                  struct arguments *arguments, const struct call *call,
                                   enum intent intent)
 {
     PyObject *args = PyObject_CallFunction(convert, "Ni", list_objects(call), intent == BIND);
@@ -261,49 +266,71 @@ static PyObject *convert_and_call(struct caller *caller, PyObject *convert,
         Py_XDECREF(args);
         return NULL;
     }
-    PyObject *result = call_kernel(caller, args, NULL, arguments->axis, intent);
+    PyObject *result = sort_arguments(caller, args, NULL, arguments)
+                           ? call_sorted(caller, arguments, intent)
+                           : NULL;
     Py_LeaveRecursiveCall();
     Py_DECREF(args);
     return result;
 }
 
-static PyObject *call_kernel(struct caller *caller, PyObject *args, PyObject *keywords,
-                             PyObject *axis, enum intent intent)
+static PyObject *call_sorted(struct caller *caller, struct arguments *arguments, enum intent intent)
 {
-    struct arguments arguments;
-    struct call call = {0};
-    PyObject *plan = NULL, *result = NULL;
-    arguments.axis = axis;
-    if (!caller->name)
-        return PyErr_Format(PyExc_TypeError, "a kernel is made by plait.kernel");
-    if (sort_arguments(caller, args, keywords, &arguments) &&
-        read_operands(caller, &arguments, &call)) {
-        if (arguments.axis == Py_None)
-            call.length = common_length(caller, &arguments, call.operands);
-        plan = find_plan(caller, &arguments, &call, intent);
+    PyObject *axis = arguments->axis, *plan = NULL, *result = NULL;
+    struct operand few[FEW_OPERANDS];
+    struct call call = {.operands = few};
+    if (axis != Py_None && !PyIndex_Check(axis) && !PyTuple_Check(axis))
+        return PyErr_Format(PyExc_TypeError,
+                            "%U: argument 'axis' must be an integer or a tuple of integers",
+                            caller->name);
+    if (read_operands(caller, arguments, &call, intent == BIND ? 0 : FEW_OPERANDS)) {
+        call.length = axis == Py_None ? common_length(caller, arguments, call.operands) : 0;
+        plan = find_plan(caller, arguments, &call, intent);
     }
     if (plan && Py_TYPE(plan) == package.plan_type)
         result = follow_plan((struct plan *)plan, &call, intent);
     else if (plan)
-        result = convert_and_call(caller, plan, &arguments, &call, intent);
+        result = convert_and_call(caller, plan, arguments, &call, intent);
     Py_XDECREF(plan);
     release_call(&call);
     return result;
 }
 
+PyObject *call_in_order(PyObject *self, PyObject *const *values, int count, PyObject *axis)
+{
+    struct caller *caller = (struct caller *)self;
+    struct arguments arguments;
+    arguments.axis = axis;
+    for (int i = 0; i < caller->count; i++)
+        arguments.values[i] = i < count ? values[i] : Py_None;
+    return call_sorted(caller, &arguments, RUN);
+}
+
+static PyObject *call_kernel(PyObject *self, PyObject *args, PyObject *keywords, enum intent intent)
+{
+    struct caller *caller = (struct caller *)self;
+    struct arguments arguments;
+    arguments.axis = Py_None;
+    if (!caller->name)
+        return PyErr_Format(PyExc_TypeError, "a kernel is made by plait.kernel");
+    return sort_arguments(caller, args, keywords, &arguments)
+               ? call_sorted(caller, &arguments, intent)
+               : NULL;
+}
+
 static PyObject *run(PyObject *self, PyObject *args, PyObject *keywords)
 {
-    return call_kernel((struct caller *)self, args, keywords, Py_None, RUN);
+    return call_kernel(self, args, keywords, RUN);
 }
 
 static PyObject *prepare(PyObject *self, PyObject *args, PyObject *keywords)
 {
-    return call_kernel((struct caller *)self, args, keywords, Py_None, PREPARE);
+    return call_kernel(self, args, keywords, PREPARE);
 }
 
 static PyObject *bind_call(PyObject *self, PyObject *args, PyObject *keywords)
 {
-    return call_kernel((struct caller *)self, args, keywords, Py_None, BIND);
+    return call_kernel(self, args, keywords, BIND);
 }
 
 static PyMethodDef methods[] = {

@@ -151,7 +151,8 @@ static PyObject *new_device(PyTypeObject *type, PyObject *args, PyObject *Py_UNU
     if (!device)
         return NULL;
     device->all_reduce = Py_NewRef(all_reduce);
-    device->lock = PyThread_allocate_lock();
+    device->held = PyList_New(0);
+    device->lock = device->held ? PyThread_allocate_lock() : NULL;
     plait_status status = device->lock ? plait_open(name, &device->ctx)
                                        : plait_set_error(PLAIT_ERR_MEMORY, "out of memory");
     if (status == PLAIT_OK && reproducible != Py_None)
@@ -174,6 +175,7 @@ static void free_device(struct device *device)
     if (device->lock)
         PyThread_free_lock(device->lock);
     Py_DECREF(device->all_reduce);
+    Py_XDECREF(device->held);
     free_object(device);
 }
 
@@ -221,6 +223,7 @@ static PyObject *count_units(PyObject *self, PyObject *Py_UNUSED(args))
 
 static PyMethodDef device_methods[] = {{"find", find_builtin, METH_VARARGS, NULL},
                                        {"compile", compile_text, METH_VARARGS, NULL},
+                                       {"defer", set_deferred, METH_O, NULL},
                                        {"units", count_units, METH_NOARGS, NULL},
                                        {0}};
 

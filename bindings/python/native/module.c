@@ -36,8 +36,8 @@ void free_object(void *object)
 
 static PyObject *connect_package(PyObject *Py_UNUSED(module), PyObject *args)
 {
-    if (!PyArg_ParseTuple(args, "OOOO", &package.ndarray, &package.export, &package.make_plan,
-                          &package.thread))
+    if (!PyArg_ParseTuple(args, "OOOOOO", &package.ndarray, &package.export, &package.make_plan,
+                          &package.thread, &package.expressions, &package.read_expression))
         return NULL;
     Py_INCREF(args); /* for as long as the process lasts */
     Py_RETURN_NONE;
@@ -113,7 +113,8 @@ PyMODINIT_FUNC PyInit__native(void) /* NOLINT(bugprone-reserved-identifier) */
                                      .m_methods = functions};
     PyObject *module = PyModule_Create(&definition);
     package.plans = module ? PyUnicode_InternFromString("plans") : NULL;
-    if (package.plans && add_type(module, &device_spec, &package.device_type) &&
+    if (package.plans && PyModule_AddFunctions(module, evaluate_functions) == 0 &&
+        add_type(module, &device_spec, &package.device_type) &&
         add_type(module, &code_spec, &package.code_type) &&
         add_type(module, &plan_spec, &package.plan_type) &&
         add_type(module, &caller_spec, &package.caller_type) &&

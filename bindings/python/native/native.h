@@ -17,7 +17,8 @@ enum { MOST_PARAMETERS = 32 };
 
 /* What the Python part has given to _native.connect, and the module's types. */
 extern struct package {
-    PyObject *ndarray, *export, *make_plan, *thread, *error, *formula_error;
+    PyObject *ndarray, *export, *make_plan, *thread, *expressions, *read_expression;
+    PyObject *error, *formula_error;
     PyObject *plans; /* the name of the thread's dictionary of plans */
     PyTypeObject *device_type, *code_type, *plan_type, *caller_type, *bound_type;
 } package;
@@ -38,7 +39,9 @@ struct device {
     PyThread_type_lock lock;
     struct garbage *garbage;
     PyObject *all_reduce;
-    char cause[512]; /* of its last failure */
+    char cause[512];        /* of its last failure */
+    unsigned long deferrer; /* the thread whose calls are deferred, or 0 */
+    PyObject *held;         /* a list of the objects of each call that may be in the queue */
 };
 
 /* A plait_kernel. */
@@ -98,6 +101,7 @@ PyObject *describe_operand(const struct operand *operand);
 struct call {
     struct operand *operands;
     Py_ssize_t count;
+    bool is_on_heap;
     /* If all vectors have one axis and this length, else 0. One plan then serves all lengths. */
     int64_t length;
 };
@@ -143,6 +147,25 @@ extern PyType_Spec plan_spec, bound_spec;
 
 /* ---- caller.c ---- */
 
+/* Runs a Caller on its first `count` arguments. */
+PyObject *call_in_order(PyObject *self, PyObject *const *values, int count, PyObject *axis);
+
 extern PyType_Spec caller_spec;
+
+/* ---- evaluate.c ---- */
+
+extern PyMethodDef evaluate_functions[];
+
+/* ---- deferred.c. All but the last need the device's lock. ---- */
+
+/* Keeps a call's objects until the queue has run. False with an exception. */
+bool hold_call(struct device *device, PyObject *plan, const struct call *call);
+
+bool may_stay_queued(const struct device *device);
+
+/* Unlocks the device, and lets go of what it holds if the queue has run. */
+void unlock_after_call(struct device *device);
+
+PyObject *set_deferred(PyObject *self, PyObject *on);
 
 #endif

@@ -49,8 +49,9 @@ static int find_code(const char *format)
         return format[1] == 'f' || format[1] == 'd' ? DL_COMPLEX : -1;
     if (!format[0] || format[1])
         return -1;
-    return strchr("dfe", *format)     ? DL_FLOAT
-           : strchr("bhilq", *format) ? DL_INT
+    if (*format == 'd' || *format == 'f' || *format == 'e')
+        return DL_FLOAT;
+    return strchr("bhilq", *format)   ? DL_INT
            : strchr("BHILQ", *format) ? DL_UINT
            : *format == '?'           ? DL_BOOL
                                       : -1;
@@ -202,7 +203,8 @@ void release_call(struct call *call)
 {
     for (Py_ssize_t k = 0; k < call->count; k++)
         release_operand(&call->operands[k]);
-    PyMem_Free(call->operands);
+    if (call->is_on_heap)
+        PyMem_Free(call->operands);
 }
 
 PyObject *list_objects(const struct call *call)

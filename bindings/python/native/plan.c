@@ -1,6 +1,8 @@
 /* The types Plan, which turns operands into views and runs a kernel on them, and Bound. */
 #include "native.h"
 
+#include <plait/deferred.h>
+
 /* Elements from which a call gives up the GIL. To get it back can take milliseconds. */
 enum { LONG_CALL = 1 << 14 };
 
@@ -56,7 +58,9 @@ static PyObject *new_plan(PyTypeObject *type, PyObject *args, PyObject *Py_UNUSE
     if (ok) {
         plan->count = PyTuple_Size(views);
         plan->sources = PyMem_Calloc((size_t)plan->count, sizeof *plan->sources);
-        ok = plan->sources || PyErr_NoMemory();
+        ok = plan->sources != NULL;
+        if (!ok)
+            PyErr_NoMemory();
     }
     for (Py_ssize_t i = 0; ok && i < plan->count; i++)
         ok = read_source(PyTuple_GetItem(views, i), &plan->sources[i]);
@@ -145,7 +149,8 @@ struct request {
     plait_bound *bound; /* is run if there are no views, and is set by BIND */
 };
 
-static plait_status ask(const struct plan *plan, struct request *request, void *stream)
+static plait_status ask(const struct plan *plan, struct request *request, void *stream,
+                        bool flushes)
 {
     plait_context *ctx = plan->code->device->ctx;
     const plait_kernel *kernel = plan->code->kernel;
@@ -161,10 +166,12 @@ static plait_status ask(const struct plan *plan, struct request *request, void *
         return plait_bind(ctx, kernel, request->views, count, &request->bound);
     status = request->views ? plait_run(ctx, kernel, request->views, count)
                             : plait_bound_run(request->bound);
-    return status == PLAIT_OK && plan->waits ? plait_wait(ctx) : status;
+    if (status != PLAIT_OK)
+        return status;
+    return plan->waits ? plait_wait(ctx) : flushes ? plait_flush(ctx) : PLAIT_OK;
 }
 
-static bool carry_out(const struct plan *plan, const struct call *call, struct request *request)
+static bool carry_out(struct plan *plan, const struct call *call, struct request *request)
 {
     struct device *device = plan->code->device;
     void *stream = NULL;
@@ -179,13 +186,20 @@ static bool carry_out(const struct plan *plan, const struct call *call, struct r
                          request->intent == PREPARE || plan->stream != Py_None ||
                          device->all_reduce != Py_None;
     lock_device(device);
-    PyThreadState *thread = is_long ? PyEval_SaveThread() : NULL;
-    const plait_status status = ask(plan, request, stream);
+    const bool defers = device->deferrer != 0;
+    if (defers && !hold_call(device, &plan->base, call)) {
+        unlock_device(device);
+        return false;
+    }
+    /* What a call returns can be read at once. */
+    const bool flushes = defers && (PyTuple_Size(plan->returns) > 0 || !may_stay_queued(device));
+    PyThreadState *thread = is_long || defers ? PyEval_SaveThread() : NULL;
+    const plait_status status = ask(plan, request, stream, flushes);
     if (thread)
         PyEval_RestoreThread(thread);
     if (status != PLAIT_OK)
         raise_status(status);
-    unlock_device(device);
+    (defers ? unlock_after_call : unlock_device)(device);
     return status == PLAIT_OK;
 }
 

@@ -11,11 +11,10 @@ from typing import TYPE_CHECKING
 
 import numpy
 
-from . import _arrays, _context, _kernel, _native, _plan
-from ._context import Context, get_threads, reproducible, set_threads
-from ._evaluate import evaluate
+from . import _arrays, _context, _evaluate, _kernel, _native, _plan
+from ._context import Context, deferred, flush, get_threads, reproducible, set_threads
 from ._kernel import Kernel, kernel, kernels
-from ._native import Bound, Error, FormulaError
+from ._native import Bound, Error, FormulaError, evaluate
 
 if TYPE_CHECKING:
     from ._builtins import *  # noqa: F403 (a stub that the build writes)
@@ -27,7 +26,9 @@ __all__ = [
     "Error",
     "FormulaError",
     "Kernel",
+    "deferred",
     "evaluate",
+    "flush",
     "get_threads",
     "kernel",
     "kernels",
@@ -36,7 +37,7 @@ __all__ = [
 ]
 __version__ = _native.version
 
-_native.connect(numpy.ndarray, _arrays.export, _plan.make_plan, _context.thread)
+_native.connect(numpy.ndarray, _arrays.export, _plan.make_plan, _context.thread, _evaluate.expressions, _evaluate.read_expression)
 
 
 def __getattr__(name: str) -> Kernel:

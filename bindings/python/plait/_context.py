@@ -2,6 +2,8 @@
 
 import operator
 import threading
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import Any, Self
 
 from . import _native
@@ -40,8 +42,10 @@ class Context:
         self._codes: dict[tuple[str, str], _native.Code] = {}
         self._plans: dict[object, object] = {}
         self._reproducing: Context | None = None
+        self._defers = False
 
     def __enter__(self) -> Self:
+        flush()
         thread.outer.append(thread.context)
         thread.use(self)
         return self
@@ -58,12 +62,18 @@ class Context:
         if self._all_reduce:
             self._all_reduce.close()
 
+    def _defer(self, on: bool) -> None:
+        self._defers = on
+        for device in list(self._devices.values()):
+            device.defer(on)
+
     def _code(self, formula: Formula, device: str) -> _native.Code:
         code = self._codes.get((device, formula.text))
         if code is None:
             if device not in self._devices:
                 settings = self._reproducible, self._position_offset, self._all_reduce
                 self._devices[device] = _native.Device(device, *settings)
+                self._devices[device].defer(self._defers)
             code = formula.load(self._devices[device])
             remember(self._codes, (device, formula.text), code)
         return code
@@ -91,6 +101,28 @@ def reproducible() -> Context:
         context._reproducing = Context(reproducible=True, position_offset=context._position_offset)
         context._reproducing._all_reduce = context._all_reduce
     return context._reproducing
+
+
+@contextmanager
+def deferred() -> Iterator[None]:
+    """Inside `with plait.deferred():`, calls may wait in a queue, and neighbours run as one pass.
+
+    Until the block ends, a call returns a value, or `flush` is called, only Plait's calls on the
+    present context may read or write the arrays that they were given.
+    """
+    context = thread.context
+    before = context._defers
+    context._defer(True)
+    try:
+        yield
+    finally:
+        context._defer(before)
+
+
+def flush() -> None:
+    """Runs the calls that have been deferred."""
+    if thread.context._defers:
+        thread.context._defer(True)
 
 
 def set_threads(threads: int) -> None:

@@ -1,11 +1,10 @@
 """plait.evaluate: wraps statements in a kernel, whose parameters are the values that were given."""
 
 import re
-from functools import lru_cache
 from itertools import pairwise
-from typing import Any
 
 from ._arrays import Operand
+from ._context import remember
 from ._formula import Edit, Formula, Token, compile_all, edited, find_axis_calls, tokenize
 from ._kernel import STRETCHES, Caller
 from ._native import FormulaError
@@ -170,36 +169,19 @@ class Expression(Caller):
             f"{FILE}:{len(above) + 1}:{len(before) + 1}: {cause}\n{shown}{after[:120]}\n{indent}^"
         )
 
-    def reword(self, message: str) -> str:
-        match = _PLACE.search(message)
-        if not match:
-            return message
-        cause = match[3].replace("'}'", "the end of the text")
-        place = self._find_place(message)
-        return f"evaluate: {cause}" if place is None else self._point(place, cause)
+    def reword(self, error: BaseException) -> None:
+        match = _PLACE.search(str(error))
+        if match and isinstance(error, TypeError | FormulaError):
+            cause = match[3].replace("'}'", "the end of the text")
+            place = self._find_place(str(error))
+            error.args = (f"evaluate: {cause}" if place is None else self._point(place, cause),)
 
 
-@lru_cache(512)
-def _read(text: str, *names: str) -> Expression:
-    return Expression(text.removeprefix("\ufeff"), names)
+expressions: dict[object, Expression] = {}  # _native looks here
 
 
-def evaluate(text: str, /, *, axis: int | tuple[int, ...] | None = None, **values: Any) -> Any:
-    """Runs statements of the formula language in one pass over the arrays, which broadcast.
-
-    An assignment to a given array changes it in place. If the text ends in an expression, or in
-    several with commas between them, those are returned: a new array for each that differs from
-    element to element, and else a number. Reductions go along `axis`, or over all elements.
-
-        z = plait.evaluate("a * x + sin(y)", a=2.0, x=x, y=y)
-        rr = plait.evaluate("r -= a * q; sum(abs2(r))", a=0.5, q=q, r=r)
-    """
-    if not isinstance(text, str):
-        raise TypeError(f"evaluate: the text is a {type(text).__name__}, not a str")
-    expression = _read(text, *values)
-    try:
-        if axis is None:
-            return expression(*values.values())
-        return expression(*values.values(), axis=axis)
-    except (TypeError, FormulaError) as error:
-        raise type(error)(expression.reword(str(error))) from None
+def read_expression(text: str, keywords: tuple[str, ...] = ()) -> Expression:
+    names = tuple(name for name in keywords if name != "axis")
+    expression = Expression(text.removeprefix("\ufeff"), names)
+    remember(expressions, (text, keywords) if keywords else (text,), expression)
+    return expression

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 from . import _native
 from ._arguments import Argument, Home, check_argument, find_home
 from ._arrays import ARRAY, LIBRARIES, NUMBER, Library, Maker, Operand, Shape
-from ._context import remember, thread
+from ._context import flush, remember, thread
 from ._formula import Formula, reverse_axes
 from ._kernel import Caller
 from ._layout import Layout, NeedsCopy, NewArray
@@ -181,6 +181,7 @@ class _Converter:
     def __call__(self, values: list[Any], binds: bool) -> tuple[Any, ...]:
         if binds and self.unbindable:
             raise TypeError(self.unbindable)
+        flush()
         converted = list(values)
         for number, library, type, like in self.steps:
             converted[number] = library.convert(values[number], type, values[like])

@@ -71,7 +71,8 @@ MISTAKES: list[tuple[type[Exception], str, Call]] = [
     (TypeError, "'out' is not in the text", lambda x, y: plait.evaluate("x += 1", x=x, out=y)),
     (TypeError, "'y' is missing", lambda x, y: plait.evaluate("x += y", x=x, y=None)),
     (TypeError, "not a str", lambda x, y: plait.kernel(x)),
-    (TypeError, "not a str", lambda x, y: plait.evaluate(x)),
+    (TypeError, "takes a str", lambda x, y: plait.evaluate(x)),
+    (ValueError, "more than 32", lambda x, y: plait.evaluate("1", **{f"x{i}": x for i in range(40)})),
 ]  # fmt: skip
 
 
