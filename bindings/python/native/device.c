@@ -75,8 +75,9 @@ static PyObject *describe_parameter(const plait_kernel *kernel, int index)
         return raise_status(status);
     return Py_BuildValue("(siiiiiiiiiiii(LLLL)(LLLL))", p.name, p.is_vector, p.reads, p.writes,
                          p.is_real, p.is_any, p.is_integer, p.is_index, p.is_position, p.has_k,
-                         p.has_j, p.extent, p.indexed_by, before[0], before[1], before[2],
-                         before[3], after[0], after[1], after[2], after[3]);
+                         p.has_j, p.is_vector ? (int)p.components : p.extent, p.indexed_by,
+                         before[0], before[1], before[2], before[3], after[0], after[1], after[2],
+                         after[3]);
 }
 
 static PyObject *describe_code(PyObject *self, PyObject *Py_UNUSED(args))

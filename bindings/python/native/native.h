@@ -64,7 +64,7 @@ extern PyType_Spec device_spec, code_spec;
 
 /* As in _arrays.py and _types.py. */
 enum kind { ABSENT, NUMBER, ARRAY, REFUSED };
-enum { OTHER_INTEGER = PLAIT_I64 + 1, BOOLEAN };
+enum { OTHER_INTEGER = 100, BOOLEAN };
 
 /* All that a plan may depend on, besides an array's shape and strides. */
 struct facts {

@@ -33,6 +33,8 @@ static bool read_source(PyObject *fields, struct source *source)
     source->shape.axes = PyTuple_Size(extents);
     if (source->shape.axes)
         *view = plait_grid(*view, &source->shape);
+    if (components)
+        *view = plait_sites(*view, components, gap);
     return true;
 }
 

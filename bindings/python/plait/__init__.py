@@ -37,7 +37,14 @@ __all__ = [
 ]
 __version__ = _native.version
 
-_native.connect(numpy.ndarray, _arrays.export, _plan.make_plan, _context.thread, _evaluate.expressions, _evaluate.read_expression)
+_native.connect(
+    numpy.ndarray,
+    _arrays.export,
+    _plan.make_plan,
+    _context.thread,
+    _evaluate.expressions,
+    _evaluate.read_expression,
+)
 
 
 def __getattr__(name: str) -> Kernel:

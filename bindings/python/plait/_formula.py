@@ -69,7 +69,7 @@ class Parameter(NamedTuple):
     is_position: bool
     has_k: bool
     has_j: bool
-    extent: int
+    extent: int  # of a vector: the components of a site
     indexed_by: int
     before: tuple[int, ...]  # its ghost cells along each axis of the formula
     after: tuple[int, ...]

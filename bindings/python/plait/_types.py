@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 
 F16, BF16, F32, F64, C16, CBF16, C32, C64, I32, I64 = range(1, 11)
-OTHER_INTEGER, BOOLEAN = 11, 12  # arrays of these are converted
+OTHER_INTEGER, BOOLEAN = 100, 101  # arrays of these are converted
 
 # As the array libraries spell them.
 NAMES = {

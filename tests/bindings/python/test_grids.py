@@ -7,7 +7,7 @@ import plait
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from layouts import make_array, shapes, wide
+from layouts import make_array, make_input, shapes, wide
 from numpy.testing import assert_array_equal
 
 FEWER = settings(max_examples=60)
@@ -61,3 +61,29 @@ def test_a_line_of_any_length() -> None:
     for n in (5, 3, 2):
         x = np.arange(n) ** 2
         assert_array_equal(plait.evaluate("shift(x, 1) - x", x=x), np.diff(x))
+
+
+MOVE = """kernel move(scalar h, in m, in v[3], inout x[3], out p[3]) -> (energy) {
+    x += h * v;  p = m * v;  energy = sum(m * total(abs2(v))) + sum(x[2]) }"""
+
+
+@FEWER
+@given(st.data(), shapes)
+def test_sites(data: st.DataObject, shape: tuple[int, ...]) -> None:
+    shape = shape[:3]
+    x, v = (make_array(data, (*shape, 3), ["float32", "float64"]) for _ in "xv")
+    m = make_input(data, shape, ["float64"])
+    axis = data.draw(st.sampled_from([None, *range(len(shape))]))
+    wanted = x + 2 * v
+    p, energy = plait.kernel(MOVE)(2, m, v, x, axis=axis)
+    assert_array_equal(x, wanted)
+    assert_array_equal(p, m[..., None] * v)
+    assert_array_equal(energy, np.sum(m * np.sum(v * v, axis=-1) + x[..., 2], axis=axis))
+
+
+def test_flat_sites() -> None:
+    move, x = plait.kernel(MOVE), np.zeros(6)
+    assert move(1, [1, 2], np.arange(6.0), x)[1] == 5 + 2 * 50 + 7
+    with pytest.raises(ValueError, match=r"'v' has the shape \(5,\), but sites of 3"):
+        move(1, 1, np.ones(5), x)
+    assert_array_equal(x, range(6))

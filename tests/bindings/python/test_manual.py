@@ -19,7 +19,7 @@ def run(code: str, capsys: pytest.CaptureFixture[str]) -> None:
     assert wanted and capsys.readouterr().out.splitlines() == wanted
 
 
-@pytest.mark.parametrize("page", ["docs/guide/python.md"])
+@pytest.mark.parametrize("page", ["README.md", "docs/guide/python.md"])
 def test_examples(page: str, capsys: pytest.CaptureFixture[str]) -> None:
     blocks = [code for code in examples(page) if not any(s in code for s in OTHERS.values())]
     run("".join(blocks), capsys)
