@@ -13,6 +13,7 @@ module plait
   public :: plait_whole, plait_vector, plait_section, plait_at, plait_batch, plait_split
   public :: plait_pointers, plait_offsets, plait_from_one
   public :: plait_dense, plait_subgrid, plait_interior, plait_grid
+  public :: plait_sites, plait_interleaved, plait_apart, plait_fixed
   public :: plait_set_position_offset
   public :: plait_set_deferred, plait_flush, plait_prepare_deferred
   public :: plait_set_reproducible, plait_reduce_defer, plait_reduce_begin, plait_reduce_end
@@ -23,7 +24,7 @@ module plait
       PLAIT_ERR_EXCHANGE = 9
   integer(c_int), parameter, public :: PLAIT_F16 = 1, PLAIT_BF16 = 2, PLAIT_F32 = 3, &
       PLAIT_F64 = 4, PLAIT_C16 = 5, PLAIT_CBF16 = 6, PLAIT_C32 = 7, PLAIT_C64 = 8, &
-      PLAIT_I32 = 9, PLAIT_I64 = 10
+      PLAIT_I32 = 9, PLAIT_I64 = 10, PLAIT_Q16 = 11, PLAIT_Q8 = 12, PLAIT_CQ16 = 13, PLAIT_CQ8 = 14
   integer(c_int), parameter, public :: PLAIT_HOST = 1, PLAIT_DEVICE_POINTER = 2, PLAIT_CL_MEM = 3
   integer(c_int8_t), parameter :: single = 1, strided = 2, pointers = 3, offsets = 4
 
@@ -97,6 +98,28 @@ module plait
       type(plait_shape), intent(in) :: shape
       integer(c_int), value :: axis
       integer(c_int64_t), value :: first, extent, step
+    end function
+
+    ! The elements of `v` as sites: x y z x y z.
+    type(plait_view) function plait_interleaved(v, components) &
+        bind(c, name='plait_fortran_interleaved')
+      import
+      type(plait_view), intent(in) :: v
+      integer(c_int), value :: components
+    end function
+
+    ! The same for x x y y z z.
+    type(plait_view) function plait_apart(v, components) bind(c, name='plait_fortran_apart')
+      import
+      type(plait_view), intent(in) :: v
+      integer(c_int), value :: components
+    end function
+
+    type(plait_view) function c_fixed(integers, scales, components, pairs) &
+        bind(c, name='plait_fortran_fixed')
+      import
+      type(*), dimension(..), target :: integers, scales
+      integer(c_int), value :: components, pairs
     end function
 
     integer(c_int) function plait_transfer(ctx, from, to) bind(c, name='plait_fortran_transfer')
@@ -456,6 +479,28 @@ contains
     view = plait_batch(base, count, 0)
     view%layout = offsets
     view%offsets = table
+  end function
+
+  ! Sites whose first component is `first`, and each other `gap` elements after the one before.
+  type(plait_view) function plait_sites(first, components, gap) result(view)
+    type(plait_view), intent(in) :: first
+    integer(c_int), intent(in) :: components
+    class(*), intent(in) :: gap
+    view = first
+    view%reserved32 = merge(components, -1, components > 0)
+    view%reserved(2) = wide(gap)
+  end function
+
+  ! Block fixed point, from views or from arrays that are TARGETs. With `complex`, an array of
+  ! 16-bit or 8-bit integers holds pairs.
+  type(plait_view) function plait_fixed(integers, scales, components, complex) result(view)
+    type(*), dimension(..), target :: integers, scales
+    integer(c_int), intent(in) :: components
+    logical, intent(in), optional :: complex
+    integer(c_int) :: pairs
+    pairs = 0
+    if (present(complex)) pairs = merge(1, 0, complex)
+    view = c_fixed(integers, scales, components, pairs)
   end function
 
   ! Sizes are 32-bit or 64-bit integers, in any mix. Anything else gives a size that is refused.

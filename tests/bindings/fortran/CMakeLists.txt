@@ -5,7 +5,7 @@ endif()
 enable_language(Fortran)
 
 add_executable(fortran_module ${support}/tally.f90 checks.f90 arrays.f90 devices.f90
-                              grids.f90 main.f90)
+                              grids.f90 sites.f90 main.f90)
 target_compile_options(fortran_module PRIVATE -Wno-compare-reals)
 target_link_libraries(fortran_module PRIVATE plait_fortran)
 add_suite(fortran.cpu cpu "" fortran_module cpu)

@@ -3,6 +3,7 @@ program main
   use arrays
   use devices
   use grids
+  use sites
   implicit none
   type(plait_context) :: ctx, other
   character(16) :: device
@@ -29,6 +30,8 @@ program main
     call check_lists(ctx)
     call check_matrices(ctx)
     call check_indices(ctx)
+    call check_sites(ctx)
+    call check_fixed_point(ctx)
     call check_modes(ctx)
     call check_refusals(ctx)
     call check_grids(ctx)
