@@ -42,7 +42,8 @@ def _is_addressable(operand: Operand) -> bool:
 def _needed_type(argument: Argument, member: int, common: int) -> int:
     p, operand = argument.parameter, argument.operands[member]
     if p.is_integer:
-        if is_floating(operand.type) or (p.is_index and operand.type == BOOLEAN):
+        is_wrong = is_floating(operand.type) or (p.is_index and operand.type == BOOLEAN)
+        if is_wrong and 0 not in operand.shape:  # NumPy takes [] for floats
             had = (
                 "is a number" if operand.kind == NUMBER else f"has the dtype {NAMES[operand.type]}"
             )

@@ -81,7 +81,7 @@ def test_scalars_that_are_read_and_written() -> None:
     assert plait.rotg(3, 4j) == pytest.approx((5, 4j, 0.6, -0.8j))
     a, b = np.array([3.0, 5]), np.array([4.0, 12])
     c, s = plait.rotg(a, b)
-    np.testing.assert_allclose(np.array([a, c, s]), [[5, 13], [3 / 5, 5 / 13], [4 / 5, 12 / 13]])
+    assert [*a, *c, *s] == pytest.approx([5, 13, 3 / 5, 5 / 13, 4 / 5, 12 / 13])
 
 
 def test_a_skipped_call_returns_zeros() -> None:

@@ -111,6 +111,7 @@ def test_members_of_different_types() -> None:
 def test_gather_and_scatter(dtype: str) -> None:
     i, x = np.array([3, 0, 3], dtype), np.arange(10.0)[::-2]
     assert_array_equal(plait.gather(i, x), x[i])
+    assert plait.gather([], x).shape == (0,)
     rows = np.arange(10.0).reshape(2, 5)
     assert_array_equal(plait.gather(np.stack([i, i + 1]), rows, axis=1), [[3, 0, 3], [9, 6, 9]])
     y = np.zeros(4)
