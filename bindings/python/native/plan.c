@@ -4,7 +4,7 @@
 #include <plait/deferred.h>
 
 /* Elements from which a call gives up the GIL. To get it back can take milliseconds. */
-enum { LONG_CALL = 1 << 14 };
+enum { LONG_CALL = 1 << 17 };
 
 /* ---- Making a plan ---- */
 

@@ -15,11 +15,11 @@ TEXT = "const two = 2\nkernel scaled(in x) -> (s) { s = two * sum(x) }\n"
 
 def test_threads_share_kernels_contexts_and_bound_calls() -> None:
     scaled, shared = plait.kernel(TEXT), plait.Context()
-    counter = np.zeros(20_000)
+    counter = np.zeros(70_000)
     increment = plait.add_scalar.bind(1, counter, counter)
 
     def work(number: int) -> None:
-        x = np.full(20_000 + number, float(number))
+        x = np.full(70_000 + number, float(number))
         for turn in range(30):
             assert scaled(x) == 2 * number * x.size
             with shared:
