@@ -1,4 +1,5 @@
-/* Deferred mode: neighbouring calls are queued, and joined into one pass with the same bits. */
+/* Deferred mode: neighbouring calls are queued, and joined into one pass with the same bits.
+ * <plait/plait.h> includes this file. */
 #ifndef PLAIT_DEFERRED_H
 #define PLAIT_DEFERRED_H
 

@@ -266,6 +266,7 @@ PLAIT_API void plait_bound_free(plait_bound *bound);
 }
 #endif
 
+#include <plait/deferred.h>
 #include <plait/exchange.h>
 
 /* One function for each built-in, and the flat CPU entries. */

@@ -4,7 +4,6 @@
 #ifndef PLAIT_HPP
 #define PLAIT_HPP
 
-#include <plait/deferred.h>
 #include <plait/operands.hpp>
 
 #include <initializer_list>

@@ -32,6 +32,29 @@ static struct pl_plan *get_pass(const struct pl_passes *passes, int64_t number,
     return links->sequence->links[links->first + number].plan;
 }
 
+/* ---- What is worth deferring ---- */
+
+/* A plan that keeps starting sequences in vain waits only where that cannot be noticed. */
+enum { MOST_UNPAID = 16, UNNOTICED = 8 };
+
+static int64_t longest_unjoined(const plait_context *ctx, const struct pl_plan *plan)
+{
+    const int64_t bytes =
+        ctx->backend->unjoined_bytes * (plan->unpaid < MOST_UNPAID ? 1 : UNNOTICED);
+    return bytes >> __builtin_ctz((unsigned)pl_element_bytes(plan->facts));
+}
+
+static void note_outcome(const plait_context *ctx, const struct pl_sequence *sequence)
+{
+    struct pl_plan *first = sequence->links[0].plan;
+    int slots = 0;
+    for (int i = 0; i < sequence->count; i++)
+        slots += sequence->links[i].plan->facts->vector_count;
+    const bool has_paid = sequence->count > 1 && slots > sequence->vector_count;
+    first->unpaid = has_paid ? 0 : first->unpaid + (first->unpaid < MOST_UNPAID);
+    first->caller.longest = longest_unjoined(ctx, first);
+}
+
 /* ---- Running the queue ---- */
 
 static plait_status run_passes(plait_context *ctx, const struct pl_passes *passes)
@@ -95,6 +118,7 @@ static plait_status run_sequence(plait_context *ctx)
 {
     struct pl_queue *queue = ctx->queue;
     const int count = queue->sequence.count;
+    note_outcome(ctx, &queue->sequence);
     struct pl_plan *joined =
         count > 1 ? pl_find_joined(ctx, &queue->joins, &queue->sequence) : NULL;
     if (joined) {
@@ -130,18 +154,17 @@ plait_status pl_run_queue(plait_context *ctx)
 /* ---- Filling it ---- */
 
 /* Whether a pass may be the first of a sequence. */
-static bool can_start(const plait_context *ctx, const struct pl_facts *facts, int64_t n,
+static bool can_start(const plait_context *ctx, const struct pl_plan *plan, int64_t n,
                       int64_t batch)
 {
-    return (double)n * (double)batch * facts->bytes > (double)ctx->backend->unjoined_bytes &&
-           !pl_writes_scalars(facts);
+    return (double)n * (double)batch > (double)longest_unjoined(ctx, plan) &&
+           !pl_writes_scalars(plan->facts);
 }
 
-int64_t pl_longest_at_once(const plait_context *ctx, const struct pl_facts *facts)
+int64_t pl_longest_at_once(const plait_context *ctx, const struct pl_plan *plan)
 {
-    return ctx->defers && can_start(ctx, facts, PL_USUAL_LENGTH, 1)
-               ? ctx->backend->unjoined_bytes / facts->bytes
-               : PL_USUAL_LENGTH;
+    return ctx->defers && !pl_writes_scalars(plan->facts) ? longest_unjoined(ctx, plan)
+                                                          : PL_USUAL_LENGTH;
 }
 
 static bool append(plait_context *ctx, const plait_kernel *kernel, struct pl_plan *plan,
@@ -173,7 +196,7 @@ static plait_status defer_pass(plait_context *ctx, const plait_kernel *kernel, s
         status = pl_run_queue(ctx);
     }
     if (status != PLAIT_OK ||
-        (is_link && can_start(ctx, facts, call->n, call->batch) && append(ctx, kernel, plan, call)))
+        (is_link && can_start(ctx, plan, call->n, call->batch) && append(ctx, kernel, plan, call)))
         return status;
     return ctx->backend->run(ctx->device, plan, call, PL_RUN);
 }
@@ -182,7 +205,7 @@ plait_status pl_defer(struct pl_job *job)
 {
     plait_context *ctx = job->ctx;
     if (job->passes.count == 0 ||
-        (!(ctx->epoch & PL_QUEUED) && !can_start(ctx, job->plans[0][0]->facts, job->n, job->batch)))
+        (!(ctx->epoch & PL_QUEUED) && !can_start(ctx, job->plans[0][0], job->n, job->batch)))
         return pl_run_passes(job);
     plait_status status = PLAIT_OK;
     if (!pl_has_links(job)) {
@@ -250,6 +273,8 @@ static plait_status set_deferred(plait_context *ctx, bool on)
         return pl_null("ctx");
     if (on && !ctx->queue && !(ctx->queue = calloc(1, sizeof *ctx->queue)))
         return pl_out_of_memory();
+    if (on)
+        ctx->queue->sequence.most_vectors = ctx->backend->joined_vectors;
     const plait_status status = on ? PLAIT_OK : pl_flush(ctx);
     if (ctx->defers != on)
         ctx->epoch = pl_serial();

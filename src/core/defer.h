@@ -12,7 +12,7 @@ plait_status pl_defer(struct pl_job *job);
 plait_status pl_defer_usual(struct pl_plan *plan, const plait_view *const *args, int64_t n);
 
 /* The longest usual call that runs at once, if the queue is empty. */
-int64_t pl_longest_at_once(const plait_context *ctx, const struct pl_facts *facts);
+int64_t pl_longest_at_once(const plait_context *ctx, const struct pl_plan *plan);
 
 /* pl_run_passes, in the context's mode. */
 static inline plait_status pl_submit(struct pl_job *job)

@@ -54,6 +54,7 @@ struct pl_plan {
     const struct pl_pattern *pattern;
     uint64_t epoch; /* of the context when the checker last accepted the signature; or 0 */
 
+    int unpaid; /* the sequences in a row that it has started, and that saved no stream */
     struct pl_plan *next;
     plait_context *ctx;
     const plait_kernel *kernel;
@@ -108,7 +109,8 @@ struct pl_backend {
      * and be no slower. Without a call, it first waits until the plan's engine is final. */
     bool (*takes_over)(struct pl_plan *joined, const struct pl_plan *const *parts, int count,
                        const struct pl_call *call);
-    int64_t unjoined_bytes; /* up to which a call costs less than deferring it could save */
+    int64_t unjoined_bytes; /* of a vector, up to which deferring costs more than it saves */
+    int joined_vectors;     /* the most that a joined pass gains from, or 0 for any number */
 
     /* The rest may be NULL. What runs a call now, as plait_bound_engine names it. */
     const char *(*engine)(struct pl_plan *plan, const struct pl_call *call);

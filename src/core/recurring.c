@@ -82,6 +82,7 @@ void pl_watch(const struct pl_job *job)
     if (!ctx->watched && !(ctx->watched = calloc(1, sizeof *ctx->watched)))
         return;
     struct pl_sequence *s = ctx->watched;
+    s->most_vectors = ctx->backend->joined_vectors;
     const bool has_links = pl_has_links(job);
     for (int64_t i = 0; i < job->passes.count && (has_links || i == 0); i++) {
         struct pl_call call;

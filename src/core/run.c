@@ -22,7 +22,8 @@ static void trust_pattern(const struct pl_job *job)
         job->options & PL_OWN_CALL)
         return;
     plan->caller.miss = miss;
-    plan->caller.longest = pl_longest_at_once(job->ctx, plan->facts);
+    plan->unpaid = plan->epoch == pl_epoch(job->ctx) ? plan->unpaid : 0;
+    plan->caller.longest = pl_longest_at_once(job->ctx, plan);
     plan->ctx = job->ctx;
     plan->kernel = job->kernel;
     plan->epoch = pl_epoch(job->ctx);

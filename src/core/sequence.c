@@ -41,6 +41,15 @@ bool pl_is_link(const struct pl_facts *facts, const struct pl_call *call)
     return is;
 }
 
+/* pl_range_of, with the usual view first. */
+static struct pl_range range_of(const plait_view *view)
+{
+    if (view->layout != PLAIT_SINGLE || view->inc != 1 || view->memory == PLAIT_CL_MEM)
+        return pl_range_of(view);
+    const uintptr_t low = (uintptr_t)pl_start(view);
+    return (struct pl_range){low, low + (uintptr_t)(view->length * pl_size(view->type))};
+}
+
 static bool meet(struct pl_range a, struct pl_range b)
 {
     return a.low < b.end && b.low < a.end;
@@ -49,7 +58,7 @@ static bool meet(struct pl_range a, struct pl_range b)
 /* Whether a view overlaps one of the vectors in a set. */
 static bool meets_vectors(const struct pl_sequence *s, uint32_t set, const plait_view *view)
 {
-    const struct pl_range range = pl_range_of(view);
+    const struct pl_range range = range_of(view);
     for (int x = 0; x < s->vector_count; x++)
         if (set >> x & 1 && meet(range, s->ranges[x]) &&
             pl_overlap(view, &s->views[x]) != PL_DISJOINT)
@@ -84,7 +93,7 @@ static int find_slot(struct pl_sequence *s, const plait_view *view)
             old->stride == view->stride && pl_kind_of(old) == pl_kind_of(view))
             return x;
     }
-    const struct pl_range range = pl_range_of(view);
+    const struct pl_range range = range_of(view);
     uint32_t overlapped = 0;
     for (int x = 0; x < s->vector_count; x++) {
         const enum pl_overlap overlap =
@@ -106,7 +115,9 @@ static int find_slot(struct pl_sequence *s, const plait_view *view)
 static bool find_slots(struct pl_sequence *s, const struct pl_facts *facts,
                        const struct pl_call *call, struct pl_link *link)
 {
+    const int known = s->vector_count;
     uint32_t written = s->written;
+    bool shares = false;
     for (int x = 0; x < facts->vector_count; x++) {
         const struct pl_slot *slot = &facts->vectors[x];
         const int own = find_slot(s, call->vectors[x]);
@@ -116,41 +127,29 @@ static bool find_slots(struct pl_sequence *s, const struct pl_facts *facts,
         if (pl_is_half(slot->type) && s->written >> own & 1 && (slot->reads || facts->can_skip))
             return false;
         link->vectors[x] = (uint8_t)own;
+        shares |= own < known;
         written |= (uint32_t)slot->writes << own;
     }
-    if (written & s->tangled)
+    /* A call that saves no stream would only crowd the others'. */
+    const int most = shares ? s->most_vectors : s->most_vectors / 2;
+    if (written & s->tangled || (s->count > 0 && most && s->vector_count > most))
         return false;
     s->written = written;
     return true;
 }
 
-static bool is_contiguous(const plait_view *const *views, int count)
-{
-    for (int x = 0; x < count; x++)
-        if (views[x]->inc != 1)
-            return false;
-    return true;
-}
-
-static int largest_size(const struct pl_facts *facts)
-{
-    int size = 0;
-    for (int x = 0; x < facts->vector_count; x++)
-        size = pl_size(facts->vectors[x].type) > size ? pl_size(facts->vectors[x].type) : size;
-    return size;
-}
-
 /* The calls of a sequence take the same number of elements in a step, on any device, which keeps
- * the order of a reduction. And no call may lose its contiguous loop. */
-static bool has_same_steps(const struct pl_sequence *s, const struct pl_facts *facts,
-                           const struct pl_call *call)
+ * the order of a reduction. And no call may lose its contiguous loop. This number says it all. */
+static int shape_of(const struct pl_facts *facts, const struct pl_call *call)
 {
-    const struct pl_facts *first = s->links[0].plan->facts;
-    return call->n == s->call.n && call->batch == s->call.batch && facts->wide == first->wide &&
-           facts->precision == first->precision && facts->lanes == first->lanes &&
-           largest_size(facts) == largest_size(first) &&
-           is_contiguous(call->vectors, facts->vector_count) ==
-               is_contiguous(s->call.vectors, s->vector_count);
+    int largest = 0, is_strided = 0;
+    for (int x = 0; x < facts->vector_count; x++) {
+        const int size = pl_size(facts->vectors[x].type);
+        largest = size > largest ? size : largest;
+        is_strided |= call->vectors[x]->inc != 1;
+    }
+    return facts->wide << 24 | facts->precision << 16 | largest << 8 | facts->lanes << 1 |
+           is_strided;
 }
 
 static bool has_room(const struct pl_sequence *s, const struct pl_facts *facts,
@@ -188,8 +187,12 @@ bool pl_append(struct pl_sequence *s, const plait_kernel *kernel, struct pl_plan
                const struct pl_call *call)
 {
     const struct pl_facts *facts = plan->facts;
-    if ((s->count > 0 && !has_same_steps(s, facts, call)) || !has_room(s, facts, call))
+    const int shape = shape_of(facts, call);
+    if (s->count > 0 && (shape != s->shape || call->n != s->call.n || call->batch != s->call.batch))
         return false;
+    if (!has_room(s, facts, call))
+        return false;
+    s->shape = shape;
     struct pl_link *link = &s->links[s->count];
     const int vector_count = s->vector_count;
     *link = (struct pl_link){kernel, plan, {0}};

@@ -17,7 +17,9 @@ struct pl_link {
 
 /* Start it zeroed. */
 struct pl_sequence {
+    int most_vectors; /* of several calls, if not 0 */
     int count, vector_count, scalar_count;
+    int shape;       /* of its steps */
     int work, bytes; /* the sums of the calls' facts */
     uint64_t hash;   /* of the links */
     /* A bit for each vector slot: it is written; and it overlaps another, so it may not be. */

@@ -164,7 +164,9 @@ const struct pl_backend pl_cpu_backend = {
     .drop = pl_drop_cpu_plan,
     .run = pl_run_cpu_plan,
     .takes_over = pl_cpu_takes_over,
-    .unjoined_bytes = 128 << 10,
+    .unjoined_bytes = 32 << 10,
+    /* Long vectors start at one place in a page, and more would evict each other from L1. */
+    .joined_vectors = 8,
     .engine = pl_cpu_engine,
     .skips = pl_cpu_skips,
     .run_blocked = pl_run_blocked,

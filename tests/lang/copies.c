@@ -47,4 +47,8 @@ void check_copies(void)
         RUN("kernel f(in integer m, out integer copy) { copy = m }", m, copy);
         check_holds("a formula", copy, a);
     }
+    /* A converted copy is of the old value too. */
+    const plait_view x = put_filled(PLAIT_F32, N, 3), half = new_vector(PLAIT_F16, N);
+    RUN("kernel f(inout x, out any old) { old = x; x = 2 * x }", x, half);
+    CHECK(get_number(half, 0).re == 3 && get_number(x, 0).re == 6);
 }

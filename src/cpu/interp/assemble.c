@@ -68,12 +68,22 @@ static void move_component(struct assembler *a, int number)
     in->index = node->index, in->component = node->part;
 }
 
+/* Whether a vector's own store would come before one that converts its old value. */
+static bool is_converted_late(const struct pl_ir *ir, int node)
+{
+    const int own = ir->nodes[node].index;
+    bool is = false;
+    for (int x = own + 1; x < ir->facts.vector_count; x++)
+        is |= ir->stores[x] == node && !pl_is_copy(ir, x);
+    return is && ir->facts.vectors[own].writes;
+}
+
 static void load(struct assembler *a, int node)
 {
     const struct pl_facts *facts = &a->ir->facts;
     const int x = a->ir->nodes[node].index, type = facts->vectors[x].type;
     const struct pl_place to = place_of(a, node);
-    if (pl_fills_registers(facts, x)) {
+    if (pl_fills_registers(facts, x) && !is_converted_late(a->ir, node)) {
         a->values[node].place = place(PL_IN_VECTOR, x);
         return;
     }

@@ -109,7 +109,9 @@ static void test_order(void)
     require_ok(plait_find_kernel("copy", &kernel));
     require_ok(plait_bind(ctx, kernel, (plait_view[]){few, copy}, 2, &bound));
     for (int i = 0; i < 6; i++) {
-        CHECK_OK(plait_axpy(ctx, plait_val(1), x, y));
+        for (int half = 0; half < 2; half++)
+            CHECK_OK(plait_axpy(ctx, plait_val(0.5), x, y));
+        CHECK(deferral().queued == 2);
         CHECK_OK(i < 2   ? plait_copy(ctx, few, copy)
                  : i < 4 ? plait_bound_run(bound)
                          : plait_gather(ctx, indices, y, copy));
@@ -117,6 +119,19 @@ static void test_order(void)
         CHECK(get_number(copy, 3).re == 3 + i);
     }
     plait_bound_free(bound);
+}
+
+/* The CPU runs a short call at once, and in the end also a middling one that nothing joins. */
+static void test_lengths(void)
+{
+    start();
+    for (int i = 0; i < 20 && device.is_cpu; i++) {
+        CHECK_OK(plait_scal(ctx, plait_val(2), plait_slice(x, 0, 4096, 1)));
+        CHECK(deferral().queued == 0);
+        CHECK_OK(plait_scal(ctx, plait_val(2), x));
+        CHECK(deferral().queued == (i < 16));
+        CHECK_OK(plait_flush(ctx));
+    }
 }
 
 static void test_bounds(void)
@@ -216,6 +231,7 @@ int main(int argc, char **argv)
     test_errors();
     test_flushes();
     test_order();
+    test_lengths();
     test_bounds();
     test_joining();
     test_ranks();
