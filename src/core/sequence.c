@@ -37,6 +37,9 @@ bool pl_is_link(const struct pl_facts *facts, const struct pl_call *call)
         is = !pl_has_table(view) && !facts->scalars[s].measure &&
              (facts->scalars[s].writes ? !facts->can_skip
                                        : view->memory != PLAIT_HOST || !pl_is_batch(view));
+        /* A device may refuse this one, and that error has to be the call's own. */
+        is = is && (view->memory == PLAIT_HOST || facts->wide == PLAIT_F64 ||
+                    pl_part_type(view->type) != PLAIT_F64);
     }
     return is;
 }
