@@ -15,6 +15,9 @@ isa = -DPLAIT_ISAS=$(if $(filter x86_64,$(shell uname -m)),$(1))
 OWN_ISA = $(shell grep -qw avx512vl /proc/cpuinfo && echo avx512 || echo avx2)
 DEMO = $(LEAN) $(call isa,$(OWN_ISA)) -DPLAIT_MANIFEST=$(CURDIR)/examples/demo.manifest \
        -DPLAIT_BUILD_TESTS=OFF -DPLAIT_BUILD_DROP_INS=OFF -DPLAIT_BUILD_MPI=OFF
+SUNDIALS_ROOT ?= $(abspath $(BUILD))/peers/sundials
+SUNDIALS = $(call isa,$(OWN_ISA)) -USUNDIALS_DIR -DSUNDIALS_ROOT=$(SUNDIALS_ROOT) \
+           -DPLAIT_BUILD_TESTS=OFF -DPLAIT_BUILD_DROP_INS=OFF -DPLAIT_BUILD_MPI=OFF
 SANITIZE = $(LEAN) $(call isa,avx2) -DPLAIT_SANITIZE=address,undefined
 CLANG = $(LEAN) -DCMAKE_C_COMPILER=clang
 THREADS = $(CLANG) -DPLAIT_ISAS=baseline -DPLAIT_SANITIZE=thread
@@ -24,7 +27,7 @@ QUICK_CPU = --label-regex '^cpu$$' --label-exclude '^(slow|long)$$'
 
 .PHONY: all demo install packages test test-slow test-long test-package test-sanitize test-clang \
         test-threads test-neon test-rocm test-all fuzz lint bench bench-functions bench-plots bench-compare \
-        check-gpu clean
+        bench-sundials check-gpu clean
 .NOTPARALLEL:
 
 all:
@@ -98,6 +101,11 @@ bench-functions:
 	$(call build,$(BUILD),,plait)
 	bench/fetch-peers $(BUILD)/peers numpy
 	PATH=$(abspath $(BUILD))/peers/numpy/bin:$$PATH bench/functions.py $(BUILD)/lib/libplait.so $(ARGS)
+
+bench-sundials:
+	bench/fetch-peers $(BUILD)/peers sundials
+	$(call build,$(BUILD)/sundials,$(SUNDIALS),plait-bench-heat)
+	bench/sundials.py $(BUILD)/sundials/bin/plait-bench-heat $(ARGS)
 
 bench-plots:
 	$(MAKE) bench ARGS="--group sweep --out $(BUILD)/speed $(ARGS)"

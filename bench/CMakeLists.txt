@@ -28,3 +28,13 @@ add_plain_loops(native $<$<BOOL:${PLAIT_HAS_MARCH_NATIVE}>:-march=native>)
 if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
     add_plain_loops(avx2 $<$<BOOL:${PLAIT_HAS_MARCH_NATIVE}>:-march=native> -mno-avx512f)
 endif()
+
+if(TARGET plait_sundials)
+    find_package(SUNDIALS CONFIG QUIET)
+endif()
+if(TARGET plait_sundials AND TARGET SUNDIALS::cvode AND TARGET SUNDIALS::arkode)
+    add_executable(plait-bench-heat heat.c)
+    target_compile_options(plait-bench-heat PRIVATE -O3
+                           $<$<BOOL:${PLAIT_HAS_MARCH_NATIVE}>:-march=native>)
+    target_link_libraries(plait-bench-heat PRIVATE plait_sundials SUNDIALS::cvode SUNDIALS::arkode m)
+endif()

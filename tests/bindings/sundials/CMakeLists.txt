@@ -46,3 +46,9 @@ target_compile_options(sundials_example PRIVATE -Wno-unused-parameter)
 target_link_libraries(sundials_example PRIVATE plait_sundials SUNDIALS::cvode)
 add_suite(sundials.example cpu "" sundials_example)
 set_tests_properties(sundials.example PROPERTIES PASS_REGULAR_EXPRESSION "^0.3679\n")
+
+# The example fails unless it meets the exact solution.
+add_suite(sundials.cvode cpu "" plait-cvode cpu 120)
+add_suite(sundials.cvode.opencl slow "${opencl}" plait-cvode opencl 30)
+add_suite(sundials.cvode.cuda cuda "" plait-cvode cuda 120)
+add_suite(sundials.cvode.hip hip "" plait-cvode hip 120)

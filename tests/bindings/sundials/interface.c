@@ -83,6 +83,9 @@ static void test_supplied_memory(SUNContext sunctx)
     else
         CHECK(!x->ops->nvgetarraypointer && N_VEnableSerial_Plait(x) == PLAIT_ERR_UNSUPPORTED);
 
+    if (all.memory == PLAIT_DEVICE_POINTER)
+        CHECK(N_VGetDeviceArrayPointer(x) == (double *)all.data + 2);
+
     char text[128] = "";
     FILE *file = fmemopen(text, sizeof text, "w");
     N_VPrintFile(x, file);

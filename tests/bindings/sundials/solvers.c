@@ -65,8 +65,32 @@ static double solve(N_Vector y, CVRhsFn f, bool banded)
     return sum;
 }
 
+static int failing(sunrealtype t, N_Vector y, N_Vector dy, void *user)
+{
+    (void)user;
+    N_VScale(-1, t > 0.1 ? NULL : y, dy);
+    return 0;
+}
+
+/* An operation that cannot return its error must still stop the solver. */
+static void test_failure(SUNContext sunctx)
+{
+    double t;
+    N_Vector y = require_vector(N_VNew_Plait(10, sunctx));
+    N_VConst(1, y);
+    SUNLinearSolver solver = SUNLinSol_SPGMR(y, SUN_PREC_NONE, 0, sunctx);
+    void *cvode = CVodeCreate(CV_BDF, sunctx);
+    CHECK(!CVodeInit(cvode, failing, 0, y) && !CVodeSStolerances(cvode, 1e-4, 1e-6) &&
+          !CVodeSetLinearSolver(cvode, solver, NULL));
+    CHECK(CVode(cvode, 1, y, &t, CV_NORMAL) < 0 && N_VGetStatus_Plait(y) == PLAIT_ERR_ARGUMENT);
+    CVodeFree(&cvode);
+    SUNLinSolFree(solver);
+    N_VDestroy(y);
+}
+
 void test_solvers(SUNContext sunctx)
 {
+    test_failure(sunctx);
     for (int i = 0; i < LONG; i++)
         rates[i] = -1 - i % 4;
     for (int banded = 0; banded < 2; banded++) {
