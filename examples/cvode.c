@@ -104,7 +104,7 @@ int main(int argc, char **argv)
     printf("Fisher's equation on %d by %d points, on %s\n", side, side,
            plait_get_info(p.ctx)->name);
 
-    double error;
+    double error = 0;
     const plait_view h = plait_val(p.h);
     check(plait_run(p.ctx, p.kernels[START], (plait_view[]){h, on(u, &p.whole)}, 2));
     solve(&p, u, sunctx);

@@ -85,28 +85,28 @@ static double give(struct family *f, plait_status status, const double *result)
 
 static sunrealtype dot(N_Vector x, N_Vector y)
 {
-    double r;
+    double r = NAN;
     struct family *f = start_on(y);
     return give(f, plait_dot(f->ctx, operand(f, x), operand(f, y), plait_f64(&r, 1)), &r);
 }
 
 static sunrealtype max_norm(N_Vector x)
 {
-    double r;
+    double r = NAN;
     struct family *f = start_on(x);
     return give(f, plait_user_max_norm(f->ctx, operand(f, x), plait_f64(&r, 1)), &r);
 }
 
 static sunrealtype wrms_norm(N_Vector x, N_Vector w)
 {
-    double r;
+    double r = NAN;
     struct family *f = start_on(x);
     return give(f, plait_wrms(f->ctx, operand(f, x), operand(f, w), plait_f64(&r, 1)), &r);
 }
 
 static sunrealtype wrms_norm_masked(N_Vector x, N_Vector w, N_Vector id)
 {
-    double r;
+    double r = NAN;
     struct family *f = start_on(x);
     const plait_status status =
         plait_wrms_masked(f->ctx, operand(f, x), operand(f, w), operand(f, id), plait_f64(&r, 1));
@@ -116,7 +116,7 @@ static sunrealtype wrms_norm_masked(N_Vector x, N_Vector w, N_Vector id)
 /* The search passes over a NaN that is not first, as the serial vector does. */
 static sunrealtype minimum(N_Vector x)
 {
-    double r;
+    double r = NAN;
     int64_t at;
     struct family *f = start_on(x);
     return give(f, plait_argmin(f->ctx, operand(f, x), plait_i64(&at, 1), plait_f64(&r, 1)), &r);
@@ -124,21 +124,21 @@ static sunrealtype minimum(N_Vector x)
 
 static sunrealtype wl2_norm(N_Vector x, N_Vector w)
 {
-    double r;
+    double r = NAN;
     struct family *f = start_on(x);
     return give(f, plait_wnrm2(f->ctx, operand(f, x), operand(f, w), plait_f64(&r, 1)), &r);
 }
 
 static sunrealtype l1_norm(N_Vector x)
 {
-    double r;
+    double r = NAN;
     struct family *f = start_on(x);
     return give(f, plait_asum(f->ctx, operand(f, x), plait_f64(&r, 1)), &r);
 }
 
 static sunbooleantype invert_test(N_Vector x, N_Vector z)
 {
-    double r;
+    double r = NAN;
     struct family *f = start_on(z);
     const plait_status status =
         plait_reciprocal_test(f->ctx, operand(f, x), operand(f, z), plait_f64(&r, 1));
@@ -147,7 +147,7 @@ static sunbooleantype invert_test(N_Vector x, N_Vector z)
 
 static sunbooleantype constraint_mask(N_Vector c, N_Vector x, N_Vector m)
 {
-    double r;
+    double r = NAN;
     struct family *f = start_on(x);
     const plait_status status = plait_user_constraint_mask(f->ctx, operand(f, c), operand(f, x),
                                                            operand(f, m), plait_f64(&r, 1));
@@ -156,7 +156,7 @@ static sunbooleantype constraint_mask(N_Vector c, N_Vector x, N_Vector m)
 
 static sunrealtype min_quotient(N_Vector p, N_Vector q)
 {
-    double r;
+    double r = NAN;
     struct family *f = start_on(p);
     const plait_status status = plait_min_quotient(f->ctx, plait_val(DBL_MAX), operand(f, p),
                                                    operand(f, q), plait_f64(&r, 1));
@@ -221,7 +221,7 @@ static sunrealtype local_min_quotient(N_Vector p, N_Vector q)
 
 static sunrealtype local_square_sum(N_Vector x, N_Vector w)
 {
-    double r;
+    double r = NAN;
     go_local(x, true);
     struct family *f = start_on(x);
     const plait_status status =
@@ -231,7 +231,7 @@ static sunrealtype local_square_sum(N_Vector x, N_Vector w)
 
 static sunrealtype local_square_sum_masked(N_Vector x, N_Vector w, N_Vector id)
 {
-    double r;
+    double r = NAN;
     go_local(x, true);
     struct family *f = start_on(x);
     const plait_status status = plait_user_square_sum_masked(f->ctx, operand(f, x), operand(f, w),

@@ -37,7 +37,7 @@ void set_element(N_Vector X, sunindextype i, realtype val)
 
 realtype get_element(N_Vector X, sunindextype i)
 {
-    double value;
+    double value = 0;
     require_ok(plait_transfer(N_VGetContext_Plait(X), plait_at(N_VGetView_Plait(X), i),
                               plait_f64(&value, 1)));
     return value;
