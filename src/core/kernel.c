@@ -1,6 +1,5 @@
 /* Kernels: the catalog, formulas compiled at run time, and their plans. */
 #include "core/kernel.h"
-#include "core/defer.h"
 #include "ir/validate.h"
 
 #include <stdatomic.h>
@@ -158,11 +157,8 @@ plait_status plait_compile_all(plait_context *ctx, const char *text, const char 
     return pl_return(status, "compile_all");
 }
 
-void plait_kernel_free(const plait_kernel *kernel)
+void pl_free_kernel(const plait_kernel *kernel)
 {
-    if (!kernel || !kernel->owner)
-        return;
-    pl_forget_sequences(kernel->owner, kernel);
     plait_kernel **link = &kernel->owner->kernels;
     while (*link != kernel)
         link = &(*link)->next;

@@ -11,6 +11,9 @@ uint64_t pl_serial(void);
 plait_status pl_make_kernel(plait_context *ctx, struct pl_formula *formula,
                             const plait_kernel **out);
 
+/* Frees a kernel of a context's that no deferred call uses. */
+void pl_free_kernel(const plait_kernel *kernel);
+
 /* A kernel's tree, which a built-in has only between these two calls. */
 struct pl_formula *pl_open_formula(const plait_kernel *kernel, struct pl_diagnostic *error);
 void pl_close_formula(const plait_kernel *kernel, struct pl_formula *formula);

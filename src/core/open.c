@@ -112,6 +112,14 @@ plait_status plait_wait(plait_context *ctx)
     return pl_return(status == PLAIT_OK ? ctx->backend->wait(ctx->device) : status, "wait");
 }
 
+void plait_kernel_free(const plait_kernel *kernel)
+{
+    if (!kernel || !kernel->owner)
+        return;
+    pl_forget_sequences(kernel->owner, kernel);
+    pl_free_kernel(kernel);
+}
+
 void plait_close(plait_context *ctx)
 {
     if (!ctx)

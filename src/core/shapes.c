@@ -1,63 +1,7 @@
-/* Whether the shapes of grids are well formed, and agree. */
+/* Whether the shapes of a call's vectors agree. */
 #include "core/shapes.h"
 
-#include <stdio.h>
-
 #define REFUSE(...) pl_refuse(PLAIT_ERR_ARGUMENT, operand, __VA_ARGS__)
-
-struct spelling {
-    char s[24 * PLAIT_MAX_AXES];
-};
-
-/* "34 x 34 x 34". */
-static struct spelling spell(int64_t axes, const int64_t *extent)
-{
-    struct spelling out = {""};
-    for (int d = 0, at = 0; d < axes; d++)
-        at += snprintf(out.s + at, sizeof out.s - (size_t)at, "%s%lld", d ? " x " : "",
-                       (long long)extent[d]);
-    return out;
-}
-
-/* The points of a grid, or -1 if they are too many to count in f64. */
-static int64_t count_points(int64_t axes, const int64_t *extent)
-{
-    int64_t points = 1;
-    bool overflows = false;
-    for (int d = 0; d < axes; d++) {
-        if (extent[d] == 0)
-            return 0;
-        overflows = overflows || __builtin_mul_overflow(points, extent[d], &points);
-    }
-    return overflows || points > (int64_t)1 << 53 ? -1 : points;
-}
-
-plait_status pl_check_shape(struct pl_operand operand)
-{
-    const plait_shape *shape = plait_shape_of(operand.view);
-    if (shape->axes < 1 || shape->axes > PLAIT_MAX_AXES)
-        return REFUSE("is a grid of %lld axes, but a grid has 1 to %d", (long long)shape->axes,
-                      PLAIT_MAX_AXES);
-    for (int d = 0; d < shape->axes; d++)
-        if (shape->extent[d] < 0)
-            return REFUSE(
-                "has the shape %s, with a negative extent%s", spell(shape->axes, shape->extent).s,
-                shape->extent[d] == -1 ? ", as plait_subgrid gives for missing points" : "");
-    const int64_t points = count_points(shape->axes, shape->extent);
-    if (points < 0)
-        return REFUSE("is too large: it has the shape %s", spell(shape->axes, shape->extent).s);
-    __int128 low = shape->first, high = low;
-    for (int d = 0; d < shape->axes && points > 0; d++)
-        *(shape->stride[d] < 0 ? &low : &high) +=
-            (__int128)(shape->extent[d] - 1) * shape->stride[d];
-    if (points > 0 && (low < 0 || high >= operand.view->length))
-        return REFUSE("is a grid of %s that reaches element %.0f of a vector of %lld",
-                      spell(shape->axes, shape->extent).s, (double)(low < 0 ? low : high),
-                      (long long)operand.view->length);
-    return PLAIT_OK;
-}
-
-/* ---- The shapes of a call ---- */
 
 _Static_assert((int)PL_MAX_AXES == (int)PLAIT_MAX_AXES, "formulas name the axes of grids");
 
@@ -88,7 +32,7 @@ static void find_room(const struct pl_job *job, int param, bool widest, int64_t 
 static bool fills(const plait_view *view, const int64_t *room)
 {
     if (!plait_shape_of(view))
-        return view->length == count_points(PLAIT_MAX_AXES, room);
+        return view->length == pl_count_points(PLAIT_MAX_AXES, room);
     return memcmp(own_shape(view).extent, room, PLAIT_MAX_AXES * sizeof *room) == 0;
 }
 
@@ -130,7 +74,7 @@ static struct pl_word size_of(const plait_view *view)
 {
     const plait_shape shape = own_shape(view);
     return pl_word("%s %s", plait_shape_of(view) ? "the shape" : "length",
-                   spell(shape.axes, shape.extent).s);
+                   pl_spell_shape(shape.axes, shape.extent).s);
 }
 
 static plait_status take_extents(struct pl_job *job, int param, struct pl_operand operand)
@@ -148,7 +92,7 @@ static plait_status take_extents(struct pl_job *job, int param, struct pl_operan
                           size_of(operand.view).s, d, (long long)ghosts);
         job->grid.extent[d] = shape.extent[d] - ghosts;
     }
-    job->n = count_points(PLAIT_MAX_AXES, job->grid.extent);
+    job->n = pl_count_points(PLAIT_MAX_AXES, job->grid.extent);
     return job->n < 0 ? REFUSE("is too large: it has %s", size_of(operand.view).s) : PLAIT_OK;
 }
 
@@ -167,7 +111,7 @@ static plait_status check_against(const struct pl_job *job, int param, struct pl
         return REFUSE("has %s, but %s has %s", size_of(operand.view).s, pl_label(model).s,
                       size_of(model.view).s);
     const struct pl_word needed =
-        pl_word("%s %s", axes > 1 ? "the shape" : "length", spell(axes, room).s);
+        pl_word("%s %s", axes > 1 ? "the shape" : "length", pl_spell_shape(axes, room).s);
     if (!reach->has_ghosts)
         return REFUSE("has %s, but needs %s: that of %s without its ghost cells",
                       size_of(operand.view).s, needed.s, pl_label(model).s);
@@ -176,7 +120,7 @@ static plait_status check_against(const struct pl_job *job, int param, struct pl
         d++;
     return REFUSE("has %s, but needs %s: the call's %s, with ghost cells (%d before and %d after "
                   "along axis %d)",
-                  size_of(operand.view).s, needed.s, spell(axes, job->grid.extent).s,
+                  size_of(operand.view).s, needed.s, pl_spell_shape(axes, job->grid.extent).s,
                   reach->before[d], reach->after[d], d);
 }
 

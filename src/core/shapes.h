@@ -1,12 +1,8 @@
-/* The checker's part for grids: the shape of one view, and the shapes of a call against each other.
- */
+/* The checker's part for grids: the shapes of a call against each other. */
 #ifndef PLAIT_CORE_SHAPES_H
 #define PLAIT_CORE_SHAPES_H
 
 #include "core/job.h"
-
-/* Checks the shape of a view whose other fields are well formed. */
-plait_status pl_check_shape(struct pl_operand operand);
 
 /* Finds the extents and the length of a call that has a grid or whose formula has axes, and checks
  * its vectors against them.

@@ -1,7 +1,6 @@
 /* Whether one view is well formed, and lies in memory that the device can reach. */
 #include "core/views.h"
 #include "core/overlap.h"
-#include "core/shapes.h"
 
 #include <stdarg.h>
 #include <stdio.h>
@@ -110,6 +109,55 @@ static bool can_be_shape(int64_t address)
     return address == 0 || (address >= 4096 && address % 8 == 0);
 }
 
+struct pl_spelling pl_spell_shape(int64_t axes, const int64_t *extent)
+{
+    struct pl_spelling out = {""};
+    for (int d = 0, at = 0; d < axes; d++)
+        at += snprintf(out.s + at, sizeof out.s - (size_t)at, "%s%lld", d ? " x " : "",
+                       (long long)extent[d]);
+    return out;
+}
+
+int64_t pl_count_points(int64_t axes, const int64_t *extent)
+{
+    int64_t points = 1;
+    bool overflows = false;
+    for (int d = 0; d < axes; d++) {
+        if (extent[d] == 0)
+            return 0;
+        overflows = overflows || __builtin_mul_overflow(points, extent[d], &points);
+    }
+    return overflows || points > (int64_t)1 << 53 ? -1 : points;
+}
+
+/* Of a grid whose other fields are well formed. */
+static plait_status check_shape(struct pl_operand operand)
+{
+    const plait_shape *shape = plait_shape_of(operand.view);
+    if (shape->axes < 1 || shape->axes > PLAIT_MAX_AXES)
+        return REFUSE("is a grid of %lld axes, but a grid has 1 to %d", (long long)shape->axes,
+                      PLAIT_MAX_AXES);
+    for (int d = 0; d < shape->axes; d++)
+        if (shape->extent[d] < 0)
+            return REFUSE("has the shape %s, with a negative extent%s",
+                          pl_spell_shape(shape->axes, shape->extent).s,
+                          shape->extent[d] == -1 ? ", as plait_subgrid gives for missing points"
+                                                 : "");
+    const int64_t points = pl_count_points(shape->axes, shape->extent);
+    if (points < 0)
+        return REFUSE("is too large: it has the shape %s",
+                      pl_spell_shape(shape->axes, shape->extent).s);
+    __int128 low = shape->first, high = low;
+    for (int d = 0; d < shape->axes && points > 0; d++)
+        *(shape->stride[d] < 0 ? &low : &high) +=
+            (__int128)(shape->extent[d] - 1) * shape->stride[d];
+    if (points > 0 && (low < 0 || high >= operand.view->length))
+        return REFUSE("is a grid of %s that reaches element %.0f of a vector of %lld",
+                      pl_spell_shape(shape->axes, shape->extent).s, (double)(low < 0 ? low : high),
+                      (long long)operand.view->length);
+    return PLAIT_OK;
+}
+
 plait_status pl_check_view(plait_context *ctx, struct pl_operand operand, int needs)
 {
     const plait_view *view = operand.view;
@@ -142,7 +190,7 @@ plait_status pl_check_view(plait_context *ctx, struct pl_operand operand, int ne
     const bool is_grid = plait_shape_of(view);
     if (is_grid && !(needs & PL_GRID_TOO))
         return REFUSE("is a grid, where a plain vector is needed");
-    plait_status status = is_grid ? pl_check_shape(operand) : PLAIT_OK;
+    plait_status status = is_grid ? check_shape(operand) : PLAIT_OK;
     if (status != PLAIT_OK || pl_is_empty(view))
         return status;
     if (writes && view->inc == 0 && view->length > 1)

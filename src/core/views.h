@@ -37,4 +37,14 @@ enum {
 /* Checks that a view describes memory which the context can reach. */
 plait_status pl_check_view(plait_context *ctx, struct pl_operand operand, int needs);
 
+/* "34 x 34 x 34". */
+struct pl_spelling {
+    char s[24 * PLAIT_MAX_AXES];
+};
+
+struct pl_spelling pl_spell_shape(int64_t axes, const int64_t *extent);
+
+/* The points of a grid, or -1 if they are too many to count in f64. */
+int64_t pl_count_points(int64_t axes, const int64_t *extent);
+
 #endif
