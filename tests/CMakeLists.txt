@@ -54,8 +54,9 @@ endif()
 if(PLAIT_SANITIZE MATCHES fuzzer)
   add_subdirectory(fuzz)
 endif()
-foreach(folder lang ir/reproducible codegen/random core/api core/faults core/grids core/guest
-               core/sites core/stress ranks cpu/loops cpu/exceptions cpu/interp cpu/jit gpu kernels/conformance kernels/catalog tools bindings/cpp bindings/fortran bindings/python
+foreach(folder lang ir/reproducible codegen/random core/api core/faults core/guest
+               core/sites core/stress ranks cpu/loops cpu/exceptions cpu/interp cpu/jit gpu core/grids
+               kernels/conformance kernels/catalog tools bindings/cpp bindings/fortran bindings/python
                bindings/sundials
                compat/blas compat/preload compat/rocblas compat/hipfort compat/iclblas compat/neko
                examples package)

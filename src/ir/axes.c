@@ -3,6 +3,17 @@
  * supplies both (core/rows.c). */
 #include "ir/lower.h"
 
+static bool is_behind(const struct pl_axes *axes, const struct pl_slot *a, const struct pl_slot *b)
+{
+    for (int d = PL_MAX_AXES - 1; d >= 0 && pl_is_beside(a, b); d--) {
+        const int own = a->shift ? axes->shifts[a->shift - 1].by[d] : 0;
+        const int other = b->shift ? axes->shifts[b->shift - 1].by[d] : 0;
+        if (own != other)
+            return own < other;
+    }
+    return false;
+}
+
 void pl_declare_axes(struct lowering *l)
 {
     const struct pl_axes *axes = &l->b.formula->axes;
@@ -15,6 +26,9 @@ void pl_declare_axes(struct lowering *l)
             facts->vectors[facts->vector_count++].shift = (uint8_t)(1 + i);
         }
     }
+    for (int x = 0; x < facts->vector_count && axes->shift_count; x++)
+        for (int other = 0; other < facts->vector_count; other++)
+            facts->vectors[x].trails |= is_behind(axes, &facts->vectors[x], &facts->vectors[other]);
     int vector = 0;
     while (vector + 1 < l->b.formula->param_count && !l->b.formula->params[vector].is_vector)
         vector++;

@@ -101,6 +101,7 @@ struct pl_slot {
      * interleaved, `companion` has their scales, and what is stored only has to be rounded. */
     uint8_t components, companion;
     uint8_t shift;   /* of a neighbour: 1 + its number among the formula's shifts */
+    bool trails;     /* it comes to its elements after another neighbour, if axis 0 is innermost */
     uint8_t measure; /* of a scalar that is no argument. Its `param` is then any vector */
 };
 

@@ -12,7 +12,7 @@ add_executable(user_kernels kernels.c)
 target_link_libraries(user_kernels PRIVATE test_support)
 plait_add_kernels(user_kernels solver.plait
                   SIGNATURES relax:f64 relax:c64 combine:f64 mix:f64 pick:f64 quotient:f64
-                             deficit:f64 recentre:f64
+                             deficit:f64 recentre:f64 slope:f64
                   LOOP_OPTIONS ${quick_loops} -fsanitize-coverage=trace-pc)
 add_isa_suites(user_kernels user_kernels cpu)
 add_suite(user_kernels.cuda cuda "${opencl}" user_kernels cuda)

@@ -218,6 +218,15 @@ static void check_versions(void)
     REFUSED(plait_generated_kernel(ctx, &other, &kernel), "not made by plaitc");
 }
 
+static void check_grids(void)
+{
+    const double u[] = {1, 2, -9, 4, 8, -9, 16, 32, -9};
+    const plait_shape with_ghosts = {2, 0, {2, 3}, {1, 3}};
+    double v[4] = {0};
+    OK(plait_user_slope(ctx, plait_grid(plait_f64(u, 9), &with_ghosts), plait_f64(v, 4)));
+    CHECK(v[0] == 3 && v[1] == 6 && v[2] == 12 && v[3] == 24);
+}
+
 static void check_device(void)
 {
     double moved = -1;
@@ -243,6 +252,7 @@ int main(int argc, char **argv)
         check_views();
         check_lists();
         check_folds();
+        check_grids();
         check_flat_entries();
         check_versions();
     }

@@ -172,6 +172,29 @@ static void test_sites(void)
     free_vectors();
 }
 
+/* Each rank has some rows of a grid, with a ghost cell after each; the first rank has none. */
+static void test_grid(void)
+{
+    enum { ROWS = 7, ROW = 5 };
+    const struct part rows = own_part(ROWS, 0);
+    const plait_kernel *kernel;
+    double u[ROWS * (ROW + 1)] = {0}, mean = 0;
+    int64_t at = -1;
+    u[5 * (ROW + 1) + 3] = 70;
+    require_ok(plait_compile(device.ctx,
+                             "kernel f(in u) -> (at, mean) {\n"
+                             "    at = argmax(shift(u, 1, 0)); mean = sum(u + position(0)) / n }",
+                             NULL, &kernel));
+    const plait_shape shape = plait_dense(2, (int64_t[]){ROW + 1, rows.length});
+    const plait_view own =
+        put_part(u, (struct part){rows.first * (ROW + 1), rows.length * (ROW + 1)});
+    const plait_view args[] = {plait_grid(own, &shape), plait_i64(&at, 1), plait_f64(&mean, 1)};
+    CHECK_OK(plait_run(device.ctx, kernel, args, COUNT(args)));
+    CHECKF(at == 5 * ROW + 2 && mean == 4, "position %lld, and mean %g", (long long)at, mean);
+    plait_kernel_free(kernel);
+    free_vectors();
+}
+
 void test_values(void)
 {
     static const plait_kernel *kernel; /* the context frees it */
@@ -185,4 +208,5 @@ void test_values(void)
     test_block();
     test_folds();
     test_sites();
+    test_grid();
 }

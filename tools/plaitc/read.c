@@ -108,7 +108,7 @@ static bool can_be_flat(const struct pl_formula *formula)
         if (formula->params[i].list || formula->params[i].is_integer ||
             formula->params[i].components)
             return false;
-    return true;
+    return formula->axes.count == 0;
 }
 
 /* The same for a kernel that folds: a list is in one pass, or in several for each round. */

@@ -3,6 +3,7 @@
 #include "codegen/cpu/cpu.h"
 #include "codegen/embedded.h"
 
+#include <assert.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -73,6 +74,7 @@ static void put_ahead(struct pl_text *text, const struct catalog *catalog,
 static void put_builtin(struct pl_text *text, const struct catalog *catalog, int index)
 {
     const struct pl_formula *kernel = catalog->kernels[index];
+    assert(kernel->axes.count == 0 && "a built-in has no formula to keep its axes in");
     pl_put(text, "{\n.name = \"%s\",\n.file = \"%s\",\n.text = ", kernel->name, kernel->name);
     put_formula(text, kernel);
     pl_put(text, ",\n.params = (const struct pl_param[]){\n");

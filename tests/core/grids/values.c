@@ -167,6 +167,39 @@ static void test_bits(int trial, bool reproducible)
     free_fields();
 }
 
+/* A built-in has a compiled loop for rows, and the same formula is interpreted a row at a time.
+ * Some rows have squares that overflow, or are all zeros. */
+static void test_engines(int trial)
+{
+    static const char *const names[] = {"dot", "nrm2", "asum"};
+    const plait_type type = trial % 3 ? PLAIT_F64 : PLAIT_F32;
+    struct box box = random_box(trial);
+    box.batch = 1;
+    const struct field *x = new_field(type, box, INTERIOR);
+    const plait_shape odd =
+        plait_subgrid(x->shape, box.axes - 1, box.extent[box.axes - 1] / 2, 1, 1);
+    const double scales[] = {1, 0, type == PLAIT_F64 ? 1e200 : 1e30};
+    CHECK_OK(plait_scal(device.ctx, plait_val(0.1), x->view));
+    for (int k = 0; k < COUNT(names); k++) {
+        const plait_kernel *kernels[2];
+        double got[2][1]; /* room for either type */
+        require_ok(plait_find_kernel(names[k], &kernels[0]));
+        require_ok(plait_compile(device.ctx, plait_kernel_formula(kernels[0]), NULL, &kernels[1]));
+        if (k == 1)
+            CHECK_OK(plait_scal(device.ctx, plait_val(scales[trial / 3 % 3]),
+                                plait_grid(x->view, &odd)));
+        for (int e = 0; e < 2; e++) {
+            const plait_view args[] = {x->view, x->view, plait_host(type, got[e], 1)};
+            CHECK_OK(plait_run(device.ctx, kernels[e], args + (k > 0), 3 - (k > 0)));
+        }
+        const double own = load_number(type, got[0], 0).re, other = load_number(type, got[1], 0).re;
+        CHECKF(own == other && isfinite(own), "trial %d: %s gives %a and %a", trial, names[k], own,
+               other);
+        plait_kernel_free(kernels[1]);
+    }
+    free_fields();
+}
+
 static void test_no_points(void)
 {
     const plait_view v = put_filled(PLAIT_F64, 8, 1);
@@ -191,5 +224,7 @@ void test_values(void)
     }
     for (int trial = 0; trial < 12; trial++)
         test_lists(trial);
+    for (int trial = 0; trial < 90 && device.is_cpu; trial++)
+        test_engines(trial);
     test_no_points();
 }
