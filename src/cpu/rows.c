@@ -14,6 +14,7 @@ struct cut {
     pl_loop *loop;
     int place;
     bool numbers;                  /* the loop has to know the number of each point */
+    bool takes_slabs;              /* the loops do */
     int64_t block;                 /* elements */
     int64_t per_row, pieces, span; /* pieces */
     struct pl_state *states;       /* of each span */
@@ -36,23 +37,38 @@ static void find_row(const struct cut *cut, const int64_t at[PL_ROW_AXES], int64
 /* Runs the pieces [from, to), and sets `sums`. */
 static void run_pieces(const struct cut *cut, int64_t from, int64_t to, struct pl_state *sums)
 {
-    const struct pl_facts *facts = pl_program_of(cut->operands)->facts;
+    const struct pl_program *program = pl_program_of(cut->operands);
     const int64_t *count = cut->rows->count, length = cut->rows->length;
     struct pl_state states[PL_MAX_REDUCTIONS * PL_BINNED_STATES];
     struct pl_operands o = *cut->operands;
     int64_t row = from / cut->per_row, start = from % cut->per_row * cut->block;
     int64_t at[] = {row % count[0], row / count[0] % count[1], row / count[0] / count[1]};
-    for (int64_t piece = from; piece < to; row++, start = 0) {
+    struct pl_slab slab; /* too large to clear */
+    slab.length = length, slab.plane = count[0];
+    for (int x = 0; x < program->facts->vector_count; x++) {
+        const int64_t *pitch = cut->rows->pitch[x], size = pl_size(program->facts->vectors[x].type);
+        slab.pitches[x] = pitch[0] * size;
+        slab.jumps[x] = (pitch[1] - count[0] * pitch[0]) * size;
+    }
+    if (sums)
+        pl_init_states(program->facts, sums);
+    for (int64_t piece = from; piece < to; start = 0) {
         const int64_t first = cut->numbers ? row * length : 0;
+        const int64_t left = (count[1] - at[1]) * count[0] - at[0];
+        slab.count = left < to - piece ? left : to - piece;
+        slab.to_plane_end = count[0] - at[0];
         find_row(cut, at, first, &o);
-        for (; start < length && piece < to; start += cut->block, piece++) {
+        const int64_t done =
+            cut->takes_slabs ? program->loops->rows(&o, &slab, cut->place, sums) : 0;
+        for (piece += done; !done && start < length && piece < to; start += cut->block, piece++) {
             const int64_t n = length - start < cut->block ? length - start : cut->block;
-            cut->loop(&o, first + start, n, cut->place, piece > from ? states : sums);
-            if (piece > from)
-                pl_merge_states(facts, sums, states);
+            cut->loop(&o, first + start, n, cut->place, states);
+            pl_merge_states(program->facts, sums, states);
         }
-        for (int d = 0; d < PL_ROW_AXES && ++at[d] == count[d]; d++)
-            at[d] = 0;
+        row += done ? done : 1;
+        at[0] += done ? done : 1;
+        for (int d = 0; d + 1 < PL_ROW_AXES && at[d] >= count[d]; d++)
+            at[d + 1] += at[d] / count[d], at[d] %= count[d];
     }
 }
 
@@ -117,6 +133,8 @@ void pl_run_rows(const struct pl_operands *operands, const struct pl_rows *rows,
     cut.place |= n * facts->bytes > pl_machine()->thresholds.cached ? PL_BEYOND_CACHE : 0;
     cut.per_row = pl_divide_up(rows->length, cut.block);
     cut.pieces = operands->n / rows->length * cut.per_row;
+    cut.takes_slabs =
+        program->loops->rows && cut.loop == program->loops->contiguous && cut.per_row == 1;
     const int threads =
         facts->scatters ? 1 : pl_threads_for(n * (double)program->loops->cost, cut.pieces);
     if (facts->reduction_count > 0)

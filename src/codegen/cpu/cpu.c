@@ -45,6 +45,7 @@ static void emit_constants(const struct pl_c_printer *p, int options)
         {"BUFFERS", pl_count_buffers(facts, facts->reduction_count, facts->vector_count)},
         {"TERMS_IN_PLACE", pl_reads_terms_in_place(p->ir)},
         {"SHORT_STEPS", complete && !facts->reproducible ? s->short_steps : 0},
+        {"ROWS", complete && s->has_rows},
         {"RUN_STEPS", s->run_steps},
         {"PAIRS", s->pairing != PL_UNPAIRED},
         {"PEEL_STEPS", s->peel_steps},
@@ -99,6 +100,13 @@ static void emit_helpers(const struct pl_c_printer *p)
                     far ? s->far_prefetch_bytes : PL_PREFETCH_BYTES)
                 .s,
             "");
+    put_each(
+        p, "void KERNEL_prefetch_rows(struct KERNEL_frame *f, int64_t i, int count)\n{\n",
+        s->rows_prefetched,
+        pl_word("pl_prefetch(f->x%%1$d + i * %%2$d, count * %%2$d, %d);\n", PL_PREFETCH_BYTES).s,
+        "");
+    put_each(p, "void KERNEL_next_row(struct KERNEL_frame *f, const int64_t *pitches)\n{\n",
+             vectors, "f->x%1$d += pitches[%1$d];\n", "");
     put_each(p, "bool KERNEL_can_stream(struct KERNEL_frame *f, int64_t i)\n{\nreturn true",
              s->streamed, " && pl_can_stream(f->x%1$d + i * %2$d, 2 * KERNEL_STEP * %2$d)", ";\n");
     put_each(p, "bool KERNEL_all_incs(const struct pl_operands *o, int inc)\n{\nreturn true",
@@ -160,6 +168,8 @@ void pl_emit_loops(struct pl_text *text, const struct pl_ir *ir, const char *nam
         if (options & PL_COMPLETE)
             emit_layout(&p, true);
         put_loops(&p, "members", "");
+        if (options & PL_COMPLETE && p.schedule.has_rows)
+            put_loops(&p, "rows", "");
     }
     if (ir->pattern.count > 0)
         pl_emit_entries(&p, options & PL_BUILT_IN);

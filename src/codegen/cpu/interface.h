@@ -9,7 +9,7 @@
 #include "ir/operands.h"
 #include "ir/state.h"
 
-enum { PL_INTERFACE = 2 };
+enum { PL_INTERFACE = 3 };
 
 /* Where a member's vectors are thought to lie, as bits. It changes no result. */
 enum {
@@ -21,6 +21,15 @@ enum {
  * That is at most one block; without reductions it may be any number but 0. */
 typedef void pl_loop(const struct pl_operands *operands, int64_t first, int64_t n, int place,
                      struct pl_state *states);
+
+/* Rows of a grid that follow each other, from where the operands point. */
+struct pl_slab {
+    int64_t length;              /* of a row: at most a block */
+    int64_t count;               /* rows in all, */
+    int64_t plane, to_plane_end; /* in a plane, and in what is left of the first */
+    /* For each vector, the bytes from row to row, and those that the end of a plane adds. */
+    int64_t pitches[PL_MAX_OPERANDS], jumps[PL_MAX_OPERANDS];
+};
 
 /* One IR as code for one ISA. */
 struct pl_loops {
@@ -49,6 +58,10 @@ struct pl_loops {
      * `end`, or the first member that it has left undone. */
     int64_t (*members)(const struct pl_operands *shared, const struct pl_cursor *cursors, int64_t m,
                        int64_t end);
+    /* `contiguous` over the rows of a slab, whose states it merges into `sums` in turn. Returns
+     * their count, or the first that it has left undone. */
+    int64_t (*rows)(const struct pl_operands *operands, const struct pl_slab *slab, int place,
+                    struct pl_state *sums);
 };
 
 /* From worst to best. */

@@ -126,6 +126,12 @@ static void choose_far(const struct pl_facts *facts, struct pl_schedule *s)
     int least = s->streamed ? 2 : reduces ? 4 : 1;
     s->far_run_steps = s->far_run_steps > least ? s->far_run_steps : least;
     s->far_prefetched = choose_prefetched(facts, reduces ? 4 : 2);
+    /* Rows have no distant streams, and so need another way to keep memory busy. */
+    for (int x = 0; x < count; x++) {
+        const struct pl_slot *slot = &facts->vectors[x];
+        s->rows_prefetched |=
+            (uint64_t)((slot->reads || slot->writes) && !slot->via && !slot->trails) << x;
+    }
     /* Asking far ahead in many streams slows them all. */
     s->far_prefetch_bytes = s->distant_streams > 1 ? PL_PREFETCH_BYTES / 2 : PL_PREFETCH_BYTES;
 }
@@ -156,6 +162,9 @@ struct pl_schedule pl_choose_schedule(const struct pl_ir *ir)
     /* These two would start again, stores and all, for a norm that has left its range. */
     if (pl_sums_from_stores(facts))
         s.short_steps = 0, s.distant_streams = 1;
+    /* A grid's rows are often as short as those members. This loop does not number its points. */
+    s.has_rows = s.short_steps && !facts->has_position && !pl_has_reduction(facts, PL_ARGMAX) &&
+                 !(facts->reduction_count > 0 && facts->reproducible);
     /* Up to 128 KiB, no CPU gains from threads. */
     s.piece_length = (128 << 10) / (facts->bytes > 0 ? facts->bytes : 1);
     s.cost = (int64_t)fmax(facts->bytes, 0.3 * facts->work * pl_element_bytes(facts));
@@ -206,6 +215,7 @@ void pl_print_schedule(struct pl_text *text, const struct pl_schedule *s)
     pl_put(text, s->peel_steps ? "aligned: x%d, from %d steps\n" : "aligned: none\n", s->aligned,
            s->peel_steps);
     print_set(text, "prefetched", s->prefetched);
+    pl_put(text, "rows of a grid: %s\n", s->has_rows ? "a loop of their own" : "one at a time");
     pl_put(text, "distant streams: %d, %d steps a turn, asking %d bytes ahead\n",
            s->distant_streams, s->far_run_steps, s->far_prefetch_bytes);
     print_set(text, "prefetched there", s->far_prefetched);

@@ -25,13 +25,15 @@ struct pl_schedule {
     int aligned;      /* the vector whose accesses are aligned */
     int peel_steps;   /* the shortest piece for which that pays; 0 for never */
     uint64_t prefetched;
+    bool has_rows; /* the rows of a grid have a loop of their own */
 
     /* Far from the core: */
     int distant_streams; /* parts of the vectors that are taken in turn */
     int far_run_steps;
     uint64_t far_prefetched;
     int far_prefetch_bytes;
-    uint64_t streamed; /* the vectors whose stores bypass the caches */
+    uint64_t rows_prefetched; /* in the rows of a grid */
+    uint64_t streamed;        /* the vectors whose stores bypass the caches */
 
     /* At other increments: */
     bool single_elements;  /* a step is one element */

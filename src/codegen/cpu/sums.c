@@ -268,6 +268,13 @@ void pl_emit_sums(const struct pl_c_printer *p)
         if (facts->reductions[r].kind == PL_NORM && !facts->reproducible)
             pl_put_c(p, " || pl_norm_overflowed(KERNEL_IS_F64, &states[%d])", r);
     pl_put_c(p, ";\n}\n\n");
+    pl_put_c(
+        p,
+        "PL_INLINE void KERNEL_add_states(struct pl_state *sums, const struct pl_state *states)\n{\n");
+    for (int r = 0; r < facts->reduction_count; r++)
+        pl_put_c(p, "pl_state_merge(%d, &sums[%d], &states[%d]);\n", facts->reductions[r].kind, r,
+                 r);
+    pl_put_c(p, "}\n\n");
     for (int strided = 0; strided < 2 && facts->segment_bytes; strided++)
         emit_settle(p, strided);
 }

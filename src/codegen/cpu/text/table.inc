@@ -32,6 +32,9 @@ const struct pl_loops PL_NAME(KERNEL_loops) = {
 #if KERNEL_SHORT_STEPS
     .members = KERNEL_members,
 #endif
+#if KERNEL_ROWS
+    .rows = KERNEL_rows,
+#endif
 #if KERNEL_HAS_PATTERN
     .on_array = KERNEL_on_array,
 #endif
