@@ -15,6 +15,12 @@
     "kernel step(scalar damping, in f, inout v, inout x) -> (speed) {\n" \
     "    v = f + damping * v; x += v; speed = " speed "\n}"
 
+#define STENCIL_FORMULA                                                                \
+    "kernel stencil(in p, out q) -> (pq) {\n"                                          \
+    "    q = 6 * p - (shift(p, -1, 0, 0) + shift(p, 1, 0, 0) + shift(p, 0, -1, 0) +\n" \
+    "                 shift(p, 0, 1, 0) + shift(p, 0, 0, -1) + shift(p, 0, 0, 1))\n"   \
+    "    pq = sum(p * q)\n}"
+
 const struct op ops[BUILTIN + 1] = {
     [COPY] = {"copy", "rw", 0, 0, {{"copy", "01"}}},
     [SWAP] = {"swap", "uu", 0, 0, {{"swap", "01"}}},
@@ -41,6 +47,7 @@ const struct op ops[BUILTIN + 1] = {
     [FIELD_ADD_MUL] = {"field_add_mul", "uuurrrc", 0, 0, {{"field_add_mul", "FG6"}}},
     [STEP] = {"step", "ruu", 1, 0, {{STEP_WITH("norm(v)"), "c012R"}}},
     [STEP_UNSCALED] = {"step_unscaled", "ruu", 1, 0, {{STEP_WITH("sqrt(sum(abs2(v)))"), "c012R"}}},
+    [STENCIL] = {"stencil", "rw", 1, 0, {{STENCIL_FORMULA, "H1R"}}},
     [CG_STEP] = {"cg_step", "uruu", 2, 0, CG_STEP_CALLS},
     [CG_STEP_HOST] = {"cg_step_host", "uruu", 2, 0, CG_STEP_CALLS},
     [CG_CALLS] = {"cg_calls",
@@ -97,6 +104,7 @@ const struct group_facts groups[GROUP_COUNT] = {
     [BATCH] = {"batch", WITH_PEERS | WITH_LIMIT, false},
     [BATCHED_AXPY] = {"batched", WITH_PEERS, false},
     [FUSED] = {"fused", WITH_PEERS | WITH_RIVAL | WITH_LIMIT, false},
+    [GRID] = {"grid", WITH_RIVAL, false},
     [LISTS] = {"lists", WITH_PEERS | WITH_LIMIT, false},
     [GEMV] = {"gemv", WITH_PEERS, false},
     [CATALOG] = {"catalog", WITH_LIMIT, false},
@@ -153,6 +161,8 @@ int stream_count(const struct cell *cell)
 
 int64_t cell_span(const struct cell *cell)
 {
+    if (cell->side)
+        return (cell->side + 2) * (cell->side + 2) * (cell->side + 2);
     return (cell->members - 1) * cell->stride + (cell->n - 1) * llabs(cell->inc) + 1;
 }
 

@@ -33,6 +33,7 @@ enum op_id {
     FIELD_ADD_MUL,
     STEP,          /* the tutorial's kernel: a norm beside stores */
     STEP_UNSCALED, /* the same with a root of a sum of squares, which can overflow */
+    STENCIL,       /* seven points, with the dot product that CG needs */
     CG_STEP,       /* the vector work of one iteration; no library waits for the host */
     CG_STEP_HOST,  /* the same, but the peer brings its dot products to the host to divide them */
     /* Plain Level-1 calls, as solvers make them between their other work. */
@@ -68,6 +69,7 @@ enum group {
     BATCH,
     BATCHED_AXPY,
     FUSED,
+    GRID,
     LISTS,
     GEMV,
     CATALOG,
@@ -89,8 +91,8 @@ enum group {
     GROUP_COUNT
 };
 
-/* What Plait is compared to on the CPU. The rival is rival_cell() of Plait itself, or in the group
- * FUSED a plain C loop. */
+/* What Plait is compared to on the CPU. The rival is rival_cell() of Plait itself, or in the groups
+ * FUSED and GRID a plain C loop. */
 enum { WITH_PEERS = 1, WITH_RIVAL = 2, WITH_LIMIT = 4 };
 
 struct group_facts {
@@ -111,6 +113,7 @@ struct cell {
     char name[64], size[12];
     int64_t n, inc;
     int64_t members, stride; /* 1 and 0 outside a batch */
+    int64_t side;            /* of a cube of n points, inside one layer of ghost cells; or 0 */
     int footprint, traffic;  /* bytes for each element: in all vectors, and read and written */
     bool beyond_cache;
     bool pointers; /* a batch is given as an array of pointers */

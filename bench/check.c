@@ -64,6 +64,24 @@ static void apply(const struct cell *cell, double complex *v, double complex *te
         }
 }
 
+static void expect_in_grid(const struct cell *cell, int64_t position, double complex *v,
+                           double complex *terms)
+{
+    const int64_t row = cell->side + 2;
+    double complex around = 0;
+    for (int64_t step = 1; step <= row * row; step *= row) {
+        if (position / step % row == 0 || position / step % row == row - 1)
+            return;
+        if (cell->op == STENCIL && position >= step)
+            around +=
+                filled_value(cell, 0, position - step) + filled_value(cell, 0, position + step);
+    }
+    if (cell->op == STENCIL)
+        v[1] = 6 * v[0] - around, terms[0] = v[0] * v[1];
+    else
+        apply(cell, v, terms);
+}
+
 /* What the vectors should hold at a position of their span, where the gaps stay as they were. */
 static void expect(const struct cell *cell, int64_t position, double complex v[MAX_VECTORS],
                    double complex terms[MAX_RESULTS])
@@ -71,7 +89,9 @@ static void expect(const struct cell *cell, int64_t position, double complex v[M
     for (int i = 0, count = vector_count(cell); i < MAX_VECTORS; i++)
         v[i] = i < count ? filled_value(cell, i, position) : 0;
     int64_t within = cell->stride ? position % cell->stride : position;
-    if (within % cell->inc == 0 && within / llabs(cell->inc) < cell->n)
+    if (cell->side)
+        expect_in_grid(cell, position, v, terms);
+    else if (within % cell->inc == 0 && within / llabs(cell->inc) < cell->n)
         apply(cell, v, terms);
 }
 
@@ -113,9 +133,11 @@ static bool check_results(struct job *job, int64_t member, int first_index, bool
 
     double complex sums[MAX_RESULTS] = {0};
     double sizes[MAX_RESULTS] = {0};
-    for (int64_t i = 0; i < cell->n && i < PERIOD; i++) {
+    const int64_t length = cell->side ? cell_span(cell) : cell->n;
+    const int64_t period = cell->side ? length : PERIOD; /* ghost cells break it */
+    for (int64_t i = 0; i < length && i < period; i++) {
         double complex v[MAX_VECTORS], terms[MAX_RESULTS] = {0};
-        int64_t repeats = (cell->n - i + PERIOD - 1) / PERIOD;
+        int64_t repeats = (length - i + period - 1) / period;
         expect(cell, member * cell->stride + i * llabs(cell->inc), v, terms);
         for (int k = 0; k < count; k++) {
             sums[k] += (double)repeats * terms[k];

@@ -25,6 +25,8 @@ const struct figure figures[] = {
     {CPU, "fused / plain C loop", "fused", FUSIONS, ANYWHERE, OF_RIVAL, 1, 1},
     {CPU, "mdot, k = 4 / peer's 4 calls", "fused", "mdot4", ANYWHERE, RATIO, 0, 0},
     {CPU, "mdot, k = 4 / plain C loop", "fused", "mdot4", ANYWHERE, OF_RIVAL, 0, 0},
+    {CPU, "7-point stencil and dot / plain C loop", "grid", "stencil", ANYWHERE, OF_RIVAL, 1, 1},
+    {CPU, "updates of an interior / plain C loop", "grid", "!stencil", ANYWHERE, OF_RIVAL, 1, 1},
     {CPU, "k = 16 beyond cache / peer's 16 calls", "lists", NULL, BEYOND_CACHE, RATIO, 1.8, 1.8},
     {CPU, "k = 16 beyond cache / peer's gemv", "gemv", NULL, BEYOND_CACHE, RATIO, 1, 1},
     {CPU, "k = 16 in cache / peer's 16 calls", "lists", NULL, IN_CACHE, RATIO, 0, 0},

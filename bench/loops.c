@@ -52,12 +52,51 @@ static void field(enum op_id op, bool team, int64_t n, REAL s, const plait_view 
     }
 }
 
+/* The interior of a cube, with planes shared among the team. */
+#define FOR_ROWS(clause, ...)                              \
+    for (int64_t k = 1; k <= side; k++)                    \
+        for (int64_t j = 1; j <= side; j++) {              \
+            const int64_t start = k * plane + j * row + 1; \
+            PRAGMA(omp simd clause)                        \
+            for (int64_t i = start; i < start + side; i++) \
+                __VA_ARGS__;                               \
+        }
+#define FOR_INTERIOR(clause, ...)       \
+    if (team) {                         \
+        PRAGMA(omp parallel for clause) \
+        FOR_ROWS(clause, __VA_ARGS__)   \
+    } else {                            \
+        FOR_ROWS(clause, __VA_ARGS__)   \
+    }
+
+static REAL grid(enum op_id op, bool team, int64_t side, REAL a, REAL alpha, const plait_view *v)
+{
+    const int64_t row = side + 2, plane = row * row;
+    REAL *p = v[0].data, *q = v[1].data, *x = v[2].data, *r = v[3].data, sum = 0;
+    switch (op) {
+    case AXPY: FOR_INTERIOR(, q[i] += a * p[i]) break;
+    case CG_UPDATE:
+        FOR_INTERIOR(reduction(+ : sum), x[i] += alpha * p[i], r[i] -= alpha * q[i], sum += r[i] * r[i])
+        break;
+    default:
+        FOR_INTERIOR(reduction(+ : sum),
+                     q[i] = 6 * p[i] - (p[i - 1] + p[i + 1] + p[i - row] + p[i + row] + p[i - plane] + p[i + plane]),
+                     sum += p[i] * q[i])
+        break;
+    }
+    return sum;
+}
+
 void PLAIN_LOOP(const struct job *job, bool team)
 {
     const plait_view *v = job->vectors;
     int64_t n = job->cell.n;
     REAL a = *(const REAL *)&job->constants[A], b = *(const REAL *)&job->constants[B];
     REAL *results = job->results.data;
+    if (job->cell.side) {
+        *results = grid(job->cell.op, team, job->cell.side, a, b != 0 ? a / b : 0, v);
+        return;
+    }
     switch (job->cell.op) {
     case AXPY_ZPBX: axpy_zpbx(team, n, a, v[0].data, v[1].data, v[2].data, b); break;
     case CG_UPDATE:

@@ -15,10 +15,16 @@ static struct call {
 static int call_count;
 static plait_bound *bound;
 static plait_view operands[MAX_VECTORS];
+static plait_shape whole, interior;
 
 static plait_view operand(const struct job *job, int v)
 {
     const struct cell *cell = &job->cell;
+    if (cell->side) {
+        whole = plait_dense(3, (int64_t[]){cell->side + 2, cell->side + 2, cell->side + 2});
+        interior = plait_interior(whole, 1);
+        return plait_grid(job->vectors[v], &interior);
+    }
     if (cell->pointers)
         return plait_pointers(PLAIT_HOST, cell->type, job->pointers[v], cell->n, cell->members);
     plait_view first = plait_slice(job->vectors[v], 0, cell->n, 1);
@@ -48,6 +54,7 @@ static plait_view argument(const struct job *job, char letter)
     case 'F': return plait_list(operands, FIELD);
     case 'G': return plait_list(operands + FIELD, FIELD);
     case 'V': return plait_list(operands, last);
+    case 'H': return plait_grid(operands[0], &whole);
     case 'L': return operands[last];
     case 'W': return plait_host(type, job->weights, LONG_LIST);
     case 'R': return two_sums ? plait_at(job->results, 0) : job->results;
@@ -156,7 +163,8 @@ static int bind_native(struct job *job)
         if (job->cell.threads && !prepare(job, call))
             return 0;
     }
-    return defers(job) ? defer_calls(job) : job->cell.group != BOUND || bind_call(job);
+    const bool binds = job->cell.group == BOUND || job->cell.group == GRID;
+    return defers(job) ? defer_calls(job) : !binds || bind_call(job);
 }
 
 /* From the text of a formula to its first result. */
@@ -234,8 +242,8 @@ static bool run_native(struct job *job, int variant, int64_t repeats)
     (void)variant;
     if (job->cell.group == VIEWS)
         return run_function(job, repeats);
-    if (job->cell.group == BOUND || job->cell.group == FLAT)
-        return (job->cell.group == BOUND ? run_bound : run_flat)(job, repeats);
+    if (job->cell.group == BOUND || job->cell.group == GRID || job->cell.group == FLAT)
+        return (job->cell.group == FLAT ? run_flat : run_bound)(job, repeats);
     if (job->cell.op == BUILTIN && job->cell.group != COMPILE)
         return worked(job, run_workload(&job->workload, repeats));
     const bool flushes = defers(job) && !ops[job->cell.op].results;

@@ -46,6 +46,7 @@ static const struct plan plans[] = {
     {CPU, BATCHED_AXPY, "axpy", REAL, MEMBERS, 1, false},
     {CPU, BATCHED_AXPY, "axpy", REAL, MEMBERS, 1, true},
     {CPU, FUSED, FUSIONS, REAL, CPU_SIZES, 1, false},
+    {CPU, GRID, "stencil,axpy,cg_update", "f64", "32^3,256^3", 1, false},
     {CPU, CATALOG, NULL, REAL ",c64", "mem", 1, false},
     {CPU, RUNTIME, PAIRS "," SINGLES "," FUSIONS, REAL, FROM_512, 1, false},
     {CPU, RUNTIME, BATCHED ",axpy_zpbx", "c64", FROM_512, 1, false},
@@ -114,7 +115,9 @@ static void add_sizes(struct listing *list, const struct plan *plan, struct cell
     int used = 0;
     for (const char *at = plan->sizes; sscanf(at, "%11[^,]%n", cell.size, &used) == 1;
          at += used + (at[used] == ',')) {
-        cell.n = length_of(list, plan->backend, &cell);
+        cell.side = plan->group == GRID ? strtoll(cell.size, NULL, 10) : 0;
+        cell.n =
+            cell.side ? cell.side * cell.side * cell.side : length_of(list, plan->backend, &cell);
         cell.stride = cell.members == 1 ? 0 : cell.n + 8;
         cell.beyond_cache =
             strcmp(cell.size, "mem") == 0 ||
