@@ -180,6 +180,7 @@ gpu_test(cuda.mock.operations ${on_mock} COMMAND gpu_operations --device cuda)
 gpu_test(cuda.mock.conformance ${on_mock} LABELS slow COMMAND ${conformance} --device cuda)
 gpu_test(cuda.mock.conformance.full ${on_mock} LABELS long
          COMMAND conformance --device cuda --kernel axpy,dot,nrm2,iamax,cg_update --type f32,c64)
+gpu_test(cuda.mock.sites ${on_mock} LABELS slow COMMAND test_sites --device cuda --trials 3)
 foreach(program api formula)
   gpu_test(cuda.mock.${program} ${on_mock} LABELS slow COMMAND test_${program} --device cuda)
 endforeach()

@@ -29,6 +29,7 @@ template <class To, class From> static inline To mock_bits(From from)
     static inline T fabs(T a) { return __builtin_fabs##f(a); } \
     static inline T sqrt(T a) { return __builtin_sqrt##f(a); } \
     static inline T floor(T a) { return __builtin_floor##f(a); } \
+    static inline T rint(T a) { return __builtin_rint##f(a); } \
     static inline T logb(T a) { return __builtin_logb##f(a); } \
     static inline T ldexp(T a, int e) { return __builtin_ldexp##f(a, e); }
 #define MOCK_ONE(name) \
