@@ -76,7 +76,7 @@ static void put_each(const struct pl_c_printer *p, const char *head, uint64_t se
     pl_put_c(p, "PL_INLINE %s", head);
     for (int x = 0; x < facts->vector_count + facts->scalar_count; x++)
         if (set >> x & 1)
-            pl_put_c(p, format, x, x < facts->vector_count ? pl_size(facts->vectors[x].type) : 0);
+            pl_put_c(p, format, x, x < facts->vector_count ? pl_step_size(&facts->vectors[x]) : 0);
     pl_put_c(p, "%s}\n\n", end);
 }
 
@@ -97,7 +97,7 @@ static void emit_helpers(const struct pl_c_printer *p)
                 .s,
             far ? s->far_prefetched : s->prefetched,
             pl_word("pl_prefetch(f->x%%1$d + i * %%2$d, count * %%2$d, %d);\n",
-                    far ? s->far_prefetch_bytes : PL_PREFETCH_BYTES)
+                    far ? s->far_prefetch_bytes : s->prefetch_bytes)
                 .s,
             "");
     put_each(

@@ -14,7 +14,7 @@ enum { PL_MOST_LIVE_VALUES = 512 };
 
 static inline bool pl_can_compile(const struct pl_ir *ir)
 {
-    return ir->facts.live_values <= PL_MOST_LIVE_VALUES && !ir->facts.components;
+    return ir->facts.live_values <= PL_MOST_LIVE_VALUES;
 }
 
 enum {

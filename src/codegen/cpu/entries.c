@@ -4,8 +4,9 @@
 
 static struct pl_word row_of(const struct pl_expected *r)
 {
-    return pl_word("PL_ROW(%d, %d, %d, %d, %d, %d, %d, %d, %d)", r->param, r->slot, r->member,
-                   r->members, r->type, r->size, r->part_size, r->length, r->immediate);
+    return pl_word("PL_ROW(%d, %d, %d, %d, %d, %d, %d, %d, %d, %d)", r->param, r->slot, r->member,
+                   r->members, r->type, r->size, r->part_size, r->length, r->immediate,
+                   r->components);
 }
 
 /* pl_fits_pattern, with its loops unrolled. */

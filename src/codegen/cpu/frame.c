@@ -8,7 +8,11 @@ static struct pl_word leaf(const struct pl_printer *printer, const struct pl_nod
     switch (node->op) {
     case PL_LENGTH: return pl_word("s->n");
     case PL_STATE: return pl_word("states[%d].sum[%d]", node->index, node->part);
-    case PL_POSITION: return pl_word("s->n > 0 ? states[%d].at : -1", node->index);
+    case PL_POSITION:
+        return pl_word(node->value > 0
+                           ? "s->n > 0 ? states[%1$d].at * %2$d + (int)states[%1$d].sum[1] : -1"
+                           : "s->n > 0 ? states[%1$d].at : -1",
+                       node->index, (int)node->value);
     default: return pl_word("s->s%d%c", node->index, "ri"[lane]);
     }
 }
@@ -109,7 +113,7 @@ static void emit_prologue(const struct pl_c_printer *p)
     for (int x = 0; x < ir->facts.vector_count; x++) {
         const struct pl_slot *slot = &ir->facts.vectors[x];
         pl_put_c(p, "f->x%d_inc = strided ? o->inc[%d] : 1;\nf->x%d = o->data[%d]", x, x, x, x);
-        pl_put_c(p, slot->via ? ";\n" : " + first * f->x%d_inc * %d;\n", x, pl_size(slot->type));
+        pl_put_c(p, slot->via ? ";\n" : " + first * f->x%d_inc * %d;\n", x, pl_step_size(slot));
     }
     for (int i = 0; i < ir->node_count; i++) {
         const struct pl_node *node = &ir->nodes[i];

@@ -106,6 +106,7 @@ static void choose_near(const struct pl_ir *ir, struct pl_schedule *s)
     for (int x = 0; x < facts->vector_count; x++)
         s->peel_steps = pl_is_read_back(&facts->vectors[x]) ? 0 : s->peel_steps;
     s->prefetched = choose_prefetched(facts, 4);
+    s->prefetch_bytes = PL_PREFETCH_BYTES;
 }
 
 /* One core gets the most from memory with six to nine streams under way. So a kernel with few
@@ -152,6 +153,39 @@ static void choose_strided(const struct pl_facts *facts, struct pl_schedule *s)
         s->inlines && facts->writes == 0 && !facts->segment_bytes && !pl_is_half(type);
 }
 
+/* The order of a reduction's terms is fixed, and a change of precision moves values across lanes.
+ */
+static bool can_leave_unsorted(const struct pl_ir *ir)
+{
+    const struct pl_facts *facts = &ir->facts;
+    bool can = facts->all_alike && facts->reduction_count == 0 &&
+               facts->components % (16 / pl_element_bytes(facts)) == 0;
+    for (int x = 0; x < facts->vector_count; x++)
+        can &= !facts->vectors[x].components || pl_is_interleaved(&facts->vectors[x]);
+    for (int i = 0; i < ir->node_count; i++)
+        can &= ir->nodes[i].phase != PL_PASS || ir->nodes[i].precision == facts->precision;
+    return can;
+}
+
+/* A step of sites is as long as a run of other steps, and the hardware sees no stream in its
+ * accesses, which go back and forth. */
+static void choose_for_sites(const struct pl_ir *ir, struct pl_schedule *s)
+{
+    const struct pl_facts *facts = &ir->facts;
+    s->unsorted = can_leave_unsorted(ir);
+    s->pairing = PL_UNPAIRED;
+    s->searches = s->single_elements = s->known_increments = false;
+    s->short_steps = s->peel_steps = 0;
+    s->run_steps = s->far_run_steps = s->strided_run_steps = 1;
+    s->far_prefetched = s->streamed = 0;
+    for (int x = 0; x < facts->vector_count; x++)
+        if (pl_is_interleaved(&facts->vectors[x]) && facts->vectors[x].reads)
+            s->far_prefetched |= (uint64_t)1 << x;
+    s->prefetched = s->distant_streams > 1 ? 0 : s->far_prefetched;
+    /* A step may take six lines of each vector, and asks for those of a later one. */
+    s->prefetch_bytes = s->far_prefetch_bytes = 2 * PL_PREFETCH_BYTES;
+}
+
 struct pl_schedule pl_choose_schedule(const struct pl_ir *ir)
 {
     const struct pl_facts *facts = &ir->facts;
@@ -159,6 +193,8 @@ struct pl_schedule pl_choose_schedule(const struct pl_ir *ir)
     choose_near(ir, &s);
     choose_far(facts, &s);
     choose_strided(facts, &s);
+    if (facts->components)
+        choose_for_sites(ir, &s);
     /* These two would start again, stores and all, for a norm that has left its range. */
     if (pl_sums_from_stores(facts))
         s.short_steps = 0, s.distant_streams = 1;
@@ -209,7 +245,9 @@ void pl_print_schedule(struct pl_text *text, const struct pl_schedule *s)
     static const char *const pairings[] = {"", ", in pairs that pack their real values",
                                            ", in pairs that split a register of bf16"};
     pl_put(text, "steps: %s%s%s\n", s->inlines ? "inline" : "called", pairings[s->pairing],
-           s->searches ? ", for the value and then for its position" : "");
+           s->searches   ? ", for the value and then for its position"
+           : s->unsorted ? ", on sites as they lie in memory"
+                         : "");
     pl_put(text, "straight-line code: up to %d steps\nmain loop: %d steps a turn\n", s->short_steps,
            s->run_steps);
     pl_put(text, s->peel_steps ? "aligned: x%d, from %d steps\n" : "aligned: none\n", s->aligned,

@@ -17,6 +17,7 @@ enum pl_pairing {
 struct pl_schedule {
     bool inlines;  /* else each step is a call, which keeps a long formula quick to compile */
     bool searches; /* the kernel only seeks a position: first the value, and then its place */
+    bool unsorted; /* sites stay as they lie in memory: see unsorted.h */
     enum pl_pairing pairing;
     int short_steps;  /* the longest member that gets straight-line code; 0 for none */
     int run_steps;    /* in a turn of the main loop */
@@ -25,6 +26,7 @@ struct pl_schedule {
     int aligned;      /* the vector whose accesses are aligned */
     int peel_steps;   /* the shortest piece for which that pays; 0 for never */
     uint64_t prefetched;
+    int prefetch_bytes;
     bool has_rows; /* the rows of a grid have a loop of their own */
 
     /* Far from the core: */

@@ -1,7 +1,9 @@
 /* The nodes of the pass as SIMD statements, over the primitives of cpu/simd/. */
 #include "codegen/cpu/step.h"
 #include "codegen/cpu/frame.h"
+#include "codegen/cpu/sites.h"
 #include "codegen/cpu/sums.h"
+#include "codegen/cpu/unsorted.h"
 #include "ir/join.h"
 
 #include <stdlib.h>
@@ -17,6 +19,8 @@ struct step {
     int halves;
     enum pl_pairing pairing;
     uint8_t uses[PL_MAX_NODES]; /* up to 2 */
+    struct pl_site_printer sites;
+    pl_site_set site_sets[PL_MAX_NODES]; /* if the sites are unsorted */
 };
 
 static bool is_packed(const struct step *s, int node)
@@ -76,6 +80,8 @@ static void emit_operation(const struct step *s, int number, int half)
     int count = 0;
     for (; count < 3 && node->args[count] != PL_NONE; count++)
         args[count] = value_of(s, node->args[count], half);
+    if (s->p->schedule.unsorted && count > 0)
+        pl_align_arguments(s->ir, s->site_sets, number, args);
     pl_put(text, "const %s %s = ", pl_vector_type(node).s, variable(s, 'v', number, half).s);
     if (node->op == PL_ELEMENT) {
         pl_put_c(s->p, "pl_count_from(f->origin + %s, count, KERNEL_LANES)",
@@ -84,7 +90,7 @@ static void emit_operation(const struct step *s, int number, int half)
         pl_put(text, "pl_math%s_%s(%s, PL_MATH_%s, %s, %s)", s->p->schedule.inlines ? "" : "_apart",
                suffix, pl_is_borrowed(node->index) ? "f->routines" : "NULL",
                pl_math_name(node->index), args[0].s, args[count - 1].s);
-    } else if (node->op == PL_RE && is_symmetric(s->ir, node->args[0])) {
+    } else if (node->op == PL_PUT || (node->op == PL_RE && is_symmetric(s->ir, node->args[0]))) {
         pl_put(text, "%s", args[0].s);
     } else if (node->op == PL_SELECT &&
                (is_zero(s->ir, node->args[1]) || is_zero(s->ir, node->args[2]))) {
@@ -110,7 +116,7 @@ void pl_emit_places(const struct pl_c_printer *p)
 {
     const struct pl_facts *facts = &p->ir->facts;
     for (int x = 0; x < facts->vector_count; x++) {
-        const int via = facts->vectors[x].via - 1, size = pl_size(facts->vectors[x].type);
+        const int via = facts->vectors[x].via - 1, size = pl_step_size(&facts->vectors[x]);
         pl_put_c(p,
                  "PL_INLINE struct pl_places KERNEL_x%d(const struct KERNEL_frame *f, int64_t i, "
                  "bool strided)\n{\nreturn pl_advance((struct pl_places){f->x%d, "
@@ -196,9 +202,20 @@ static void emit_store(const struct step *s, int x, int half)
 static void emit_terms(struct step *s)
 {
     const struct pl_ir *ir = s->ir;
+    s->sites = (struct pl_site_printer){.p = s->p, .strided = s->strided};
+    int last_load = 0;
+    for (int i = 0; i < ir->node_count; i++)
+        last_load = ir->nodes[i].op == PL_LOAD ? i : last_load;
     pl_count_uses(ir, s->uses);
+    if (s->p->schedule.unsorted)
+        pl_find_site_sets(ir, s->site_sets);
+    pl_open_sites(&s->sites);
     for (int i = 0; i < ir->node_count; i++) {
-        if (is_packed(s, i))
+        if (i > last_load + 1 && ir->nodes[i - 1].op == PL_PUT)
+            pl_emit_site_stores(&s->sites, i);
+        if (pl_loads_component(ir, i))
+            pl_emit_component(&s->sites, i);
+        else if (is_packed(s, i))
             emit_operation(s, i, PACKED);
         else if (ir->nodes[i].phase == PL_PASS && ir->nodes[i].op != PL_SPLAT)
             for (int half = 0; half < s->halves; half++)
@@ -240,8 +257,10 @@ static void emit_body(struct step *s)
         emit_terms_again(*s);
     emit_terms(s);
     for (int x = 0; x < ir->facts.vector_count; x++)
-        for (int half = 0; half < s->halves && ir->facts.vectors[x].writes; half++)
-            emit_store(s, x, half);
+        if (ir->facts.vectors[x].writes && !ir->facts.vectors[x].components)
+            for (int half = 0; half < s->halves; half++)
+                emit_store(s, x, half);
+    pl_emit_site_stores(&s->sites, ir->node_count);
     pl_put_c(s->p, "}\n\n");
 }
 

@@ -7,6 +7,7 @@ add_suite(sites.example cpu "" sites_example)
 set_tests_properties(sites.example PROPERTIES PASS_REGULAR_EXPRESSION "^0 1.5 1.5, energy 59\n$")
 if(NOT CMAKE_CROSSCOMPILING)
   set(few --trials 2 values fixed)
+  add_suite(sites.jit "cpu;slow" "${with_compiler}" test_sites --trials 4 values fixed)
   add_suite(sites.opencl "opencl;slow" "${opencl}" test_sites --device opencl ${few})
   add_suite(sites.opencl.gpu_shape "opencl;slow" "${opencl};PLAIT_GPU_SHAPE=gpu"
             test_sites --device opencl ${few})
