@@ -1,6 +1,6 @@
 add_executable(plait-bench
     cblas.c cblas_load.c cell.c check.c clblast.c contender.c figures.c gpu_blas.c job.c limit.c
-    main.c measure.c native.c plain.c plans.c plot.c report.c summary.c vendors.c worker.c)
+    main.c measure.c native.c plain.c plans.c plot.c report.c sites.c summary.c vendors.c worker.c)
 target_link_libraries(plait-bench PRIVATE bench_shared plait ${CMAKE_DL_LIBS})
 # `--base` puts another build's libplait in place of this one, and it may lack newer functions.
 target_link_options(plait-bench PRIVATE LINKER:-z,lazy)

@@ -21,6 +21,10 @@
     "                 shift(p, 0, 1, 0) + shift(p, 0, 0, -1) + shift(p, 0, 0, 1))\n"   \
     "    pq = sum(p * q)\n}"
 
+#define XYZ_FORMULA                                                          \
+    "kernel xyz(scalar dt, inout x[3], inout v[3], in f[3]) -> (energy) {\n" \
+    "    v += dt * f; v[2] -= dt; x += dt * v; energy = sum(total(v * v)) / 2\n}"
+
 const struct op ops[BUILTIN + 1] = {
     [COPY] = {"copy", "rw", 0, 0, {{"copy", "01"}}},
     [SWAP] = {"swap", "uu", 0, 0, {{"swap", "01"}}},
@@ -45,6 +49,8 @@ const struct op ops[BUILTIN + 1] = {
     [FIELD_MUL_SCALE] = {"field_mul_scale", "wwwrrrc", 0, 0, {{"field_mul_scale", "FG6a"}}},
     [FIELD_ADD_SCALED] = {"field_add_scaled", "uuurrr", 0, 9, {{"field_add_scaled", "FGa"}}},
     [FIELD_ADD_MUL] = {"field_add_mul", "uuurrrc", 0, 0, {{"field_add_mul", "FG6"}}},
+    [XYZ] = {"xyz", "uur", 1, 0, {{XYZ_FORMULA, "a012R"}}},
+    [HEAVY_QUARK] = {"heavy_quark", "rr", 3, 0, {{"heavy_quark", "01QST"}}},
     [STEP] = {"step", "ruu", 1, 0, {{STEP_WITH("norm(v)"), "c012R"}}},
     [STEP_UNSCALED] = {"step_unscaled", "ruu", 1, 0, {{STEP_WITH("sqrt(sum(abs2(v)))"), "c012R"}}},
     [STENCIL] = {"stencil", "rw", 1, 0, {{STENCIL_FORMULA, "H1R"}}},
@@ -120,6 +126,8 @@ const struct group_facts groups[GROUP_COUNT] = {
     [COMPILE] = {"compile", 0, false},
     [REPRODUCIBLE] = {"repro", WITH_RIVAL, false},
     [HALF] = {"half", WITH_RIVAL | WITH_LIMIT, false},
+    [SITES] = {"sites", WITH_RIVAL | WITH_LIMIT, false},
+    [FIXED] = {"fixed", WITH_RIVAL, false},
     [LINEAR] = {"linear", WITH_RIVAL, false},
     [SWEEP] = {"sweep", WITH_PEERS | WITH_LIMIT, true},
     [SOLVER] = {"cg", 0, false},
@@ -137,6 +145,7 @@ struct cell rival_cell(struct cell cell)
     case RUNTIME:
     case INTERPRETER:
     case REPRODUCIBLE: cell.group = CATALOG; break;
+    case FIXED:
     case HALF: cell.type = PLAIT_F32; break;
     case LINEAR: cell.n /= 10; break;
     default: break;

@@ -6,6 +6,7 @@
 
 enum { FIELD = 3, SHORT_LIST = 4, LONG_LIST = 16, BATCH_COUNT = 10000 };
 enum { MAX_VECTORS = LONG_LIST + 1, MAX_CALLS = 5 };
+enum { SPINOR = 24 }; /* real numbers in a site of a Wilson fermion */
 
 enum op_id {
     COPY,
@@ -31,6 +32,8 @@ enum op_id {
     FIELD_MUL_SCALE,
     FIELD_ADD_SCALED,
     FIELD_ADD_MUL,
+    XYZ, /* particles under a force and gravity, with their kinetic energy */
+    HEAVY_QUARK,
     STEP,          /* the tutorial's kernel: a norm beside stores */
     STEP_UNSCALED, /* the same with a root of a sum of squares, which can overflow */
     STENCIL,       /* seven points, with the dot product that CG needs */
@@ -85,6 +88,8 @@ enum group {
     COMPILE,
     REPRODUCIBLE,
     HALF,
+    SITES,
+    FIXED,
     LINEAR,
     SWEEP,
     SOLVER,
@@ -92,7 +97,7 @@ enum group {
 };
 
 /* What Plait is compared to on the CPU. The rival is rival_cell() of Plait itself, or in the groups
- * FUSED and GRID a plain C loop. */
+ * FUSED, GRID and SITES a plain C loop. */
 enum { WITH_PEERS = 1, WITH_RIVAL = 2, WITH_LIMIT = 4 };
 
 struct group_facts {

@@ -162,6 +162,8 @@ bool check_operands(struct job *job, int first_index, bool strict)
     const struct cell *cell = &job->cell;
     if (cell->op == BUILTIN)
         return worked(job, check_workload(&job->workload));
+    if (cell->group == SITES || cell->type == PLAIT_Q16)
+        return check_sites(job, strict);
     int64_t span = cell_span(cell), length = span < WINDOW ? span : WINDOW;
     bool ok = true;
     /* The windows are spread from the first element, or member, to the last. */

@@ -44,6 +44,10 @@ const struct figure figures[] = {
     {CPU, "reproducible dot beyond cache, cost", "repro", NULL, BEYOND_CACHE, COST, 1.3, 1.3},
     {CPU, "f16, bf16 / f32, elements a second", "half", NULL, BEYOND_CACHE, OF_RIVAL, 1.8, 1.8},
     {CPU, "f16, bf16 / limit", "half", NULL, BEYOND_CACHE, OF_LIMIT, 0, 0},
+    {CPU, "sites in cache / plain C loop", "sites", NULL, IN_CACHE, OF_RIVAL, 1, 1},
+    {CPU, "sites beyond cache / limit", "sites", NULL, BEYOND_CACHE, OF_LIMIT, 0.9, 0.9},
+    {CPU, "16-bit fixed point / f32, elements a second", "fixed", NULL, BEYOND_CACHE, OF_RIVAL, 1.5,
+     1.5},
     {CPU, "an element's time at 10^8 / at 10^7", "linear", NULL, ANYWHERE, COST, 1.1, 1.1},
     {CPU, "scratch memory at 10^8, KiB", "linear", NULL, ANYWHERE, SCRATCH_KIB, 1024, 1024},
 

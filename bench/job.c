@@ -171,7 +171,7 @@ bool place_operands(struct job *job)
     const struct cell *cell = &job->cell;
     if (cell->op == BUILTIN)
         return place_workload(job);
-    if (!place_vectors(job))
+    if (!place_vectors(job) || (cell->type == PLAIT_Q16 && !place_scales(job)))
         return false;
 
     plait_type type = scalar_type(cell->type);
@@ -197,6 +197,10 @@ static bool fill_vector(struct job *job, int v)
 {
     static _Alignas(16) char period[PERIOD * 16];
     plait_view whole = job->vectors[v];
+    if (whole.type == PLAIT_Q16) {
+        fill_fixed(job, v);
+        return true;
+    }
     for (int64_t i = 0; i < whole.length && i < PERIOD; i++)
         store(whole.type, period, i, filled_value(&job->cell, v, i));
     return succeeded(job, fill_with_period(job->ctx, period, whole));

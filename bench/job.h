@@ -56,6 +56,13 @@ bool fill_operands(struct job *job);
 /* Compares the operands, after one call on filled ones, with plain loops in double precision. */
 bool check_operands(struct job *job, int first_index, bool strict);
 
+/* sites.c: the scales of a cell in fixed point, its vectors, and the check of it or of any sites.
+ */
+bool place_scales(struct job *job);
+void fill_fixed(const struct job *job, int vector);
+plait_view fixed_operand(const struct job *job, int vector);
+bool check_sites(struct job *job, bool strict);
+
 /* Copies between contiguous views, each on the host or the device. */
 bool move(struct job *job, plait_view from, plait_view to);
 /* A constant as a view of the context's memory. */

@@ -87,6 +87,45 @@ static REAL grid(enum op_id op, bool team, int64_t side, REAL a, REAL alpha, con
     return sum;
 }
 
+static inline REAL move_particle(REAL dt, REAL *x, REAL *v, const REAL *f)
+{
+    const REAL vx = v[0] + dt * f[0], vy = v[1] + dt * f[1], vz = v[2] + dt * f[2] - dt;
+    v[0] = vx, v[1] = vy, v[2] = vz;
+    x[0] += dt * vx, x[1] += dt * vy, x[2] += dt * vz;
+    return vx * vx + vy * vy + vz * vz;
+}
+
+static REAL xyz(bool team, int64_t n, REAL dt, REAL *x, REAL *v, const REAL *f)
+{
+    REAL energy = 0;
+    FOR_ALL(reduction(+ : energy), energy += move_particle(dt, x + 3 * i, v + 3 * i, f + 3 * i))
+    return energy / 2;
+}
+
+/* Vectorised within a site, which is how a compiler does it best. */
+static inline void add_spinor(const REAL *x, const REAL *r, REAL *xx, REAL *rr, REAL *ratio)
+{
+    REAL p = 0, q = 0;
+#pragma omp simd reduction(+ : p, q)
+    for (int c = 0; c < SPINOR; c++)
+        p += x[c] * x[c], q += r[c] * r[c];
+    *xx += p, *rr += q, *ratio += p > 0 ? q / p : 1;
+}
+
+static void heavy_quark(bool team, int64_t n, const REAL *x, const REAL *r, REAL *results)
+{
+    REAL xx = 0, rr = 0, ratio = 0;
+    if (team) {
+#pragma omp parallel for reduction(+ : xx, rr, ratio)
+        for (int64_t i = 0; i < n; i++)
+            add_spinor(x + SPINOR * i, r + SPINOR * i, &xx, &rr, &ratio);
+    } else {
+        for (int64_t i = 0; i < n; i++)
+            add_spinor(x + SPINOR * i, r + SPINOR * i, &xx, &rr, &ratio);
+    }
+    results[0] = xx, results[1] = rr, results[2] = ratio / (REAL)n;
+}
+
 void PLAIN_LOOP(const struct job *job, bool team)
 {
     const plait_view *v = job->vectors;
@@ -104,6 +143,8 @@ void PLAIN_LOOP(const struct job *job, bool team)
             cg_update(team, n, b != 0 ? a / b : 0, v[0].data, v[1].data, v[2].data, v[3].data);
         break;
     case MDOT: mdot(team, n, v[0].data, v[1].data, v[2].data, v[3].data, v[4].data, results); break;
+    case XYZ: *results = xyz(team, n / 3, a, v[0].data, v[1].data, v[2].data); break;
+    case HEAVY_QUARK: heavy_quark(team, 2 * n / SPINOR, v[0].data, v[1].data, results); break;
     default: field(job->cell.op, team, n, a, v); break;
     }
 }

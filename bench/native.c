@@ -25,6 +25,8 @@ static plait_view operand(const struct job *job, int v)
         interior = plait_interior(whole, 1);
         return plait_grid(job->vectors[v], &interior);
     }
+    if (cell->type == PLAIT_Q16)
+        return fixed_operand(job, v);
     if (cell->pointers)
         return plait_pointers(PLAIT_HOST, cell->type, job->pointers[v], cell->n, cell->members);
     plait_view first = plait_slice(job->vectors[v], 0, cell->n, 1);
@@ -58,7 +60,9 @@ static plait_view argument(const struct job *job, char letter)
     case 'L': return operands[last];
     case 'W': return plait_host(type, job->weights, LONG_LIST);
     case 'R': return two_sums ? plait_at(job->results, 0) : job->results;
+    case 'Q': return plait_at(job->results, 0);
     case 'S': return plait_at(job->results, 1);
+    case 'T': return plait_at(job->results, 2);
     default: return operands[letter - '0'];
     }
 }

@@ -60,6 +60,9 @@ static const struct plan plans[] = {
     {CPU, COMPILE, NULL, "f64", "512", 1, false},
     {CPU, REPRODUCIBLE, "dot", ALL, FROM_512, 1, false},
     {CPU, HALF, HALVES, "f16,bf16", "mem", 1, false},
+    {CPU, SITES, "xyz", REAL, "l1,l2,8m,mem", 1, false},
+    {CPU, SITES, "heavy_quark", "c32,c64", "l1,l2,8m,mem", 1, false},
+    {CPU, FIXED, "axpy_zpbx", "q16", "mem", 1, false},
     {CPU, LISTS, MULTI, REAL, "l2,8m,mem", 1, false},
     {CPU, GEMV, MULTI, REAL, "l2,8m,mem", 1, false},
     {CPU, LISTS, MULTI, "f64", "long", 1, false},
@@ -118,6 +121,7 @@ static void add_sizes(struct listing *list, const struct plan *plan, struct cell
         cell.side = plan->group == GRID ? strtoll(cell.size, NULL, 10) : 0;
         cell.n =
             cell.side ? cell.side * cell.side * cell.side : length_of(list, plan->backend, &cell);
+        cell.n -= cell.group == SITES || cell.group == FIXED ? cell.n % SPINOR : 0;
         cell.stride = cell.members == 1 ? 0 : cell.n + 8;
         cell.beyond_cache =
             strcmp(cell.size, "mem") == 0 ||
@@ -135,12 +139,14 @@ static void add_sizes(struct listing *list, const struct plan *plan, struct cell
     }
 }
 
-/* Sets the cell's bytes. Returns false for a built-in without vectors, or that refuses the type. */
+/* Sets the cell's bytes. Returns false for a built-in without vectors, with sites, or that refuses
+ * the type. */
 static bool count_bytes(struct cell *cell, const plait_kernel *kernel)
 {
     static struct workload workload;
     int element = (int)plait_type_size(cell->type);
-    if (kernel && !describe_workload(&workload, kernel, cell->type, SHORT_LIST))
+    if (kernel && (!describe_workload(&workload, kernel, cell->type, SHORT_LIST) ||
+                   workload.operands->components > 1))
         return false;
     cell->footprint = kernel ? workload.footprint : element * vector_count(cell);
     cell->traffic = kernel ? workload.traffic : element * stream_count(cell);

@@ -75,7 +75,8 @@ static const struct library *library_for(const struct worker *worker, enum role 
 {
     if (role == PEER || role == LIMIT)
         return worker->library;
-    if (role == RIVAL && (job.cell.group == FUSED || job.cell.group == GRID))
+    if (role == RIVAL &&
+        (job.cell.group == FUSED || job.cell.group == GRID || job.cell.group == SITES))
         return &plain_library;
     bool in_blas = groups[job.cell.group].through_blas && job.cell.op <= DOT_SELF;
     return in_blas ? worker->library : &native_library;
