@@ -19,15 +19,16 @@ static int solve_fused(struct poisson *s)
     if (!laplacian)
         laplacian = compile(ctx, laplacian_formula);
 
-    plait_view x = poisson_interior(s, s->x), r = poisson_interior(s, s->r);
-    plait_view p = poisson_interior(s, s->work[0]), q = poisson_interior(s, s->work[1]);
+    /* Only the stencil has to keep off the borders. The updates leave their zeros as they are, and
+     * are quicker without gaps. */
+    plait_view x = s->x, r = s->r, p = s->work[0], q = s->work[1];
     plait_view pq = plait_at(s->scalars, 0);
     plait_view rr[2] = {plait_at(s->scalars, 1), plait_at(s->scalars, 2)};
-    check(plait_transfer(ctx, s->r, s->work[0]));
+    check(plait_transfer(ctx, r, p));
     check(plait_dot(ctx, r, r, rr[0]));
 
     /* The old <r,r> and the new change places at each step. */
-    plait_bound *product = BIND_OWN(s, laplacian, poisson_whole(s, s->work[0]), q, pq);
+    plait_bound *product = BIND_OWN(s, laplacian, poisson_whole(s, p), poisson_interior(s, q), pq);
     plait_bound *update[2], *direction[2];
     for (int old = 0; old < 2; old++) {
         update[old] = BIND(s, "cg_update", rr[old], pq, p, q, x, r, rr[!old]);
@@ -37,7 +38,7 @@ static int solve_fused(struct poisson *s)
     for (int steps = 1, old = 0;; steps++, old = !old) {
         check(plait_readback_start(s->readback, rr[old]));
 
-        poisson_apply(s, s->work[0], product);
+        poisson_apply(s, p, product);
         check(plait_bound_run(update[old]));
         check(plait_bound_run(direction[old]));
 
