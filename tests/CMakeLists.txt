@@ -54,7 +54,7 @@ endif()
 if(PLAIT_SANITIZE MATCHES fuzzer)
   add_subdirectory(fuzz)
 endif()
-foreach(folder lang ir/reproducible codegen/random core/api core/faults core/guest
+foreach(folder lang ir/reproducible codegen/random core/api core/deferred core/faults core/guest
                core/sites core/stress ranks cpu/loops cpu/exceptions cpu/interp cpu/jit gpu core/grids
                kernels/conformance kernels/catalog tools bindings/cpp bindings/fortran bindings/python
                bindings/sundials

@@ -70,7 +70,7 @@ void pl_end_watch(plait_context *ctx)
 {
     struct pl_sequence *s = ctx->watched;
     /* The passes over one list are no news. */
-    if (s->count > ctx->watched_passes)
+    if (s->count > 1 && s->count > ctx->watched_passes)
         pl_trace_sequence(hash_of(s), pl_name_sequence(s).s, saving_of(s), write_formula, s);
     pl_clear_sequence(s);
     ctx->watched_passes = 1;

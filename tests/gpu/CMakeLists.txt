@@ -177,6 +177,7 @@ foreach(fault overrun barrier misaligned leak)
 endforeach()
 gpu_test(cuda.mock.lists ${on_mock} COMMAND gpu_lists cuda)
 gpu_test(cuda.mock.operations ${on_mock} COMMAND gpu_operations --device cuda)
+gpu_test(cuda.mock.deferred ${on_mock} LABELS slow COMMAND test_sequences cuda 4)
 gpu_test(cuda.mock.conformance ${on_mock} LABELS slow COMMAND ${conformance} --device cuda)
 gpu_test(cuda.mock.conformance.full ${on_mock} LABELS long
          COMMAND conformance --device cuda --kernel axpy,dot,nrm2,iamax,cg_update --type f32,c64)
@@ -213,6 +214,7 @@ gpu_test(hip.mock.planted.barrier ${rocm6} EXPECT "mock GPU: [^\n]*barrier"
          COMMAND gpu_planted hip barrier)
 gpu_test(hip.mock.lists ${rocm6} LABELS slow COMMAND gpu_lists hip)
 gpu_test(hip.mock.operations ${rocm6} LABELS slow COMMAND gpu_operations --device hip)
+gpu_test(hip.mock.deferred ${rocm6} LABELS long COMMAND test_sequences hip 12)
 gpu_test(hip.mock.conformance.wave64 ${rocm6} LABELS slow COMMAND ${conformance} --device hip)
 gpu_test(hip.mock.conformance.wave32 ${rocm7} MOCK_HIP_ARCH=gfx1100 LABELS slow
          COMMAND ${conformance} --device hip)
@@ -227,6 +229,7 @@ gpu_test(hip.compile.gfx90a.types LABELS hip-host slow SKIP "${no_hip}"
 foreach(gpu cuda hip)
   gpu_test(${gpu}.adopt LABELS ${gpu} COMMAND gpu_stream_adopt ${gpu})
   gpu_test(${gpu}.operations LABELS ${gpu} COMMAND gpu_operations --device ${gpu})
+  gpu_test(${gpu}.deferred LABELS ${gpu} COMMAND test_sequences ${gpu} 40)
   gpu_test(${gpu}.lists LABELS ${gpu} COMMAND gpu_lists ${gpu})
 endforeach()
 gpu_test(cuda.torch LABELS cuda SKIP "${no_python}"
