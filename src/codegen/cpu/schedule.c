@@ -183,7 +183,7 @@ static void choose_for_sites(const struct pl_ir *ir, struct pl_schedule *s)
             s->far_prefetched |= (uint64_t)1 << x;
     s->prefetched = s->distant_streams > 1 ? 0 : s->far_prefetched;
     /* A step may take six lines of each vector, and asks for those of a later one. */
-    s->prefetch_bytes = s->far_prefetch_bytes = 2 * PL_PREFETCH_BYTES;
+    s->prefetch_bytes = 2 * PL_PREFETCH_BYTES;
 }
 
 struct pl_schedule pl_choose_schedule(const struct pl_ir *ir)
