@@ -23,7 +23,7 @@ static const struct {
     {"kernel f(in x, out @x) { x = 1 }", "'x' is declared twice"},
     {"kernel f(out @n) { n = 1 }", "'n' is reserved"},
     {"kernel f(out @let) { }", "expected a name"},
-    {"kernel f(in x[@3], out y) { y = 1 }", "'k'"},
+    {"kernel f(in x[@2.5], out y) { y = 1 }", "1 to 64 components"},
     {"kernel f(scalar h[@0], out y) { y = 1 }", "length"},
     {"kernel @f(in x) { }", "no output"},
     {"kernel f(out y) { y = 1@", "the text ends"},
