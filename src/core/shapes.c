@@ -129,7 +129,9 @@ plait_status pl_check_extents(struct pl_job *job)
     int param = 0;
     const struct pl_operand model = find_model(job, &param);
     job->grid = (struct pl_grid){.axes = 1, .extent = {0, 1, 1, 1}};
-    plait_status status = model.view ? take_extents(job, param, model) : PLAIT_OK;
+    if (!model.view)
+        return PLAIT_OK;
+    plait_status status = take_extents(job, param, model);
     for (int i = 0; i < job->kernel->param_count; i++) {
         const struct pl_param *p = &job->kernel->params[i];
         for (int64_t k = 0; p->is_vector && !p->via && k < pl_views_of(job, i) && !status; k++)

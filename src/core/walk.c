@@ -16,7 +16,7 @@ plait_status pl_add_to_walk(struct pl_walk *walk, const plait_view *view, int32_
     for (int d = 1; d < l.axes; d++)
         along = l.most[d] > l.most[along] ? d : along;
     const uintptr_t step = (uintptr_t)llabs(l.step[along]);
-    size_t count = 1, counts[PL_LATTICE_AXES];
+    size_t count = 1, counts[PL_LATTICE_AXES] = {1, 1, 1, 1, 1};
     for (int d = 0; d < l.axes; d++) {
         counts[d] = d != along && l.step[d] ? (size_t)l.most[d] + 1 : 1;
         if (__builtin_mul_overflow(count, counts[d], &count) || count >> 48)
@@ -26,7 +26,7 @@ plait_status pl_add_to_walk(struct pl_walk *walk, const plait_view *view, int32_
     struct row *rows = walk->rows->data;
     for (size_t i = 0; i < count && status == PLAIT_OK; i++) {
         uintptr_t first = l.low;
-        for (size_t d = 0, rest = i; d < (size_t)l.axes; rest /= counts[d++])
+        for (size_t d = 0, rest = i; d < PL_LATTICE_AXES; rest /= counts[d++])
             first += rest % counts[d] * (uintptr_t)llabs(l.step[d]);
         rows[walk->count++] = (struct row){first, first + step * (uintptr_t)l.most[along], step,
                                            number, (int32_t)l.size};

@@ -14,7 +14,7 @@ struct cut {
     pl_loop *loop;
     int place;
     bool numbers;                  /* the loop has to know the number of each point */
-    bool takes_slabs;              /* the loops do */
+    bool takes_slabs;              /* if there is a loop for them */
     int64_t block;                 /* elements */
     int64_t per_row, pieces, span; /* pieces */
     struct pl_state *states;       /* of each span */
@@ -58,8 +58,9 @@ static void run_pieces(const struct cut *cut, int64_t from, int64_t to, struct p
         slab.count = left < to - piece ? left : to - piece;
         slab.to_plane_end = count[0] - at[0];
         find_row(cut, at, first, &o);
-        const int64_t done =
-            cut->takes_slabs ? program->loops->rows(&o, &slab, cut->place, sums) : 0;
+        const int64_t done = cut->takes_slabs && program->loops->rows
+                                 ? program->loops->rows(&o, &slab, cut->place, sums)
+                                 : 0;
         for (piece += done; !done && start < length && piece < to; start += cut->block, piece++) {
             const int64_t n = length - start < cut->block ? length - start : cut->block;
             cut->loop(&o, first + start, n, cut->place, states);
@@ -133,8 +134,7 @@ void pl_run_rows(const struct pl_operands *operands, const struct pl_rows *rows,
     cut.place |= n * facts->bytes > pl_machine()->thresholds.cached ? PL_BEYOND_CACHE : 0;
     cut.per_row = pl_divide_up(rows->length, cut.block);
     cut.pieces = operands->n / rows->length * cut.per_row;
-    cut.takes_slabs =
-        program->loops->rows && cut.loop == program->loops->contiguous && cut.per_row == 1;
+    cut.takes_slabs = cut.loop == program->loops->contiguous && cut.per_row == 1;
     const int threads =
         facts->scatters ? 1 : pl_threads_for(n * (double)program->loops->cost, cut.pieces);
     if (facts->reduction_count > 0)

@@ -3,6 +3,7 @@
  * size that they need. The bits must not depend on the increment. */
 #include "codegen/cpu/cpu.h"
 #include "codegen/gpu/gpu.h"
+#include "core/job.h"
 #include "core/kernel.h"
 #include "number.h"
 

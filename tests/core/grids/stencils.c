@@ -93,7 +93,7 @@ static void test_list(int trial)
     box.batch = 1;
     const struct field *v[LIST];
     plait_view views[LIST];
-    double sums[LIST], folded;
+    double sums[LIST], folded = 0;
     for (int k = 0; k < LIST; k++)
         views[k] = (v[k] = new_field(PLAIT_F64, grown(box, AXES(0, 1)), ANY_INPUT))->view;
     RUN("kernel rough(in v[k]) -> (s[k]) { s[k] = sum(abs2(shift(v[k], 0, 1) - v[k])) }",
