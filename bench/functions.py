@@ -17,7 +17,8 @@ import scipy.special
 LENGTH = 16384
 ROUNDS = 15
 EACH_TARGET, MEAN_TARGET = 0.7, 1.0
-TYPES = {"f32": (np.float32, 3), "f64": (np.float64, 4)}  # with their plait_type
+# Each with its plait_type.
+TYPES: dict[str, tuple[Any, int]] = {"f32": (np.float32, 3), "f64": (np.float64, 4)}
 
 # The arguments lie in (0.1, 0.9), or in these ranges.
 RANGES = {"acosh": (1.1, 9.0)} | dict.fromkeys(

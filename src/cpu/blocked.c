@@ -57,15 +57,22 @@ static int64_t run_member(struct pl_blocking *b, const struct pl_passes *passes,
     return first + count;
 }
 
+/* Apart, so that its call is not on the stack while the passes run. */
+PL_APART int64_t count_members(const struct pl_passes *passes)
+{
+    struct pl_call call;
+    passes->get(passes, 0, &call);
+    return call.batch;
+}
+
 plait_status pl_run_blocked(void *device, const struct pl_passes *passes, enum pl_intent intent)
 {
     struct pl_cpu_device *cpu = device;
     cpu->blocking = cpu->blocking ? cpu->blocking : malloc(sizeof *cpu->blocking);
     if (!cpu->blocking)
         return pl_out_of_memory();
-    struct pl_call call;
-    passes->get(passes, 0, &call);
-    for (int64_t m = 0; m < call.batch && intent == PL_RUN; m++)
+    const int64_t batch = count_members(passes);
+    for (int64_t m = 0; m < batch && intent == PL_RUN; m++)
         for (int64_t first = 0; first < passes->count;)
             first = run_member(cpu->blocking, passes, first, m);
     return PLAIT_OK;

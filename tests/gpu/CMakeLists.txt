@@ -189,7 +189,7 @@ endforeach()
 # NVRTC's own cache would hide the assembler's report.
 set(with_nvrtc SKIP "${no_cuda}" ENV CUDA_CACHE_DISABLE=1 COMMAND gpu_compile_cuda)
 gpu_test(cuda.compile.sm_80 LABELS cuda-host ${with_nvrtc} 80 16 f32)
-gpu_test(cuda.compile.sm_90 LABELS cuda-host ${with_nvrtc} 90 16 f64)
+gpu_test(cuda.compile.sm_90 LABELS cuda-host slow ${with_nvrtc} 90 16 f64)
 set(real f32 f16 bf16 f64 f32_f64)
 set(complex c64 c16 cbf16 c32 c64_r)
 gpu_test(cuda.compile.sm_80.real LABELS cuda-host slow ${with_nvrtc} 80 16 ${real})
@@ -220,7 +220,8 @@ gpu_test(hip.mock.conformance.wave32 ${rocm7} MOCK_HIP_ARCH=gfx1100 LABELS slow
          COMMAND ${conformance} --device hip)
 
 # Debian's hipRTC knows gfx90a. `make test-rocm` brings one for the newer GPUs.
-gpu_test(hip.compile.gfx90a LABELS hip-host SKIP "${no_hip}" COMMAND gpu_compile_hip gfx90a 32 f32)
+gpu_test(hip.compile.gfx90a LABELS hip-host slow SKIP "${no_hip}"
+         COMMAND gpu_compile_hip gfx90a 32 f32)
 gpu_test(hip.compile.gfx90a.types LABELS hip-host slow SKIP "${no_hip}"
          COMMAND gpu_compile_hip gfx90a 24 f64 f16 bf16 c32 c16)
 

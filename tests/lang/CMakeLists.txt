@@ -18,7 +18,7 @@ if(NOT CMAKE_CROSSCOMPILING)
   add_suite(formula.jit "cpu;slow" "${with_compiler}" test_formula functions position unit)
   set(on_opencl test_formula --device opencl)
   add_suite(formula.opencl "opencl;slow" "${opencl}" ${on_opencl} text expressions kernels)
-  add_suite(formula.opencl.more opencl "${opencl}" ${on_opencl} extremes indices)
+  add_suite(formula.opencl.more "opencl;slow" "${opencl}" ${on_opencl} extremes indices)
   add_suite(formula.opencl.slow "opencl;slow" "${opencl}" ${on_opencl} functions lists)
   add_suite(formula.opencl.complex "opencl;slow" "${opencl}" ${on_opencl} complex copies position)
   add_suite(formula.opencl.files "opencl;slow" "${opencl}"

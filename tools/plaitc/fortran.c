@@ -58,10 +58,11 @@ static void put_interface(struct pl_text *text, const struct function *f)
            f->symbol, f->kernel ? "" : ", plait_kernel, plait_bound", f->name,
            f->kernel ? "" : "    type(plait_kernel), value :: kernel\n");
     pl_put(text, f->binds ? "    type(plait_bound), intent(inout) :: bound\n" : "");
-    /* An output has no intent, so that it can be an expression that gives a view. */
+    /* An output has no intent, so that it can be an expression that gives a view. All are targets,
+     * as a deferred call keeps their addresses. */
     for (int i = 0; i < count_of(f); i++) {
-        pl_put(text, "    type(*), dimension(..)%s :: ",
-               !f->kernel                    ? f->binds ? ", optional, target" : ", optional"
+        pl_put(text, "    type(*), dimension(..), target%s :: ",
+               !f->kernel                    ? ", optional"
                : f->kernel->params[i].writes ? ""
                                              : ", intent(in)");
         put_dummy(text, f, i);

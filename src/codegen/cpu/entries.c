@@ -47,10 +47,10 @@ static void emit_entry(const struct pl_c_printer *p, bool on_views)
             p, "%s __attribute__((nonnull%s)) int KERNEL_on_%s%s(const struct pl_caller *caller",
             is_short ? "static" : "PL_APART", on_views ? "(1)" : "", name, is_short ? "" : "_long");
         put_each(p, on_views ? ", const plait_view *a%d" : "");
-        pl_put_c(
-            p,
-            "%s)\n{\nstruct pl_operands o;\nif (PL_LIKELY(KERNEL_fits((const plait_view *const[]){",
-            on_views ? "" : ", const plait_view *args");
+        pl_put_c(p, "%s)\n{\nstruct pl_operands o;\n", on_views ? "" : ", const plait_view *args");
+        if (is_short && (pl_borrows(p->ir) || p->ir->facts.has_position))
+            pl_put_c(p, "o.runtime = caller->runtime;\n");
+        pl_put_c(p, "if (PL_LIKELY(KERNEL_fits((const plait_view *const[]){");
         put_each(p, view);
         if (is_short) {
             pl_put_c(

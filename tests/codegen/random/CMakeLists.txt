@@ -1,4 +1,4 @@
-set(PLAIT_RANDOM_AHEAD 20 CACHE STRING "How many random formulas the tests compile ahead")
+set(PLAIT_RANDOM_AHEAD 10 CACHE STRING "How many random formulas the tests compile ahead")
 
 add_library(random_trees STATIC generate.c print.c ${support}/number.c)
 target_include_directories(random_trees PUBLIC ${public_includes})

@@ -5,7 +5,7 @@ target_link_libraries(test_rocblas PRIVATE plait_hip test_device)
 target_compile_options(test_rocblas PRIVATE -Werror=incompatible-pointer-types)
 
 device_suite(rocblas.cpu cpu cpu test_rocblas)
-device_suite(rocblas.opencl.z opencl opencl test_rocblas Z)
+device_suite(rocblas.opencl.z opencl "opencl;slow" test_rocblas Z)
 device_suite(rocblas.opencl.others opencl "opencl;slow" test_rocblas HBSDC)
 device_suite(rocblas.cuda cuda cuda test_rocblas HDZ)
 add_suite(rocblas.no_device cpu PLAIT_DEVICE=abacus test_rocblas --no-device)

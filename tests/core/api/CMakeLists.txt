@@ -32,7 +32,7 @@ set_tests_properties(trace.no_calls PROPERTIES PASS_REGULAR_EXPRESSION
 
 if(NOT CMAKE_CROSSCOMPILING)
   foreach(program api heap)
-    add_suite(${program}.opencl opencl "${opencl}" test_${program} --device opencl)
+    add_suite(${program}.opencl "opencl;slow" "${opencl}" test_${program} --device opencl)
   endforeach()
   add_suite(trace.opencl opencl "${opencl};PLAIT_DEVICE=opencl;PLAIT_TRACE=1" test_trace)
   add_suite(environment.GPU_SHAPE=round opencl "${opencl};PLAIT_DEVICE=opencl;PLAIT_GPU_SHAPE=round"

@@ -143,6 +143,7 @@ int main(int argc, char **argv)
         CHECK_OK(plait_set_deferred(device.ctx, 1));
         run_sequence();
         CHECK_OK(plait_prepare_deferred(device.ctx));
+        run_sequence(); /* OpenCL may finish compiling at the first launch */
         found = allocations_in(run_sequence);
         CHECKF(found == 0, "%d allocations in a known sequence of length %d", found, (int)n);
         CHECK_OK(plait_set_deferred(device.ctx, 0));

@@ -11,7 +11,7 @@ endif()
 
 set(label opencl)
 foreach(shard RANGE 1 4)
-  if(shard GREATER 2)
+  if(shard GREATER 1)
     set(label "opencl;slow")
   endif()
   add_suite(conformance.opencl.${shard} "${label}" "${opencl}"
