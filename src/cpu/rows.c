@@ -64,7 +64,8 @@ static void run_pieces(const struct cut *cut, int64_t from, int64_t to, struct p
         for (piece += done; !done && start < length && piece < to; start += cut->block, piece++) {
             const int64_t n = length - start < cut->block ? length - start : cut->block;
             cut->loop(&o, first + start, n, cut->place, states);
-            pl_merge_states(program->facts, sums, states);
+            if (sums)
+                pl_merge_states(program->facts, sums, states);
         }
         row += done ? done : 1;
         at[0] += done ? done : 1;

@@ -212,7 +212,7 @@ endforeach()
 gpu_test(hip.mock.faults ${rocm7} COMMAND ${here}/empty-cache $<TARGET_FILE:gpu_stream_faults> hip)
 gpu_test(hip.mock.planted.barrier ${rocm6} EXPECT "mock GPU: [^\n]*barrier"
          COMMAND gpu_planted hip barrier)
-gpu_test(hip.mock.lists ${rocm6} LABELS slow COMMAND gpu_lists hip)
+gpu_test(hip.mock.lists ${rocm6} LABELS long COMMAND gpu_lists hip)
 gpu_test(hip.mock.operations ${rocm6} LABELS slow COMMAND gpu_operations --device hip)
 gpu_test(hip.mock.deferred ${rocm6} LABELS long COMMAND test_sequences hip 12)
 gpu_test(hip.mock.conformance.wave64 ${rocm6} LABELS slow COMMAND ${conformance} --device hip)

@@ -49,6 +49,6 @@ set_tests_properties(sundials.example PROPERTIES PASS_REGULAR_EXPRESSION "^0.367
 
 # The example fails unless it meets the exact solution.
 add_suite(sundials.cvode cpu "" plait-cvode cpu 120)
-add_suite(sundials.cvode.opencl slow "${opencl}" plait-cvode opencl 30)
+add_suite(sundials.cvode.opencl long "${opencl}" plait-cvode opencl 30)
 add_suite(sundials.cvode.cuda cuda "" plait-cvode cuda 120)
 add_suite(sundials.cvode.hip hip "" plait-cvode hip 120)

@@ -8,7 +8,7 @@ set_tests_properties(grids.example PROPERTIES PASS_REGULAR_EXPRESSION "^16\n$")
 if(NOT CMAKE_CROSSCOMPILING)
   add_suite(grids.jit "cpu;slow" "${with_compiler}" test_grids values stencils)
   add_suite(grids.opencl "opencl;slow" "${opencl}" test_grids --device opencl)
-  add_suite(grids.opencl.gpu_shape "opencl;slow" "${opencl};PLAIT_GPU_SHAPE=gpu" test_grids --device opencl)
+  add_suite(grids.opencl.gpu_shape "opencl;long" "${opencl};PLAIT_GPU_SHAPE=gpu" test_grids --device opencl)
   if(TARGET mock_cuda)
     add_suite(grids.cuda.mock "cuda-host;slow" LD_LIBRARY_PATH=${PROJECT_BINARY_DIR}/tests/gpu/mock
               test_grids --device cuda stencils)

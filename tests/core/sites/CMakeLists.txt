@@ -9,7 +9,7 @@ if(NOT CMAKE_CROSSCOMPILING)
   set(few --trials 2 values fixed)
   add_suite(sites.jit "cpu;slow" "${with_compiler}" test_sites --trials 4 values fixed)
   add_suite(sites.opencl "opencl;slow" "${opencl}" test_sites --device opencl ${few})
-  add_suite(sites.opencl.gpu_shape "opencl;slow" "${opencl};PLAIT_GPU_SHAPE=gpu"
+  add_suite(sites.opencl.gpu_shape "opencl;long" "${opencl};PLAIT_GPU_SHAPE=gpu"
             test_sites --device opencl ${few})
   add_suite(sites.cuda cuda "" test_sites --device cuda --trials 20)
   add_suite(sites.hip hip "" test_sites --device hip --trials 20)
