@@ -92,9 +92,10 @@ public:
         transfer(ctx, plait::view<const T>(elements), *this);
     }
 
-    vector(vector &&other) noexcept : ctx_(other.ctx_), raw_(std::exchange(other.raw_, empty()))
+    vector(vector &&other) noexcept
+        : ctx_(std::move(other.ctx_)), raw_(std::exchange(other.raw_, empty()))
     {
-    } // NOLINT(performance-move-constructor-init): both need the context
+    }
     vector &operator=(vector &&other) noexcept
     {
         std::swap(ctx_, other.ctx_);

@@ -63,7 +63,7 @@ static long double exact(const struct function *f, double x, double y)
         MPFR_DECL_INIT(b, 64);
         mpfr_set_d(a, x, MPFR_RNDN);
         mpfr_set_d(b, y, MPFR_RNDN);
-        f->one ? f->mpfr_one(a, a, MPFR_RNDN) : f->mpfr_two(a, a, b, MPFR_RNDN);
+        f->mpfr_one ? f->mpfr_one(a, a, MPFR_RNDN) : f->mpfr_two(a, a, b, MPFR_RNDN);
         return mpfr_get_ld(a, MPFR_RNDN);
     }
 #endif

@@ -31,7 +31,7 @@ enum { X, Y, M, Z, U, W, FIELDS };
 
 static double complex value_of(struct number n)
 {
-    return CMPLX(n.re, n.im);
+    return __builtin_complex(n.re, n.im);
 }
 
 static struct number number_of(double complex z)
