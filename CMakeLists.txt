@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.18)
-project(plait VERSION 0.1.0 DESCRIPTION "BLAS Level 1 and fused vector kernels" LANGUAGES C)
+project(plait VERSION 0.2.0 DESCRIPTION "BLAS Level 1 and fused vector kernels" LANGUAGES C)
 
 # As part of another project, Plait builds only the library, and its settings end with its folder.
 string(COMPARE EQUAL ${CMAKE_SOURCE_DIR} ${PROJECT_SOURCE_DIR} top_level)

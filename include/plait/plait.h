@@ -22,7 +22,7 @@
 extern "C" {
 #endif
 
-#define PLAIT_VERSION "0.1.0"
+#define PLAIT_VERSION "0.2.0"
 #define PLAIT_API __attribute__((visibility("default")))
 
 typedef enum plait_status {
