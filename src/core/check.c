@@ -41,7 +41,8 @@ static int count_lists(struct pl_job *job, int *row_param)
     return first[PL_K];
 }
 
-plait_status pl_check_lists(struct pl_job *job)
+/* Sets the names, and the counts of the lists. */
+static plait_status check_lists(struct pl_job *job)
 {
     const struct pl_param *params = job->kernel->params;
     job->width = job->rows = 0;
@@ -221,7 +222,7 @@ plait_status pl_check_job(struct pl_job *job)
     job->signature =
         (struct pl_signature){.wide = kernel->outline.has_position ? PLAIT_F64 : PLAIT_F32};
 
-    plait_status status = pl_check_lists(job);
+    plait_status status = check_lists(job);
     if (status != PLAIT_OK)
         return status;
     for (int i = 0; i < kernel->param_count; i++)

@@ -7,10 +7,6 @@
 
 plait_status pl_check_job(struct pl_job *job);
 
-/* Its first step: it sets the names and the counts of the lists. It finds as much of those as it
- * can even if it fails. */
-plait_status pl_check_lists(struct pl_job *job);
-
 /* Checks the types of the results against what a plan gives. */
 plait_status pl_check_results(const struct pl_job *job, const struct pl_facts *facts);
 

@@ -43,6 +43,26 @@ static inline bool pl_is_f64(const struct pl_builder *b, int x, int y)
     return (in_pass ? b->precision : b->signature->wide) == PLAIT_F64;
 }
 
+/* Starts again with nothing stored and no skip. */
+static inline void pl_clear_outputs(struct pl_ir *ir)
+{
+    ir->skip = PL_NONE;
+    for (int i = 0; i < PL_MAX_SLOTS; i++)
+        ir->stores[i] = ir->results[i] = PL_NONE;
+}
+
+/* The node that loads vector slot x. */
+static inline struct pl_node pl_load_of(const struct pl_ir *ir, int x)
+{
+    const int type = ir->facts.vectors[x].type;
+    return (struct pl_node){.op = PL_LOAD,
+                            .phase = PL_PASS,
+                            .kind = pl_is_complex(type) ? PL_COMPLEX : PL_REAL,
+                            .precision = (uint8_t)pl_precision(type),
+                            .args = {PL_NONE, PL_NONE, PL_NONE},
+                            .index = (uint8_t)x};
+}
+
 /* ---- build.c: single nodes ---- */
 
 /* A node with no arguments. */

@@ -22,21 +22,10 @@ static int16_t place_of(const struct joiner *j, int node)
     return node == PL_NONE ? PL_NONE : j->places[node];
 }
 
-static struct pl_node load_of(const struct pl_ir *ir, int x)
-{
-    const int type = ir->facts.vectors[x].type;
-    return (struct pl_node){.op = PL_LOAD,
-                            .phase = PL_PASS,
-                            .kind = pl_is_complex(type) ? PL_COMPLEX : PL_REAL,
-                            .precision = (uint8_t)pl_precision(type),
-                            .args = {PL_NONE, PL_NONE, PL_NONE},
-                            .index = (uint8_t)x};
-}
-
 static int16_t value_of(struct joiner *j, int x)
 {
     if (j->values[x] == PL_NONE)
-        j->values[x] = add(j, load_of(j->ir, x));
+        j->values[x] = add(j, pl_load_of(j->ir, x));
     return j->values[x];
 }
 
@@ -104,9 +93,9 @@ static void add_parts(struct joiner *j, const struct pl_part *parts, int count)
 {
     const struct pl_ir *last = parts[count - 1].ir;
     struct pl_ir *ir = j->ir;
-    ir->skip = PL_NONE;
+    pl_clear_outputs(ir);
     for (int i = 0; i < PL_MAX_SLOTS; i++)
-        ir->stores[i] = ir->results[i] = j->values[i] = PL_NONE;
+        j->values[i] = PL_NONE;
     for (int i = 0; i < count; i++)
         add_part(j, &parts[i]);
     ir->facts.wide = last->facts.wide;
@@ -158,7 +147,7 @@ void pl_load_stores(struct pl_ir *ir)
     for (int x = 0; x < ir->facts.vector_count; x++)
         if (ir->stores[x] != PL_NONE && ir->nodes[ir->stores[x]].op != PL_SPLAT &&
             !pl_is_half(ir->facts.vectors[x].type))
-            ir->nodes[ir->stores[x]] = load_of(ir, x);
+            ir->nodes[ir->stores[x]] = pl_load_of(ir, x);
     for (int r = 0; r < ir->facts.reduction_count; r++)
         for (int t = 0; t < 2 && ir->terms[r][t] != PL_NONE; t++)
             is_needed[ir->terms[r][t]] = true;

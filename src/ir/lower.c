@@ -125,9 +125,7 @@ static void begin_kernel(struct lowering *l)
     ir->facts.wide = l->b.signature->wide;
     ir->facts.reproducible = l->b.signature->reproducible;
     ir->facts.has_rows = l->b.signature->has_rows;
-    ir->skip = PL_NONE;
-    for (int i = 0; i < PL_MAX_SLOTS; i++)
-        ir->stores[i] = ir->results[i] = PL_NONE;
+    pl_clear_outputs(ir);
     l->precision = l->b.formula->outline.has_position ? PLAIT_F64 : PLAIT_F32;
     for (int i = 0; i < l->b.formula->param_count; i++)
         declare_slots(l, i);
@@ -202,8 +200,7 @@ static struct pl_ir *finish_kernel(const struct pl_formula *formula,
     pl_fix_order(ir);
     pl_find_pattern(formula, signature, ir);
     /* Without a reduction, ranks have no exchange that could give an epilogue their n. */
-    for (int i = 0; i < ir->node_count && !pl_reduces(&formula->outline); i++)
-        ir->facts.early_length |= ir->nodes[i].op == PL_LENGTH;
+    ir->facts.early_length |= !pl_reduces(&formula->outline) && pl_uses(ir, PL_LENGTH);
     return ir;
 }
 

@@ -48,15 +48,10 @@ void pl_declare_sites(struct lowering *l)
 
 int pl_load_component(struct pl_builder *b, int slot, int component)
 {
-    const int type = b->ir->facts.vectors[slot].type;
-    const int stored =
-        pl_leaf(b, (struct pl_node){.op = PL_LOAD,
-                                    .phase = PL_PASS,
-                                    .kind = pl_is_complex(type) ? PL_COMPLEX : PL_REAL,
-                                    .precision = (uint8_t)pl_precision(type),
-                                    .index = (uint8_t)slot,
-                                    .part = (uint8_t)component});
-    return pl_is_fixed(type) ? pl_from_fixed(b, slot, stored) : stored;
+    struct pl_node load = pl_load_of(b->ir, slot);
+    load.part = (uint8_t)component;
+    const int stored = pl_leaf(b, load);
+    return pl_is_fixed(b->ir->facts.vectors[slot].type) ? pl_from_fixed(b, slot, stored) : stored;
 }
 
 /* ---- Names ---- */
@@ -227,9 +222,7 @@ void pl_lower_sites(struct lowering *l, void (*lower_body)(struct lowering *))
         lower_site_statement(l, s);
     for (int c = 0; c < block; c++) {
         l->b.site = (struct pl_site){.component = c, .count = block};
-        ir->skip = PL_NONE;
-        for (int i = 0; i < PL_MAX_SLOTS; i++)
-            ir->stores[i] = ir->results[i] = PL_NONE;
+        pl_clear_outputs(ir);
         memset(l->carries, 0, sizeof l->carries);
         lower_body(l);
         for (int x = 0; x < ir->facts.vector_count; x++)
