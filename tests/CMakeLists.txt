@@ -59,6 +59,6 @@ foreach(folder lang ir/reproducible codegen/random core/api core/deferred core/f
                kernels/conformance kernels/catalog tools bindings/cpp bindings/fortran bindings/python
                bindings/sundials
                compat/blas compat/preload compat/rocblas compat/hipfort compat/iclblas compat/neko
-               examples package)
+               examples manual package)
   add_subdirectory(${folder})
 endforeach()

@@ -175,6 +175,7 @@ foreach(fault overrun barrier misaligned leak)
   gpu_test(cuda.mock.planted.${fault} ${on_mock} EXPECT "mock GPU: [^\n]*${report}"
            COMMAND gpu_planted cuda ${fault})
 endforeach()
+gpu_test(cuda.mock.manual ${on_mock} COMMAND manual_queues --device cuda)
 gpu_test(cuda.mock.lists ${on_mock} COMMAND gpu_lists cuda)
 gpu_test(cuda.mock.operations ${on_mock} COMMAND gpu_operations --device cuda)
 gpu_test(cuda.mock.deferred ${on_mock} LABELS slow COMMAND test_sequences cuda 4)
