@@ -59,6 +59,7 @@ const struct op ops[BUILTIN + 1] = {
     [STENCIL] = {"stencil", "rw", 1, 0, .calls = {{STENCIL_FORMULA, "H1R"}}},
     [CG_STEP] = {"cg_step", "uruu", 2, 0, .calls = CG_STEP_CALLS},
     [CG_STEP_HOST] = {"cg_step_host", "uruu", 2, 0, .calls = CG_STEP_CALLS},
+    [OWN_LOOP] = {"own_loop", "rwuu", 2, 0, .calls = {{"dot", "01Q"}, {"cg_update", "ab0123S"}}},
     [CG_CALLS] = {"cg_calls",
                   "rruu",
                   1,
@@ -106,34 +107,37 @@ const struct op ops[BUILTIN + 1] = {
 };
 
 const struct group_facts groups[GROUP_COUNT] = {
-    [LEVEL1] = {"level1", WITH_PEERS | WITH_LIMIT, true},
-    [VIEWS] = {"views", WITH_RIVAL, false},
-    [NORM] = {"norm", WITH_RIVAL, true},
-    [INCREMENT] = {"inc", WITH_PEERS, true},
-    [BATCH] = {"batch", WITH_PEERS | WITH_LIMIT, false},
-    [BATCHED_AXPY] = {"batched", WITH_PEERS, false},
-    [FUSED] = {"fused", WITH_PEERS | WITH_RIVAL | WITH_LIMIT, false},
-    [GRID] = {"grid", WITH_RIVAL, false},
-    [LISTS] = {"lists", WITH_PEERS | WITH_LIMIT, false},
-    [GEMV] = {"gemv", WITH_PEERS, false},
-    [CATALOG] = {"catalog", WITH_LIMIT, false},
-    [RUNTIME] = {"runtime", WITH_RIVAL, false},
-    [INTERPRETER] = {"interp", WITH_RIVAL, false},
-    [TUTORIAL] = {"step", WITH_RIVAL, false},
-    [BOUND] = {"bound", WITH_RIVAL, false},
-    [FLAT] = {"flat", 0, false},
-    [DEFERRED] = {"deferred", WITH_RIVAL, false},
-    [BY_HAND] = {"by_hand", 0, false},
-    [SEQUENCES] = {"sequences", WITH_RIVAL, false},
-    [UNDEFERRED] = {"undeferred", 0, false},
-    [COMPILE] = {"compile", 0, false},
-    [REPRODUCIBLE] = {"repro", WITH_RIVAL, false},
-    [HALF] = {"half", WITH_RIVAL | WITH_LIMIT, false},
-    [SITES] = {"sites", WITH_RIVAL | WITH_LIMIT, false},
-    [FIXED] = {"fixed", WITH_RIVAL, false},
-    [LINEAR] = {"linear", WITH_RIVAL, false},
-    [SWEEP] = {"sweep", WITH_PEERS | WITH_LIMIT, true},
-    [SOLVER] = {"cg", 0, false},
+    [LEVEL1] = {"level1", .compared = WITH_PEERS | WITH_LIMIT, .through_blas = true},
+    [VIEWS] = {"views", .compared = WITH_RIVAL},
+    [NORM] = {"norm", .compared = WITH_RIVAL, .through_blas = true},
+    [INCREMENT] = {"inc", .compared = WITH_PEERS, .through_blas = true},
+    [BATCH] = {"batch", .compared = WITH_PEERS | WITH_LIMIT},
+    [BATCHED_AXPY] = {"batched", .compared = WITH_PEERS},
+    [FUSED] = {"fused", .compared = WITH_PEERS | WITH_LOOP | WITH_LIMIT},
+    [BOUND_FUSED] = {"bound_fused", .compared = WITH_LOOP, .binds = true},
+    [OPENMP] = {"openmp", .compared = WITH_LOOP},
+    [GRID] = {"grid", .compared = WITH_LOOP, .binds = true},
+    [LISTS] = {"lists", .compared = WITH_PEERS | WITH_LIMIT},
+    [GEMV] = {"gemv", .compared = WITH_PEERS},
+    [CATALOG] = {"catalog", .compared = WITH_LIMIT},
+    [INDEXED] = {"indexed", .compared = WITH_LIMIT, .binds = true},
+    [RUNTIME] = {"runtime", .compared = WITH_RIVAL},
+    [INTERPRETER] = {"interp", .compared = WITH_RIVAL},
+    [TUTORIAL] = {"step", .compared = WITH_RIVAL},
+    [BOUND] = {"bound", .compared = WITH_RIVAL, .binds = true},
+    [FLAT] = {"flat", .compared = 0},
+    [DEFERRED] = {"deferred", .compared = WITH_RIVAL},
+    [BY_HAND] = {"by_hand", .compared = 0},
+    [SEQUENCES] = {"sequences", .compared = WITH_RIVAL},
+    [UNDEFERRED] = {"undeferred", .compared = 0},
+    [COMPILE] = {"compile", .compared = 0},
+    [REPRODUCIBLE] = {"repro", .compared = WITH_RIVAL},
+    [HALF] = {"half", .compared = WITH_RIVAL | WITH_LIMIT},
+    [SITES] = {"sites", .compared = WITH_LOOP | WITH_LIMIT},
+    [FIXED] = {"fixed", .compared = WITH_RIVAL},
+    [LINEAR] = {"linear", .compared = WITH_RIVAL},
+    [SWEEP] = {"sweep", .compared = WITH_PEERS | WITH_LIMIT, .through_blas = true},
+    [SOLVER] = {"cg", .compared = 0},
 };
 
 struct cell rival_cell(struct cell cell)
@@ -165,6 +169,8 @@ int stream_count(const struct cell *cell)
 {
     if (cell->group == SOLVER)
         return 2 + 6 + 3; /* three passes: dot, cg_update, cg_direction */
+    if (cell->op == OWN_LOOP)
+        return 2 + 2 + 6;
     int streams = 0;
     for (const char *access = ops[cell->op].access; *access; access++)
         streams += *access == 'u' ? 2 : 1;

@@ -8,6 +8,8 @@ enum { FIELD = 3, SHORT_LIST = 4, LONG_LIST = 16, BATCH_COUNT = 10000 };
 enum { MAX_VECTORS = LONG_LIST + 1, MAX_CALLS = 5 };
 enum { SPINOR = 24 }; /* real numbers in a site of a Wilson fermion */
 
+#define INDEXED_KERNELS "gather,scatter,scatter_add,scatter_fill,gather_scatter,gather_scatter_add"
+
 enum op_id {
     COPY,
     SWAP,
@@ -39,6 +41,7 @@ enum op_id {
     STENCIL,       /* seven points, with the dot product that CG needs */
     CG_STEP,       /* the vector work of one iteration; no library waits for the host */
     CG_STEP_HOST,  /* the same, but the peer brings its dot products to the host to divide them */
+    OWN_LOOP,      /* a loop of the program's OpenMP team, and then dot and cg_update */
     /* Plain Level-1 calls, as solvers make them between their other work. */
     CG_CALLS,
     BICGSTAB_CALLS,
@@ -72,10 +75,13 @@ enum group {
     BATCH,
     BATCHED_AXPY,
     FUSED,
+    BOUND_FUSED,
+    OPENMP,
     GRID,
     LISTS,
     GEMV,
     CATALOG,
+    INDEXED,
     RUNTIME,
     INTERPRETER,
     TUTORIAL,
@@ -96,14 +102,15 @@ enum group {
     GROUP_COUNT
 };
 
-/* What Plait is compared to on the CPU. The rival is rival_cell() of Plait itself, or in the groups
- * FUSED, GRID and SITES a plain C loop. */
-enum { WITH_PEERS = 1, WITH_RIVAL = 2, WITH_LIMIT = 4 };
+/* What Plait is compared to on the CPU. The rival is rival_cell() of Plait itself, unless it is a
+ * plain C loop. */
+enum { WITH_PEERS = 1, WITH_RIVAL = 2, WITH_LIMIT = 4, WITH_LOOP = 8 | WITH_RIVAL };
 
 struct group_facts {
     const char *name;
     int compared;
     bool through_blas; /* Plait is called through cblas_*, where that has the operation */
+    bool binds;        /* or as a bound call */
 };
 
 extern const struct group_facts groups[GROUP_COUNT];

@@ -33,6 +33,10 @@ static void apply(const struct cell *cell, double complex *v, double complex *te
         v[0] = v[3] - a / b * y + b / a * x;
         __attribute__((fallthrough));
     case CG_UPDATE: v[2] += a / b * x, v[3] -= a / b * y, terms[0] = v[3] * v[3]; return;
+    case OWN_LOOP:
+        v[1] = c * v[2], v[2] += a / b * x, v[3] -= a / b * v[1];
+        terms[0] = x * v[1], terms[1] = v[3] * v[3];
+        return;
     case CG_CALLS: v[2] += a * x, v[3] += b * y, terms[0] = v[3] * v[3]; return;
     case BICGSTAB_CALLS: v[4] += a * x + b * y, v[5] = y + s * v[2], terms[0] = v[3] * v[5]; return;
     case DIRECTION_CALLS: v[2] = c * (v[2] + a * x) + b * y; return;

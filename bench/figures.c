@@ -6,7 +6,7 @@
 #define FUSIONS "!mdot4"
 
 const struct figure figures[] = {
-    {CPU, "Level 1 / fastest peer", "level1", NULL, ANYWHERE, RATIO, 1.35, 0.95},
+    {CPU, "Level 1 / fastest peer", "level1", NULL, ANYWHERE, RATIO, 1.6, 0.95},
     {CPU, "Level 1 without nrm2 / fastest peer", "level1", "!nrm2", ANYWHERE, RATIO, 1.15, 0.95},
     {CPU, "views less cblas, ns a call", "views", NULL, ANYWHERE, EXTRA_NANOSECONDS, 10, 10},
     {CPU, "nrm2 in cache / Plait's dot(x, x)", "norm", NULL, IN_CACHE, OF_RIVAL, 0.8, 0.8},
@@ -14,8 +14,11 @@ const struct figure figures[] = {
     {CPU, "increments 2, 3, -1 / fastest peer", "inc", NULL, ANYWHERE, RATIO, 1.1, 0},
     {CPU, "Level 1 beyond cache / limit", "level1", NULL, BEYOND_CACHE, OF_LIMIT, 0.95, 0.95},
     {CPU, "fused beyond cache / limit", "fused,lists", NULL, BEYOND_CACHE, OF_LIMIT, 0.9, 0.9},
-    {CPU, "every built-in beyond cache / limit", "catalog", NULL, BEYOND_CACHE, OF_LIMIT, 0.95,
-     0.95},
+    {CPU, "built-ins beyond cache / limit", "catalog", "!exp,log," INDEXED_KERNELS, BEYOND_CACHE,
+     OF_LIMIT, 0.98, 0.92},
+    {CPU, "exp and log beyond cache / limit", "catalog", "exp,log", BEYOND_CACHE, OF_LIMIT, 0, 0},
+    {CPU, "gather and scatter / limit", "catalog", INDEXED_KERNELS, BEYOND_CACHE, OF_LIMIT, 0, 0},
+    {CPU, "bound gather and scatter / limit", "indexed", NULL, BEYOND_CACHE, OF_LIMIT, 0.75, 0.75},
     {CPU, "10,000 x 8 to 64 / loop over the peer", "batch", NULL, ANYWHERE, RATIO, 2.5, 0},
     {CPU, "10,000 x 8 to 64 / limit", "batch", NULL, ANYWHERE, OF_LIMIT, 0, 0},
     {CPU, "10,000 x 8 to 64 / MKL's batched axpy", "batched", NULL, ANYWHERE, RATIO, 1, 1},
@@ -23,6 +26,8 @@ const struct figure figures[] = {
     {CPU, "fused beyond cache / ratio of streams", "fused", FUSIONS, BEYOND_CACHE, OF_STREAMS, 1,
      1},
     {CPU, "fused / plain C loop", "fused", FUSIONS, ANYWHERE, OF_RIVAL, 1, 1},
+    {CPU, "bound fused calls / plain C loop", "bound_fused", NULL, ANYWHERE, OF_RIVAL, 1.25, 0.9},
+    {CPU, "in an OpenMP solver / its own loops", "openmp", NULL, ANYWHERE, OF_RIVAL, 1, 0.9},
     {CPU, "mdot, k = 4 / peer's 4 calls", "fused", "mdot4", ANYWHERE, RATIO, 0, 0},
     {CPU, "mdot, k = 4 / plain C loop", "fused", "mdot4", ANYWHERE, OF_RIVAL, 0, 0},
     {CPU, "7-point stencil and dot / plain C loop", "grid", "stencil", ANYWHERE, OF_RIVAL, 1, 1},

@@ -27,6 +27,13 @@ static REAL cg_update(bool team, int64_t n, REAL alpha, const REAL *p, const REA
     return rr;
 }
 
+static REAL dot(bool team, int64_t n, const REAL *x, const REAL *y)
+{
+    REAL sum = 0;
+    FOR_ALL(reduction(+ : sum), sum += x[i] * y[i])
+    return sum;
+}
+
 static void mdot(bool team, int64_t n, const REAL *t, const REAL *u, const REAL *v, const REAL *w,
                  const REAL *x, REAL *results)
 {
@@ -138,6 +145,7 @@ void PLAIN_LOOP(const struct job *job, bool team)
     }
     switch (job->cell.op) {
     case AXPY_ZPBX: axpy_zpbx(team, n, a, v[0].data, v[1].data, v[2].data, b); break;
+    case OWN_LOOP: *results++ = dot(team, n, v[0].data, v[1].data); __attribute__((fallthrough));
     case CG_UPDATE:
         *results =
             cg_update(team, n, b != 0 ? a / b : 0, v[0].data, v[1].data, v[2].data, v[3].data);

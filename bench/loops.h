@@ -9,4 +9,7 @@ typedef void plain_loop(const struct job *job, bool team);
 
 plain_loop loop_native_float, loop_native_double, loop_avx2_float, loop_avx2_double;
 
+/* The part of OWN_LOOP that is the program's, on all its threads. */
+void own_loop(const struct job *job);
+
 #endif

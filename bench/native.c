@@ -1,5 +1,6 @@
 /* Plait through its views, on any device; and a device's own copy, as its limit. */
 #include "job.h"
+#include "loops.h"
 
 #include <dlfcn.h>
 #include <plait/deferred.h>
@@ -139,8 +140,11 @@ static bool bind_call(struct job *job)
         return false;
     plait_bound_free(bound);
     bound = NULL;
-    return succeeded(job,
-                     plait_bind(job->ctx, calls->kernel, calls->arguments, calls->count, &bound));
+    const struct workload *w = &job->workload;
+    return succeeded(
+        job, job->cell.op == BUILTIN
+                 ? plait_bind(job->ctx, w->kernel, w->arguments, w->parameter_count, &bound)
+                 : plait_bind(job->ctx, calls->kernel, calls->arguments, calls->count, &bound));
 }
 
 static int bind_native(struct job *job)
@@ -167,8 +171,7 @@ static int bind_native(struct job *job)
         if (job->cell.threads && !prepare(job, call))
             return 0;
     }
-    const bool binds = job->cell.group == BOUND || job->cell.group == GRID;
-    return defers(job) ? defer_calls(job) : !binds || bind_call(job);
+    return defers(job) ? defer_calls(job) : !groups[job->cell.group].binds || bind_call(job);
 }
 
 /* From the text of a formula to its first result. */
@@ -236,6 +239,7 @@ static bool run_flat(struct job *job, int64_t repeats)
 static bool run_bound(struct job *job, int64_t repeats)
 {
     plait_status status = PLAIT_OK;
+    job->workload.age += repeats;
     while (repeats-- && status == PLAIT_OK)
         status = plait_bound_run(bound);
     return succeeded(job, status);
@@ -246,7 +250,7 @@ static bool run_native(struct job *job, int variant, int64_t repeats)
     (void)variant;
     if (job->cell.group == VIEWS)
         return run_function(job, repeats);
-    if (job->cell.group == BOUND || job->cell.group == GRID || job->cell.group == FLAT)
+    if (groups[job->cell.group].binds || job->cell.group == FLAT)
         return (job->cell.group == FLAT ? run_flat : run_bound)(job, repeats);
     if (job->cell.op == BUILTIN && job->cell.group != COMPILE)
         return worked(job, run_workload(&job->workload, repeats));
@@ -254,6 +258,8 @@ static bool run_native(struct job *job, int variant, int64_t repeats)
     while (repeats--) {
         if (job->cell.group == COMPILE && !compile_and_run(job))
             return false;
+        if (job->cell.op == OWN_LOOP)
+            own_loop(job);
         plait_status status = run_calls(job);
         /* The solver's own code comes next. */
         if (flushes && status == PLAIT_OK)

@@ -46,8 +46,11 @@ static const struct plan plans[] = {
     {CPU, BATCHED_AXPY, "axpy", REAL, MEMBERS, 1, false},
     {CPU, BATCHED_AXPY, "axpy", REAL, MEMBERS, 1, true},
     {CPU, FUSED, FUSIONS, REAL, CPU_SIZES, 1, false},
+    {CPU, BOUND_FUSED, FUSIONS, REAL, CPU_SIZES, 1, false},
+    {CPU, OPENMP, "own_loop", "f64", "128k,256k,512k,1m,2m,8m,mem", 1, false},
     {CPU, GRID, "stencil,axpy,cg_update", "f64", "32^3,256^3", 1, false},
     {CPU, CATALOG, NULL, REAL ",c64", "mem", 1, false},
+    {CPU, INDEXED, INDEXED_KERNELS, REAL, "mem", 1, false},
     {CPU, RUNTIME, PAIRS "," SINGLES "," FUSIONS, REAL, FROM_512, 1, false},
     {CPU, RUNTIME, BATCHED ",axpy_zpbx", "c64", FROM_512, 1, false},
     {CPU, INTERPRETER, PAIRS "," SINGLES "," FUSIONS ",step", REAL, CPU_SIZES, 1, false},
@@ -177,9 +180,10 @@ static void add_plan(struct listing *list, const struct plan *plan, int threads)
                         .pointers = plan->pointers,
                         .members = batch ? BATCH_COUNT : 1,
                         .threads = threads};
-    for (int i = 0; !plan->ops && plait_builtin(i); i++)
+    const bool of_builtins = !plan->ops || plan->group == INDEXED;
+    for (int i = 0; of_builtins && plait_builtin(i); i++)
         add_types(list, plan, cell, plait_builtin(i));
-    for (cell.op = 0; plan->ops && cell.op < BUILTIN; cell.op++)
+    for (cell.op = 0; !of_builtins && cell.op < BUILTIN; cell.op++)
         add_types(list, plan, cell, NULL);
 }
 

@@ -75,8 +75,7 @@ static const struct library *library_for(const struct worker *worker, enum role 
 {
     if (role == PEER || role == LIMIT)
         return worker->library;
-    if (role == RIVAL &&
-        (job.cell.group == FUSED || job.cell.group == GRID || job.cell.group == SITES))
+    if (role == RIVAL && (groups[job.cell.group].compared & WITH_LOOP) == WITH_LOOP)
         return &plain_library;
     bool in_blas = groups[job.cell.group].through_blas && job.cell.op <= DOT_SELF;
     return in_blas ? worker->library : &native_library;
@@ -165,7 +164,7 @@ static enum outcome time_round(struct worker *worker, struct mailbox *mail)
         if (worker->best[variant] <= hopeless && !time_variant(worker, variant, timed++ == 0))
             return FAILED;
     mail->seconds = best_time(worker);
-    if (runs_workload(worker) && job.cell.group == CATALOG && !check_operands(&job, 0, true))
+    if (runs_workload(worker) && job.cell.group != COMPILE && !check_operands(&job, 0, true))
         return FAILED;
     /* The copy moves two streams. At its bandwidth, the cell's own would take this long. */
     if (worker->bound == &copy_library)

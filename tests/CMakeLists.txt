@@ -22,9 +22,9 @@ endfunction()
 
 # Tests run side by side, so idle workers must not spin. An allocation that is meant to fail must
 # not end the program. A test's engine must not hang on timing, or on what the user has in the
-# cache, so it has no run-time compiler unless it adds ${with_compiler}.
+# cache, so it has no run-time compiler unless it adds ${with_compiler}. Nor does it read saved tuning.
 set(common_environment OMP_WAIT_POLICY=passive ASAN_OPTIONS=allocator_may_return_null=1
-                       PLAIT_CC=none)
+                       PLAIT_CC=none PLAIT_TUNING=none)
 set(with_compiler PLAIT_CC=${CMAKE_C_COMPILER} XDG_CACHE_HOME=${PROJECT_BINARY_DIR}/cache)
 
 # add_suite(NAME LABEL "VARIABLE=VALUE;..." PROGRAM ARGUMENT...)
@@ -55,9 +55,9 @@ if(PLAIT_SANITIZE MATCHES fuzzer)
   add_subdirectory(fuzz)
 endif()
 foreach(folder lang ir/reproducible codegen/random core/api core/deferred core/faults core/guest
-               core/sites core/stress ranks cpu/loops cpu/exceptions cpu/interp cpu/jit gpu core/grids
-               kernels/conformance kernels/catalog tools bindings/cpp bindings/fortran bindings/python
-               bindings/sundials
+               core/sites core/stress ranks cpu/loops cpu/exceptions cpu/interp cpu/jit cpu/tuning gpu
+               core/grids kernels/conformance kernels/catalog tools bindings/cpp bindings/fortran
+               bindings/python bindings/sundials
                compat/blas compat/preload compat/rocblas compat/hipfort compat/iclblas compat/neko
                examples manual package)
   add_subdirectory(${folder})

@@ -90,7 +90,8 @@ static plait_status bind(struct pl_job *job, plait_bound **out)
     for (int i = 0; i < job->kernel->param_count && status == PLAIT_OK; i++)
         if (job->kernel->params[i].is_index)
             status = pl_copy_indices(job->ctx, &bound->views[i], &bound->indices[i]);
-    pl_start_job(&bound->job, job->ctx, job->kernel, bound->args, PL_RESERVE, PL_CHECKED_INDICES);
+    pl_start_job(&bound->job, job->ctx, job->kernel, bound->args, PL_RESERVE,
+                 PL_CHECKED_INDICES | (pl_has_distinct_indices(job) ? PL_DISTINCT_INDICES : 0));
     if (status == PLAIT_OK)
         status = pl_is_collective(job) ? job->ctx->collective->run(&bound->job)
                                        : pl_make_ready(&bound->job);

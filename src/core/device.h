@@ -37,6 +37,7 @@ struct pl_call {
     int64_t n, batch;      /* batch > 0 */
     const int64_t *origin; /* the position of a first element; it lasts as long as the plan */
     enum pl_stage stage;
+    bool is_distinct;        /* it is known that no element is written twice through indices */
     struct pl_state *states; /* in host memory: pl_state_count of them for each member */
     struct pl_rows rows;
     const plait_view *vectors[PL_MAX_SLOTS];

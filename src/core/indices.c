@@ -124,3 +124,35 @@ plait_status pl_check_indices(const struct pl_job *job)
     }
     return status;
 }
+
+/* Marks each index in a set of bits. One that would dwarf the indices is not worth making. */
+static bool are_distinct(const plait_view *indices, int64_t range)
+{
+    const bool can_tell = indices->layout == PLAIT_SINGLE && range / 512 <= indices->length;
+    uint64_t *seen = can_tell ? calloc((size_t)range / 64 + 1, sizeof *seen) : NULL;
+    const void *start = pl_start(indices);
+    bool are = seen;
+    for (int64_t i = 0; i < indices->length && are; i++) {
+        const int64_t at =
+            (indices->type == PLAIT_I64 ? ((const int64_t *)start)[i * indices->inc]
+                                        : ((const int32_t *)start)[i * indices->inc]) -
+            indices->base;
+        are = !(seen[at / 64] >> at % 64 & 1);
+        seen[at / 64] |= (uint64_t)1 << at % 64;
+    }
+    free(seen);
+    return are;
+}
+
+bool pl_has_distinct_indices(const struct pl_job *job)
+{
+    enum { FEW = 1024 }; /* too few for threads */
+    bool has = job->ctx->backend->in_host_memory && job->passes.count > 0 && job->n > FEW &&
+               !job->grid.axes && !job->has_sites;
+    for (int i = 0; i < job->kernel->param_count && has; i++) {
+        const struct pl_param *p = &job->kernel->params[i];
+        if (p->via && p->writes)
+            has = are_distinct(job->args[p->via - 1], job->args[i]->length);
+    }
+    return has;
+}

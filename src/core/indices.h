@@ -11,4 +11,8 @@ plait_status pl_check_indices(const struct pl_job *job);
  * the back end, also after a failure. */
 plait_status pl_copy_indices(plait_context *ctx, plait_view *indices, void **memory);
 
+/* Whether it is sure that a checked job writes no element twice through its indices. It reads them
+ * all, and so is for a job that will run many times. */
+bool pl_has_distinct_indices(const struct pl_job *job);
+
 #endif

@@ -8,7 +8,8 @@
 enum {
     PL_UNCHECKED_OVERLAP = 1,
     PL_CHECKED_INDICES = 2,
-    PL_OWN_CALL = 4 /* made by the library for itself: local, in no mode, and not traced */
+    PL_OWN_CALL = 4,        /* made by the library for itself: local, in no mode, and not traced */
+    PL_DISTINCT_INDICES = 8 /* none repeats that leads to an output */
 };
 
 /* How the values of k, or of j, are cut into passes. */

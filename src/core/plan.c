@@ -161,6 +161,7 @@ static struct pl_plan *get_pass(const struct pl_passes *passes, int64_t number,
     call->n = job->n;
     call->batch = job->batch;
     call->origin = &job->ctx->origin;
+    call->is_distinct = job->options & PL_DISTINCT_INDICES;
     call->stage = job->states && pl_writes_scalars(facts) ? PL_LOCAL : PL_WHOLE;
     call->states = job->states ? job->states + number * job->batch * job->most_states : NULL;
     for (int i = 0; i < vectors + facts->scalar_count; i++) {

@@ -58,6 +58,7 @@ static inline void pl_start_call(struct pl_call *call, int64_t n, int64_t batch,
     call->batch = batch;
     call->origin = origin;
     call->stage = PL_WHOLE;
+    call->is_distinct = false;
     call->states = NULL;
     call->rows.length = 0;
 }

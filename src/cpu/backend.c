@@ -4,12 +4,12 @@
 #include "cpu/blocked.h"
 #include "cpu/engine.h"
 #include "cpu/machine.h"
+#include "cpu/memory.h"
 #include "cpu/pass.h"
 #include "cpu/scan.h"
 #include "cpu/threads.h"
 
 #include <stdlib.h>
-#include <sys/mman.h>
 
 static plait_status count_devices(int *count)
 {
@@ -71,16 +71,8 @@ static plait_status wait_for(void *device)
 
 static plait_status allocate(void *device, size_t size, void **data)
 {
-    enum { HUGE_PAGE = 2 << 20 };
     (void)device;
-    bool huge = size >= 2 * (size_t)HUGE_PAGE;
-    if (posix_memalign(data, huge ? HUGE_PAGE : 64, size) != 0)
-        return pl_fail(PLAIT_ERR_MEMORY, "out of memory for %zu bytes", size);
-#ifdef MADV_HUGEPAGE
-    if (huge)
-        madvise(*data, size, MADV_HUGEPAGE); /* a hint: without it all is only slower */
-#endif
-    return PLAIT_OK;
+    return pl_allocate_vector(size, pl_machine()->has_memory_nodes, data);
 }
 
 static void release(void *device, void *data)

@@ -1,10 +1,10 @@
 /* Finds the operands of each member of a batch, and shares the members among threads. */
 #include "cpu/batch.h"
 #include "base/number.h"
-#include "cpu/machine.h"
 #include "cpu/pass.h"
 #include "cpu/rows.h"
 #include "cpu/threads.h"
+#include "cpu/tuning.h"
 
 struct batch {
     const struct pl_program *program;
@@ -85,9 +85,9 @@ static void run_member(const struct batch *batch, int64_t m, int64_t n)
     if (call->rows.length)
         pl_run_rows(&member.operands, &call->rows, place, states, batch->room);
     else
-        pl_run_pass(
-            &(struct pl_pass){&member.operands, pl_face_forwards(&member.operands, n), place}, n,
-            states, batch->room);
+        pl_run_pass(&(struct pl_pass){&member.operands, pl_face_forwards(&member.operands, n),
+                                      place, call->is_distinct},
+                    n, states, batch->room);
     pl_end_member(call, m, &member, states);
 }
 
@@ -139,11 +139,11 @@ static int threads_for(const struct pl_program *program, const struct pl_call *c
 {
     /* A member costs about as much as a few lines more than its own. */
     const double member_cost = (double)call->n * (double)program->loops->cost;
-    const int threads = pl_threads_for((double)call->batch * (member_cost + 256), call->batch);
+    const bool stores = program->facts->writes > 0;
+    const int threads = pl_threads_for((double)call->batch * (member_cost + 256), stores);
     /* A few long members are better split one by one. */
-    return call->batch < 4 * (int64_t)threads && pl_threads_for(member_cost, INT64_MAX) >= threads
-               ? 1
-               : threads;
+    return call->batch < 4 * (int64_t)threads && pl_threads_for(member_cost, stores) > 1 ? 1
+                                                                                         : threads;
 }
 
 PL_APART void run_batch(struct batch *batch)
@@ -161,9 +161,9 @@ PL_APART void run_batch(struct batch *batch)
         return;
     }
     batch->shared = shares_scalars && find_members(batch) ? &first.operands : NULL;
-    if ((double)call->batch * (double)call->n * facts->bytes > pl_machine()->thresholds.cached)
-        batch->place = PL_BEYOND_CACHE;
     const int threads = call->stage == PL_FINISH ? 1 : threads_for(batch->program, call);
+    const double bytes = (double)call->batch * (double)call->n * facts->bytes;
+    batch->place = pl_place_for(bytes, facts->reduction_count > 0, threads) & PL_IN_PIECES;
     batch->room = threads > 1 ? NULL : batch->room;
     pl_share(threads, call->batch, run_members, batch);
 }

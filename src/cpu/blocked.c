@@ -3,7 +3,6 @@
 #include "base/error.h"
 #include "cpu/batch.h"
 #include "cpu/engine.h"
-#include "cpu/machine.h"
 #include "cpu/pass.h"
 
 #include <stdlib.h>
@@ -21,27 +20,23 @@ static int64_t run_member(struct pl_blocking *b, const struct pl_passes *passes,
                           int64_t m)
 {
     struct pl_call call;
-    int count = 0, states = 0, bytes = 0;
+    int count = 0, states = 0;
     bool skipped = false; /* in one pass, and so in all */
     for (; count < MOST_PASSES && first + count < passes->count; count++) {
         struct pl_plan *plan = passes->get(passes, first + count, &call);
         states += pl_state_count(plan->facts);
         if (states > MOST_STATES)
             break;
-        bytes += plan->facts->bytes;
         call.batch = 1; /* as the work that counts towards compiling */
         struct pl_member *member = &b->members[count];
         skipped = !pl_begin_member(pl_choose_program(plan, &call, PL_RUN), &call, m, member);
-        b->passes[count] = (struct pl_pass){&member->operands, NULL, 0};
+        b->passes[count] = (struct pl_pass){&member->operands, .is_distinct = call.is_distinct};
     }
     if (skipped)
         return first + count;
-    const bool is_large = (double)call.n * bytes > pl_machine()->thresholds.cached;
-    for (struct pl_pass *pass = b->passes; pass < b->passes + count; pass++) {
+    for (struct pl_pass *pass = b->passes; pass < b->passes + count; pass++)
         pass->loop = pl_loop_for(pass->operands); /* only now, as an engine may have changed */
-        pass->place = is_large && !passes->revisits ? PL_BEYOND_CACHE : 0;
-    }
-    pl_run_together(b->passes, count, b->states, b->room);
+    pl_run_together(b->passes, count, passes->revisits, b->states, b->room);
 
     /* An epilogue may read what the one before it has stored, so the scalars are loaded again. */
     states = 0;

@@ -1,6 +1,7 @@
-/* Finds the ISA, the caches and the sizes that follow from them. */
+/* Finds the ISA, the model of the CPU, its caches and its memory nodes. */
 #include "cpu/machine.h"
 #include "base/settings.h"
+#include "base/text.h"
 
 #include <pthread.h>
 #include <stdio.h>
@@ -65,33 +66,87 @@ __attribute__((constructor(101))) static void choose_isa(void)
         pl_complain(PLAIT_ERR_ARGUMENT, "PLAIT_ISA", "not avx512, avx2, neon or baseline");
 }
 
-static struct pl_machine machine = {.name = "CPU"};
+static struct pl_machine machine = {.name = "CPU", .l3_count = 1};
 
-static bool read_cache_file(int index, const char *file, char line[static 32])
+/* The first line of a file about CPU 0, without its end; empty if there is none. */
+static struct pl_word read_line(const char *file)
 {
-    char path[96];
-    snprintf(path, sizeof path, "/sys/devices/system/cpu/cpu0/cache/index%d/%s", index, file);
-    FILE *stream = fopen(path, "re");
-    if (!stream)
-        return false;
-    bool read = fgets(line, 32, stream) != NULL;
-    fclose(stream);
-    return read;
+    struct pl_word line = pl_word("/sys/devices/system/cpu/cpu0/%s", file);
+    FILE *stream = fopen(line.s, "re");
+    if (!stream || !fgets(line.s, sizeof line.s, stream))
+        line.s[0] = '\0';
+    if (stream)
+        fclose(stream);
+    line.s[strcspn(line.s, "\n")] = '\0';
+    return line;
+}
+
+static struct pl_word read_cache_file(int index, const char *file)
+{
+    return read_line(pl_word("cache/index%d/%s", index, file).s);
+}
+
+/* The CPUs in a list such as "0-7,64-71". */
+static long count_cpus(char *list)
+{
+    long count = 0;
+    for (char *at = list; *at; at += *at != '\0') {
+        const long first = strtol(at, &at, 10);
+        count += (*at == '-' ? strtol(at + 1, &at, 10) - first : 0) + 1;
+    }
+    return count;
 }
 
 /* The kernel's figures come first: the C library's L3 can be that of a whole multi-chip package. */
-static void find_caches(int64_t bytes[3])
+static void find_caches(void)
 {
+    int64_t *bytes = machine.cache_bytes;
 #ifdef _SC_LEVEL1_DCACHE_SIZE
     const int names[] = {_SC_LEVEL1_DCACHE_SIZE, _SC_LEVEL2_CACHE_SIZE, _SC_LEVEL3_CACHE_SIZE};
     for (int level = 0; level < 3; level++)
         bytes[level] = sysconf(names[level]) > 0 ? sysconf(names[level]) : 0;
 #endif
-    char level[32], type[32], size[32];
-    for (int index = 0; read_cache_file(index, "level", level); index++)
-        if (*level >= '1' && *level <= '3' && read_cache_file(index, "type", type) &&
-            *type != 'I' && read_cache_file(index, "size", size))
-            bytes[*level - '1'] = strtoll(size, NULL, 10) * 1024;
+    for (int index = 0, level; (level = atoi(read_cache_file(index, "level").s)) > 0; index++) {
+        const int64_t size = strtoll(read_cache_file(index, "size").s, NULL, 10) * 1024;
+        if (level <= 3 && size > 0 && read_cache_file(index, "type").s[0] != 'I')
+            bytes[level - 1] = size;
+        const long sharers =
+            level == 3 ? count_cpus(read_cache_file(index, "shared_cpu_list").s) : 0;
+        if (sharers > 0 && sharers < sysconf(_SC_NPROCESSORS_ONLN))
+            machine.l3_count = (int)(sysconf(_SC_NPROCESSORS_ONLN) / sharers);
+    }
+}
+
+enum pl_family pl_family_of(const char *vendor, unsigned family, unsigned model)
+{
+    /* Family 19h holds Zen 3, and Zen 4 too. */
+    const bool is_zen_3 = family == 0x19 && (model < 0x10 || (model >= 0x20 && model < 0x60));
+    if (strcmp(vendor, "AuthenticAMD") == 0 && family >= 0x17)
+        return family == 0x17 || is_zen_3 ? PL_ZEN_1_TO_3 : PL_LATER_ZEN;
+    return strcmp(vendor, "GenuineIntel") == 0 ? PL_INTEL : PL_UNKNOWN_CPU;
+}
+
+const char *pl_family_name(enum pl_family family)
+{
+    static const char *const names[] = {"an unknown CPU", "AMD Zen 1 to 3", "AMD Zen 4 and later",
+                                        "Intel"};
+    return names[family];
+}
+
+/* Sets the family, and gives the model as text. */
+static struct pl_word find_model(void)
+{
+#if defined(__x86_64__)
+    unsigned vendor[4] = {0}, id = 0, unused;
+    __get_cpuid(0, &unused, &vendor[0], &vendor[2], &vendor[1]);
+    __get_cpuid(1, &id, &unused, &unused, &unused);
+    const unsigned family = (id >> 8 & 0xF) + (id >> 20 & 0xFF);
+    const unsigned model = (id >> 4 & 0xF) | (id >> 12 & 0xF0);
+    machine.family = pl_family_of((const char *)vendor, family, model);
+    return pl_word("%s %u %u", (const char *)vendor, family, model);
+#else
+    return read_line("regs/identification/midr_el1");
+#endif
 }
 
 static void find_name(void)
@@ -115,8 +170,12 @@ static void find_name(void)
 static void survey(void)
 {
     find_name();
-    find_caches(machine.cache_bytes);
-    machine.thresholds = pl_choose_thresholds(machine.cache_bytes);
+    find_caches();
+    const int64_t *bytes = machine.cache_bytes;
+    snprintf(machine.key, sizeof machine.key, "%s; %.40s; %lld %lld %lld KiB", machine.name,
+             find_model().s, (long long)bytes[0] >> 10, (long long)bytes[1] >> 10,
+             (long long)bytes[2] >> 10);
+    machine.has_memory_nodes = access("/sys/devices/system/node/node1", F_OK) == 0;
 }
 
 const struct pl_machine *pl_machine(void)

@@ -6,6 +6,7 @@
 #include "cpu/machine.h"
 #include "cpu/terms.h"
 #include "cpu/threads.h"
+#include "cpu/tuning.h"
 
 enum {
     MOST_SPANS = 256,
@@ -14,7 +15,7 @@ enum {
 
 struct cut {
     const struct pl_pass *passes;
-    int count;
+    int count, threads;
     int state_count;         /* of all passes */
     int64_t n, block, span;  /* elements */
     struct pl_state *states; /* of each span, or NULL */
@@ -52,10 +53,18 @@ static void run_span(const struct cut *cut, int64_t span, struct pl_state *sums)
     }
 }
 
+/* Where spans have few states, those of several threads share a cache line. So they are written
+ * once. */
 static void run_spans(const struct cut *cut, int64_t from, int64_t to)
 {
-    for (int64_t span = from; span < to; span++)
-        run_span(cut, span, cut->states + span * cut->state_count);
+    enum { FEW = 16 };
+    struct pl_state own[FEW];
+    for (int64_t span = from; span < to; span++) {
+        struct pl_state *sums = cut->states + span * cut->state_count;
+        run_span(cut, span, cut->state_count <= FEW ? own : sums);
+        if (cut->state_count <= FEW)
+            memcpy(sums, own, (size_t)cut->state_count * sizeof *own);
+    }
 }
 
 /* All spans of a single pass on this thread, each merged as it ends. */
@@ -70,24 +79,22 @@ PL_APART void run_spans_in_turn(const struct cut *cut, int64_t spans, struct pl_
     pl_fence(cut->passes->place);
 }
 
-/* Runs whole spans of a single pass that lie `apart` spans from each other, a block of each at a
- * time. */
-static void run_distant_spans(const struct cut *cut, int64_t span, int64_t apart)
+/* Runs `parts` whole spans of a single pass that lie `apart` spans from each other, a block of each
+ * at a time. */
+PL_APART void run_far_spans(const struct cut *cut, int64_t span, int parts, int64_t apart)
 {
     const struct pl_program *program = pl_program_of(cut->passes->operands);
-    const int count = cut->state_count;
-    struct pl_state states[program->loops->distant_streams * count];
+    const int64_t count = cut->state_count;
+    struct pl_state sums[parts * count], states[parts * count];
     for (int64_t done = 0; done < cut->span; done += cut->block) {
         program->loops->blocks(cut->passes->operands, span * cut->span + done, apart * cut->span,
-                               states);
-        for (int64_t s = 0; s < program->loops->distant_streams; s++) {
-            struct pl_state *sum = cut->states + (span + s * apart) * count;
-            if (done > 0)
-                pl_merge_states(program->facts, sum, states + s * count);
-            else
-                memcpy(sum, states + s * count, (size_t)count * sizeof *sum);
-        }
+                               cut->passes->place, done > 0 ? states : sums);
+        for (int64_t s = 0; s < parts && done > 0; s++)
+            pl_merge_states(program->facts, sums + s * count, states + s * count);
     }
+    for (int64_t s = 0; s < parts; s++)
+        memcpy(cut->states + (span + s * apart) * count, sums + s * count,
+               (size_t)count * sizeof *sums);
 }
 
 static void reduce_spans(void *job, int64_t from, int64_t to)
@@ -95,14 +102,16 @@ static void reduce_spans(void *job, int64_t from, int64_t to)
     const struct cut *cut = job;
     const struct pl_pass *pass = cut->passes;
     const struct pl_loops *loops = pl_program_of(pass->operands)->loops;
-    if (pass->place & PL_FAR && loops->blocks && pass->loop == loops->contiguous) {
-        const int64_t start = from + (from == 0);
+    if (pass->place & (PL_DISTANT | PL_PREFETCH) && loops->blocks &&
+        pass->loop == loops->contiguous) {
         const int64_t whole = cut->n / cut->span < to ? cut->n / cut->span : to;
-        const int64_t apart = whole > start ? (whole - start) / loops->distant_streams : 0;
-        run_spans(cut, from, start < to ? start : to);
-        for (int64_t span = start; span < start + apart; span++)
-            run_distant_spans(cut, span, apart);
-        from = start + loops->distant_streams * apart;
+        const int parts = pl_parts(pass->place, loops->distant_streams);
+        if (from == 0)
+            run_spans(cut, 0, ++from);
+        const int64_t apart = whole > from ? (whole - from) / parts : 0;
+        for (int64_t span = from; span < from + apart; span++)
+            run_far_spans(cut, span, parts, apart);
+        from += parts * apart;
     }
     run_spans(cut, from, to);
     pl_fence(pass->place);
@@ -113,13 +122,18 @@ static int most_spans(int state_count, int room)
     return state_count > room / MOST_SPANS ? room / state_count : MOST_SPANS;
 }
 
-/* Elements that are written through an index may repeat, so they have one thread. */
-static int threads_for(const struct cut *cut, int64_t spans)
+/* Where indices may repeat, their order decides what is written, so they have one thread. */
+static int threads_for(const struct pl_pass *passes, int count, int64_t n)
 {
     double cost = 0;
-    for (int i = 0; i < cut->count; i++)
-        cost += (double)cut->n * (double)pl_program_of(cut->passes[i].operands)->loops->cost;
-    return facts_of(cut->passes)->scatters ? 1 : pl_threads_for(cost, spans);
+    bool stores = false;
+    for (int i = 0; i < count; i++) {
+        if (facts_of(&passes[i])->scatters && !passes[i].is_distinct)
+            return 1;
+        cost += (double)n * (double)pl_program_of(passes[i].operands)->loops->cost;
+        stores |= facts_of(&passes[i])->writes > 0;
+    }
+    return pl_threads_for(cost, stores);
 }
 
 static void run_blocks(struct cut *cut, int room, struct pl_state *states)
@@ -132,7 +146,7 @@ static void run_blocks(struct cut *cut, int room, struct pl_state *states)
         run_spans_in_turn(cut, spans, states);
         return;
     }
-    pl_share(threads_for(cut, spans), spans, reduce_spans, cut);
+    pl_share(cut->threads, spans, reduce_spans, cut);
 
     memcpy(states, cut->states, (size_t)cut->state_count * sizeof *states);
     for (int i = 0, at = 0; i < cut->count; i++) {
@@ -143,14 +157,21 @@ static void run_blocks(struct cut *cut, int room, struct pl_state *states)
     }
 }
 
-void pl_run_together(const struct pl_pass *passes, int count, struct pl_state *states,
+void pl_run_together(struct pl_pass *passes, int count, bool revisits, struct pl_state *states,
                      struct pl_state *room)
 {
-    struct cut cut = {passes, count, 0, passes->operands->n, PL_BLOCKED_LENGTH, .states = room};
+    const int64_t n = passes->operands->n;
+    struct cut cut = {passes,        count, threads_for(passes, count, n), 0, n, PL_BLOCKED_LENGTH,
+                      .states = room};
+    double bytes = 0;
     for (int i = 0; i < count; i++) {
         const int64_t own = pl_program_of(passes[i].operands)->loops->block_length;
         cut.block = own < cut.block ? own : cut.block;
+        bytes += (double)n * facts_of(&passes[i])->bytes;
     }
+    const int place = revisits ? 0 : pl_place_for(bytes, false, cut.threads);
+    for (int i = 0; i < count; i++)
+        passes[i].place = place & PL_IN_PIECES;
     run_blocks(&cut, PL_BLOCKED_STATES, states);
 }
 
@@ -158,18 +179,15 @@ PL_APART void run_long_pass(struct pl_pass *pass, int64_t n, struct pl_state *st
                             struct pl_state *room)
 {
     const struct pl_program *program = pl_program_of(pass->operands);
-    const struct pl_thresholds *limits = &pl_machine()->thresholds;
     const bool reduces = program->facts->reduction_count > 0;
-    const double bytes = (double)n * program->facts->bytes;
-    pass->place |= (bytes > limits->cached ? PL_BEYOND_CACHE : 0) |
-                   (bytes > (reduces ? limits->far_reduction : limits->far_update) ? PL_FAR : 0);
-    struct cut cut = {pass, 1, 0, n, program->loops->block_length, GRAIN, room};
+    const int threads = room || !reduces ? threads_for(pass, 1, n) : 1;
+    pass->place |= pl_place_for((double)n * program->facts->bytes, reduces, threads);
+    struct cut cut = {pass, 1, threads, 0, n, program->loops->block_length, GRAIN, room};
     if (reduces) {
         run_blocks(&cut, PL_PASS_STATES, states);
         return;
     }
-    const int64_t spans = pl_divide_up(n, GRAIN);
-    pl_share(threads_for(&cut, spans), spans, update_spans, &cut);
+    pl_share(threads, pl_divide_up(n, GRAIN), update_spans, &cut);
 }
 
 void pl_run_pass(struct pl_pass *pass, int64_t n, struct pl_state *states, struct pl_state *room)
@@ -221,7 +239,7 @@ void pl_run_member(const struct pl_operands *operands, pl_loop *loop)
     struct pl_state states[PL_MAX_REDUCTIONS * PL_BINNED_STATES];
     if (program->facts->can_skip && program->loops->skip(operands))
         return;
-    pl_run_pass(&(struct pl_pass){operands, loop, 0}, operands->n, states, program->room);
+    pl_run_pass(&(struct pl_pass){operands, loop, .place = 0}, operands->n, states, program->room);
     if (pl_writes_scalars(program->facts))
         pl_finish(operands, states);
 }

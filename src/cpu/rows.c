@@ -2,9 +2,9 @@
  * pieces. Pieces are merged in order into their span, and then the spans in order. */
 #include "cpu/rows.h"
 #include "base/number.h"
-#include "cpu/machine.h"
 #include "cpu/pass.h"
 #include "cpu/threads.h"
+#include "cpu/tuning.h"
 
 enum { MOST_SPANS = 256 };
 
@@ -84,8 +84,11 @@ static void reduce_spans(void *job, int64_t from, int64_t to)
 {
     const struct cut *cut = job;
     const int count = pl_state_count(pl_program_of(cut->operands)->facts);
-    for (int64_t span = from; span < to; span++)
-        run_span(cut, span, cut->states + span * count);
+    struct pl_state sums[count]; /* as the states of neighbouring spans share cache lines */
+    for (int64_t span = from; span < to; span++) {
+        run_span(cut, span, sums);
+        memcpy(cut->states + span * count, sums, sizeof sums);
+    }
     pl_fence(cut->place);
 }
 
@@ -107,7 +110,7 @@ static void reduce(struct cut *cut, int threads, struct pl_state *states)
     const bool shares = cut->states && threads > 1;
     struct pl_state next[PL_MAX_REDUCTIONS * PL_BINNED_STATES];
     if (shares) {
-        pl_share(spans < threads ? (int)spans : threads, spans, reduce_spans, cut);
+        pl_share(threads, spans, reduce_spans, cut);
         memcpy(states, cut->states, (size_t)count * sizeof *states);
     }
     for (int64_t span = shares; span < spans; span++) {
@@ -132,12 +135,12 @@ void pl_run_rows(const struct pl_operands *operands, const struct pl_rows *rows,
                       .numbers = facts->has_position || pl_has_reduction(facts, PL_ARGMAX),
                       .block = program->loops->block_length,
                       .states = room};
-    cut.place |= n * facts->bytes > pl_machine()->thresholds.cached ? PL_BEYOND_CACHE : 0;
     cut.per_row = pl_divide_up(rows->length, cut.block);
     cut.pieces = operands->n / rows->length * cut.per_row;
     cut.takes_slabs = cut.loop == program->loops->contiguous && cut.per_row == 1;
     const int threads =
-        facts->scatters ? 1 : pl_threads_for(n * (double)program->loops->cost, cut.pieces);
+        facts->scatters ? 1 : pl_threads_for(n * (double)program->loops->cost, facts->writes > 0);
+    cut.place |= pl_place_for(n * facts->bytes, facts->reduction_count > 0, threads) & PL_IN_PIECES;
     if (facts->reduction_count > 0)
         reduce(&cut, threads, states);
     else

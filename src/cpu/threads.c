@@ -1,10 +1,9 @@
-/* How many threads a call gets, and running a team of them. */
+/* The limit on threads, and running a team of them. */
 #include "cpu/threads.h"
 #include "base/error.h"
 #include "base/inline.h"
 #include "base/settings.h"
 #include "cpu/affinity.h"
-#include "cpu/machine.h"
 #include "cpu/process.h"
 #include "cpu/quota.h"
 
@@ -121,16 +120,14 @@ int pl_thread_limit(void)
 }
 
 /* libgomp ends the workers that a team leaves out, and with them their threadprivate values. So a
- * team is as large as the program's own, or if there is none, as Plait's last. Threads above the
- * limit are woken only if they exist. */
-static int team_for(int threads)
+ * team is as large as the program's own. Threads above the limit are woken only if they exist. */
+static int team_for(int limit)
 {
-    const int limit = pl_thread_limit(), programs = omp_get_max_threads();
-    if (programs > 1 && pool.programs != programs && pl_program_has_openmp() &&
-        (limit >= programs || pl_count_threads() >= least(programs, omp_get_thread_limit())))
+    const int programs = omp_get_max_threads();
+    if (programs > limit && pool.programs != programs && pl_program_has_openmp() &&
+        pl_count_threads() >= least(programs, omp_get_thread_limit()))
         pool.programs = programs;
-    const int kept = pool.programs == programs ? programs : least(pool.size, limit);
-    return kept > threads ? kept : threads;
+    return programs > limit && pool.programs == programs ? programs : limit;
 }
 
 /* On x86 only SSE's modes and flags matter, and they are far cheaper to reach than the whole
@@ -160,6 +157,13 @@ typedef fenv_t modes;
 #define after(point) (void)(point)
 #endif
 
+/* The part at which a thread starts. Giving all that is left over to the first threads, as OpenMP
+ * does with elements, would shift the later shares by many parts. */
+static int64_t share_start(int64_t parts, int64_t index, int64_t count)
+{
+    return parts / count * index + (parts % count * index + count / 2) / count;
+}
+
 /* The first `threads` of the team work. A worker takes on the caller's floating-point environment,
  * hands over the flags that it raised, and gets its own back. */
 static void run_team(int team, int threads, int64_t parts, pl_work *work, void *job)
@@ -173,15 +177,15 @@ static void run_team(int team, int threads, int64_t parts, pl_work *work, void *
     {
         after(job);
         const int64_t index = omp_get_thread_num(), count = least(omp_get_num_threads(), threads);
-        const int64_t each = parts / count, extra = parts % count;
-        const int64_t from = index * each + (index < extra ? index : extra);
-        if (index == 0) {
-            work(job, 0, each + (extra > 0));
-        } else if (index < count) {
+        const int64_t from = share_start(parts, index, count);
+        const int64_t to = index < count ? share_start(parts, index + 1, count) : from;
+        if (from < to && index == 0) {
+            work(job, from, to);
+        } else if (from < to) {
             modes own;
             get_modes(&own);
             set_modes(&callers);
-            work(job, from, from + each + (index < extra));
+            work(job, from, to);
             if (get_flags() & ~known)
                 atomic_fetch_or_explicit(&raised, get_flags() & ~known, memory_order_relaxed);
             set_modes(&own);
@@ -220,7 +224,7 @@ static void share(int threads, int64_t parts, pl_work *work, void *job)
         return;
     }
     /* A lowered limit ends workers. In the program's pool they come and go unseen anyway. */
-    if (team < pool.size && team == pl_thread_limit() && !pl_program_has_openmp())
+    if (team < pool.size && team == threads && !pl_program_has_openmp())
         pool.size = team;
     run_team(team, threads, parts, work, job);
 }
@@ -236,19 +240,9 @@ int pl_thread_limit(void)
 
 #endif
 
-int pl_threads_for(double bytes, int64_t parts)
-{
-    double paid = bytes / pl_machine()->thresholds.per_thread;
-    if (paid < 2 || parts < 2)
-        return 1;
-    int threads = pl_thread_limit();
-    threads = paid < threads ? (int)paid : threads;
-    return parts < threads ? (int)parts : threads;
-}
-
 void pl_share(int threads, int64_t parts, pl_work *work, void *job)
 {
-    if (threads > 1)
+    if (threads > 1 && parts > 1)
         share(threads, parts, work, job);
     else
         work(job, 0, parts);

@@ -1,10 +1,12 @@
-foreach(group info check warnings explain elements bench plaitc)
+foreach(group info check warnings explain elements bench tuning plaitc)
     add_suite(cli_${group} cpu ""
               ${CMAKE_CURRENT_SOURCE_DIR}/run ${group} $<TARGET_FILE_DIR:plait_cli>
               ${CMAKE_C_COMPILER} ${CMAKE_CROSSCOMPILING_EMULATOR})
 endforeach()
 
 if(NOT CMAKE_CROSSCOMPILING)
+    add_suite(cli_tune slow ""
+              ${CMAKE_CURRENT_SOURCE_DIR}/run tune $<TARGET_FILE_DIR:plait_cli> ${CMAKE_C_COMPILER})
     add_suite(cli_bench_opencl opencl "${opencl}"
               ${CMAKE_CURRENT_SOURCE_DIR}/run bench_opencl $<TARGET_FILE_DIR:plait_cli> ${CMAKE_C_COMPILER})
 endif()

@@ -12,6 +12,7 @@ int info_command(char **args);
 int explain_command(char **args);
 int check_command(char **args);
 int bench_command(char **args);
+int tune_command(char **args);
 
 /* An option has a value or is a flag. A list of them ends with one that has no name. */
 struct option {

@@ -1,5 +1,6 @@
 /* plait info: the devices, and whether the run-time compiler works. */
 #include "cli.h"
+#include "saved.h"
 
 #include "core/kernel.h"
 #include "cpu/jit/jit.h"
@@ -16,7 +17,9 @@ static void print_device(const char *name, const plait_info *info)
         if (info->cache_bytes[level] > 0)
             printf(" L%d %lld KiB", level + 1, (long long)info->cache_bytes[level] >> 10);
     printf("\n");
-    if (!cpu)
+    if (cpu)
+        print_tuning("  ", info->units);
+    else
         printf("  f64: %s; pointer-array batches: %s\n", info->has_f64 ? "yes" : "no",
                info->has_pointers ? "yes" : "no");
 }

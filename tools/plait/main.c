@@ -17,7 +17,8 @@ static int usage(FILE *stream)
         "       plait explain NAME|FILE [--signature S] [--target c|opencl|cuda|hip]\n"
         "                               [--ir | --schedule | --element | --source]\n"
         "       plait bench NAME|FILE [--type T | --signature S] [--device D]\n"
-        "                             [--size N,...] [--k K]\n\n"
+        "                             [--size N,...] [--k K]\n"
+        "       plait tune [--check]\n\n"
         "  --signature  f64 (the default), f32, bf16, c64, c64_r (real scalars), f32_f64\n"
         "               (results in f64), f64_with_f32 (`any` vectors in f32),\n"
         "               f64_k3 or f64_k2_j4 (the members of the lists in a pass), ...\n"
@@ -28,7 +29,9 @@ static int usage(FILE *stream)
         "  --type       f64 (the default), f32, f16, bf16, c64, c32, c16 or cbf16\n"
         "  --device     cpu, opencl[:N], cuda[:N] or hip[:N]; by default $PLAIT_DEVICE, or cpu\n"
         "  --size       lengths, or working sets: 64k, 8m, l1, l2, mem (default l1,l2,8m,mem)\n"
-        "  --k          the members of each list (default 4)\n\nbuilt-ins:");
+        "  --k          the members of each list (default 4)\n"
+        "  --check      compare the tuning in use with every fixed schedule, and save nothing\n"
+        "\nbuilt-ins:");
     for (int i = 0, column = 0; plait_builtin(i); i++) {
         const char *name = plait_kernel_name(plait_builtin(i));
         if (i == 0 || column + strlen(name) > 86)
@@ -94,7 +97,8 @@ int main(int argc, char **argv)
     } commands[] = {{"info", info_command},
                     {"check", check_command},
                     {"explain", explain_command},
-                    {"bench", bench_command}};
+                    {"bench", bench_command},
+                    {"tune", tune_command}};
     if (argc == 2 && (strcmp(argv[1], "--help") == 0 || strcmp(argv[1], "-h") == 0))
         return usage(stdout);
     setvbuf(stdout, NULL, _IOLBF, 0);

@@ -80,6 +80,15 @@ static void put_each(const struct pl_c_printer *p, const char *head, uint64_t se
     pl_put_c(p, "%s}\n\n", end);
 }
 
+static void put_prefetch(const struct pl_c_printer *p, const char *name, uint64_t set, int ahead)
+{
+    put_each(
+        p,
+        pl_word("void KERNEL_prefetch%s(struct KERNEL_frame *f, int64_t i, int count)\n{\n", name)
+            .s,
+        set, pl_word("pl_prefetch(f->x%%1$d + i * %%2$d, count * %%2$d, %d);\n", ahead).s, "");
+}
+
 /* What the loops do to several operands at once. */
 static void emit_helpers(const struct pl_c_printer *p)
 {
@@ -89,22 +98,10 @@ static void emit_helpers(const struct pl_c_printer *p)
     uint64_t results = 0;
     for (int i = 0; i < facts->scalar_count; i++)
         results |= (uint64_t)facts->scalars[i].writes << (facts->vector_count + i);
-    for (int far = 0; far < 2; far++)
-        put_each(
-            p,
-            pl_word("void KERNEL_prefetch%s(struct KERNEL_frame *f, int64_t i, int count)\n{\n",
-                    far ? "_far" : "")
-                .s,
-            far ? s->far_prefetched : s->prefetched,
-            pl_word("pl_prefetch(f->x%%1$d + i * %%2$d, count * %%2$d, %d);\n",
-                    far ? s->far_prefetch_bytes : s->prefetch_bytes)
-                .s,
-            "");
-    put_each(
-        p, "void KERNEL_prefetch_rows(struct KERNEL_frame *f, int64_t i, int count)\n{\n",
-        s->rows_prefetched,
-        pl_word("pl_prefetch(f->x%%1$d + i * %%2$d, count * %%2$d, %d);\n", PL_PREFETCH_BYTES).s,
-        "");
+    put_prefetch(p, "", s->prefetched, s->prefetch_bytes);
+    put_prefetch(p, "_heavy", s->far_prefetched, s->far_prefetch_bytes);
+    put_prefetch(p, "_all", s->all_prefetched, 2 * PL_PREFETCH_BYTES);
+    put_prefetch(p, "_rows", s->rows_prefetched, PL_PREFETCH_BYTES);
     put_each(p, "void KERNEL_next_row(struct KERNEL_frame *f, const int64_t *pitches)\n{\n",
              vectors, "f->x%1$d += pitches[%1$d];\n", "");
     put_each(p, "bool KERNEL_can_stream(struct KERNEL_frame *f, int64_t i)\n{\nreturn true",

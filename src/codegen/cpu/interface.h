@@ -11,11 +11,20 @@
 
 enum { PL_INTERFACE = 3 };
 
-/* Where a member's vectors are thought to lie, as bits. It changes no result. */
+/* Where a member's vectors are thought to lie, and what pays there, as bits. It changes no result.
+ */
 enum {
-    PL_FAR = 1,         /* far enough for distant streams to pay */
-    PL_BEYOND_CACHE = 2 /* stores may bypass the caches; the caller has the fence */
+    PL_BEYOND_CACHE = 1,
+    PL_DISTANT = 2,  /* several distant parts of them are taken in turn */
+    PL_PREFETCH = 4, /* even a light loop asks ahead */
+    PL_STREAMING = 8 /* stores may bypass the caches; the caller has the fence */
 };
+
+/* The parts that a far loop takes in turn, of the `most` that it can. */
+static inline int pl_parts(int place, int most)
+{
+    return place & PL_DISTANT ? most : 1;
+}
 
 /* The pass over elements [first, first + n) of a member, which sets the states of its reductions.
  * That is at most one block; without reductions it may be any number but 0. */
@@ -49,9 +58,9 @@ struct pl_loops {
     pl_entry_point *whole;
     pl_array_entry *on_array;
     pl_function_entry *on_views;
-    /* `contiguous` over `distant_streams` whole blocks, `distance` elements apart and not the first
+    /* `contiguous` over pl_parts whole blocks, `distance` elements apart and not the first
      * of their member. `states` has those of one block after another's. */
-    void (*blocks)(const struct pl_operands *operands, int64_t first, int64_t distance,
+    void (*blocks)(const struct pl_operands *operands, int64_t first, int64_t distance, int place,
                    struct pl_state *states);
     /* Runs members from m whole: contiguous, of one piece, not skipped, and with the input scalars
      * of `shared`. The results are in the precision of the scalars, and have no tables. Returns

@@ -1,4 +1,4 @@
-/* Chooses the schedule of an IR, and the thresholds of a machine. Each rule gives its reason. */
+/* Chooses the schedule of an IR. Each rule gives its reason. */
 #include "codegen/cpu/schedule.h"
 #include "ir/join.h"
 
@@ -109,8 +109,8 @@ static void choose_near(const struct pl_ir *ir, struct pl_schedule *s)
     s->prefetch_bytes = PL_PREFETCH_BYTES;
 }
 
-/* One core gets the most from memory with six to nine streams under way. So a kernel with few
- * vectors goes through several distant parts of them at once. Those of a reduction are whole
+/* Some cores get the most from memory with six to nine streams under way. So a kernel with few
+ * vectors can go through several distant parts of them at once. Those of a reduction are whole
  * blocks, which keeps its order. They share their cache sets, and so are fewer. */
 static void choose_far(const struct pl_facts *facts, struct pl_schedule *s)
 {
@@ -127,6 +127,7 @@ static void choose_far(const struct pl_facts *facts, struct pl_schedule *s)
     int least = s->streamed ? 2 : reduces ? 4 : 1;
     s->far_run_steps = s->far_run_steps > least ? s->far_run_steps : least;
     s->far_prefetched = choose_prefetched(facts, reduces ? 4 : 2);
+    s->all_prefetched = choose_prefetched(facts, 0);
     /* Rows have no distant streams, and so need another way to keep memory busy. */
     for (int x = 0; x < count; x++) {
         const struct pl_slot *slot = &facts->vectors[x];
@@ -181,6 +182,7 @@ static void choose_for_sites(const struct pl_ir *ir, struct pl_schedule *s)
     for (int x = 0; x < facts->vector_count; x++)
         if (pl_is_interleaved(&facts->vectors[x]) && facts->vectors[x].reads)
             s->far_prefetched |= (uint64_t)1 << x;
+    s->all_prefetched = s->far_prefetched;
     s->prefetched = s->distant_streams > 1 ? 0 : s->far_prefetched;
     /* A step may take six lines of each vector, and asks for those of a later one. */
     s->prefetch_bytes = 2 * PL_PREFETCH_BYTES;
@@ -201,8 +203,7 @@ struct pl_schedule pl_choose_schedule(const struct pl_ir *ir)
     /* A grid's rows are often as short as those members. This loop does not number its points. */
     s.has_rows = s.short_steps && !facts->has_position && !pl_has_reduction(facts, PL_ARGMAX) &&
                  !(facts->reduction_count > 0 && facts->reproducible);
-    /* Up to 128 KiB, no CPU gains from threads. */
-    s.piece_length = (128 << 10) / (facts->bytes > 0 ? facts->bytes : 1);
+    s.piece_length = PL_UNTUNED_BYTES / (facts->bytes > 0 ? facts->bytes : 1);
     s.cost = (int64_t)fmax(facts->bytes, 0.3 * facts->work * pl_element_bytes(facts));
     return s;
 }
@@ -216,19 +217,6 @@ struct pl_far_chunks pl_choose_far_chunks(const struct pl_facts *facts, const st
     const int most = facts->segment_bytes ? chunk_bytes : is_heavy ? 1024 : 512;
     return (struct pl_far_chunks){most < chunk_bytes ? most : chunk_bytes,
                                   is_heavy || facts->reduction_count > 0 ? 1 : s->distant_streams};
-}
-
-struct pl_thresholds pl_choose_thresholds(const int64_t cache_bytes[3])
-{
-    const double l2 = cache_bytes[1] ? (double)cache_bytes[1] : 512 << 10;
-    const double l3 = cache_bytes[2] ? (double)cache_bytes[2] : 16 * l2;
-    /* Waking a team and joining it costs as much as streaming half of a small L2, and more where
-     * its cores share no cache. Distant blocks keep their sums in memory, which costs time while
-     * the data is in L3. */
-    return (struct pl_thresholds){.per_thread = 0.75 * fmin(l2, 1 << 20),
-                                  .far_update = 4 * l2,
-                                  .far_reduction = l3 / 2,
-                                  .cached = l3};
 }
 
 static void print_set(struct pl_text *text, const char *name, uint64_t set)

@@ -1,5 +1,6 @@
-/* The schedule: every tuning choice for the CPU. The printers, the interpreter and the driver only
- * do what it says. No choice here changes a result's bits; those that do are in ir/order.c. */
+/* The schedule: every choice for the CPU that follows from a formula. cpu/tuning.h has those that
+ * follow from the machine. The printers, the interpreter and the driver only do what the two say.
+ * No choice here changes a result's bits; those that do are in ir/order.c. */
 #ifndef PLAIT_CODEGEN_CPU_SCHEDULE_H
 #define PLAIT_CODEGEN_CPU_SCHEDULE_H
 
@@ -32,7 +33,7 @@ struct pl_schedule {
     /* Far from the core: */
     int distant_streams; /* parts of the vectors that are taken in turn */
     int far_run_steps;
-    uint64_t far_prefetched;
+    uint64_t far_prefetched, all_prefetched; /* without PL_PREFETCH, and with it */
     int far_prefetch_bytes;
     uint64_t rows_prefetched; /* in the rows of a grid */
     uint64_t streamed;        /* the vectors whose stores bypass the caches */
@@ -54,16 +55,8 @@ void pl_print_schedule(struct pl_text *text, const struct pl_schedule *schedule)
 /* Whether PL_PACK_REALS computes a node once for both steps. */
 bool pl_can_pack(const struct pl_ir *ir, int node);
 
-/* The part that depends on the machine. All are bytes of a call's traffic. */
-struct pl_thresholds {
-    double per_thread;    /* that pay for a thread */
-    double far_update;    /* from which an update is PL_FAR, */
-    double far_reduction; /* and a reduction */
-    double cached;        /* beyond which it is PL_BEYOND_CACHE */
-};
-
-/* From the sizes of L1, L2 and L3, which are 0 where unknown. */
-struct pl_thresholds pl_choose_thresholds(const int64_t cache_bytes[3]);
+/* Up to this traffic no CPU gains from threads or from the far loops. */
+enum { PL_UNTUNED_BYTES = 128 << 10 };
 
 enum { PL_MAX_DISTANT_BLOCKS = 6 };
 

@@ -93,7 +93,7 @@ static void choose_buffers(struct frame *f, int place)
         for (uint64_t outputs = it->code.stored; outputs;)
             f->buffered |= (uint64_t)(o->data[x] == o->data[pl_take_bit(&outputs)]) << x;
     }
-    f->may_stream = place & PL_BEYOND_CACHE ? it->schedule.streamed : 0;
+    f->may_stream = place & PL_STREAMING ? it->schedule.streamed : 0;
 }
 
 /* Runs the elements before the first whole line, and gives their number. Their sums then go to the
@@ -130,7 +130,7 @@ static void run_chunks(struct frame *f, int64_t first, int64_t n, int place)
         const int64_t head = peel(f, first);
         first += head, n -= head;
     }
-    if (is_far && it->far.streams > 1) {
+    if (is_far && pl_parts(place, it->far.streams) > 1) {
         const int parts = it->far.streams;
         const int64_t each = pl_distant_length(n, parts, f->step, pl_element_bytes(facts));
         for (int64_t done = 0; done < each; done += length)

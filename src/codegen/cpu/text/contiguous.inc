@@ -28,16 +28,17 @@ PL_INLINE int64_t KERNEL_peel(struct KERNEL_frame *f, struct KERNEL_sums *a, int
 }
 
 #if KERNEL_STREAMS || (KERNEL_DISTANT > 1 && !KERNEL_REDUCTIONS)
-/* Runs most of [i, n) as `parts` distant streams, and gives the start of the rest. */
+/* Runs most of [i, n) as distant streams, or as one, and gives the start of the rest. */
 PL_INLINE int64_t KERNEL_distant(struct KERNEL_frame *f, struct KERNEL_sums *a, int64_t i,
-                                 int64_t n, int parts, bool streams)
+                                 int64_t n, int place, bool streams)
 {
     enum { RUN = KERNEL_FAR_RUN_STEPS * KERNEL_STEP };
+    const int parts = KERNEL_REDUCTIONS ? 1 : pl_parts(place, KERNEL_DISTANT);
     const int64_t length = pl_distant_length(n - i, parts, RUN, KERNEL_ALIGNED_SIZE);
     for (const int64_t end = i + length; i != end; i += RUN - parts * length) {
 #pragma GCC unroll 1
         for (int part = 0; part < parts; part++, i += length) {
-            KERNEL_prefetch_far(f, i, RUN);
+            KERNEL_PREFETCH_FAR(f, i, RUN, place);
 #if KERNEL_STREAMS
             PL_PAIRS(KERNEL_FAR_RUN_STEPS, KERNEL_pair, f, a, i, KERNEL_STEP, streams);
 #else
@@ -54,7 +55,7 @@ PL_INLINE int64_t KERNEL_far(struct KERNEL_frame *f, struct KERNEL_sums *a, int6
                              int place)
 {
 #if KERNEL_STREAMS
-    if (PL_RARELY(place & PL_BEYOND_CACHE)) {
+    if (PL_RARELY(place & PL_STREAMING)) {
         for (int s = 0; s < 3 && i + KERNEL_STEP <= n; s++, i += KERNEL_STEP) {
             if (pl_is_aligned(f->KERNEL_ALIGNED + i * KERNEL_ALIGNED_SIZE, PL_LINE))
                 break;
@@ -62,12 +63,12 @@ PL_INLINE int64_t KERNEL_far(struct KERNEL_frame *f, struct KERNEL_sums *a, int6
             KERNEL_turn(a, 1);
         }
         if (KERNEL_can_stream(f, i))
-            return KERNEL_distant(f, a, i, n, place & PL_FAR ? KERNEL_DISTANT : 1, true);
+            return KERNEL_distant(f, a, i, n, place, true);
     }
 #endif
 #if KERNEL_DISTANT > 1 && !KERNEL_REDUCTIONS
-    if (PL_RARELY(place & PL_FAR))
-        return KERNEL_distant(f, a, i, n, KERNEL_DISTANT, false);
+    if (PL_RARELY(place & (PL_DISTANT | PL_PREFETCH)))
+        return KERNEL_distant(f, a, i, n, place, false);
 #endif
     return i;
 }
@@ -126,26 +127,27 @@ PL_INLINE void KERNEL_contiguous_body(const struct pl_operands *o, const struct 
 static pl_loop KERNEL_contiguous;
 
 /* The accumulators of a block wait in memory for its turn. */
-static void KERNEL_blocks(const struct pl_operands *o, int64_t first, int64_t distance,
+static void KERNEL_blocks(const struct pl_operands *o, int64_t first, int64_t distance, int place,
                           struct pl_state *states)
 {
     enum { RUN = KERNEL_FAR_RUN_STEPS * KERNEL_STEP };
+    const int parts = pl_parts(place, KERNEL_DISTANT);
     const struct KERNEL_scalars s = KERNEL_read(o);
     struct KERNEL_frame f;
     struct KERNEL_sums sums[KERNEL_DISTANT];
     bool overflowed = false;
     KERNEL_prologue(&f, o, &s, first, false, NULL);
     KERNEL_HOLD();
-    for (int block = 0; block < KERNEL_DISTANT; block++)
+    for (int block = 0; block < parts; block++)
         KERNEL_init(&sums[block], states);
     for (int done = 0; done != KERNEL_BLOCK; done += RUN) {
-        for (int64_t block = 0, i = done; block < KERNEL_DISTANT; block++, i += distance) {
-            KERNEL_prefetch_far(&f, i, RUN);
+        for (int64_t block = 0, i = done; block < parts; block++, i += distance) {
+            KERNEL_PREFETCH_FAR(&f, i, RUN, place);
             f.here = pl_positions_WIDE(KERNEL_LANES) + done;
             KERNEL_RUN(KERNEL_FAR_RUN_STEPS, &f, &sums[block], i);
         }
     }
-    for (int block = 0; block < KERNEL_DISTANT; block++) {
+    for (int block = 0; block < parts; block++) {
         KERNEL_merge(&sums[block]);
         KERNEL_fold(&sums[block], &f, states);
         if (!KERNEL_in_range(states))

@@ -9,6 +9,10 @@
 #define KERNEL_KEPT_AT(buffer, i, size) \
     ((char *)f->kept[buffer] + ((i)-f->start - f->head + KERNEL_STEP) * (size))
 
+/* In the loops that run far from the core. */
+#define KERNEL_PREFETCH_FAR(f, i, count, place) \
+    ((place)&PL_PREFETCH ? KERNEL_prefetch_all(f, i, count) : KERNEL_prefetch_heavy(f, i, count))
+
 /* A norm first tries its squares unscaled, and the overflow of that is not the formula's. */
 #if KERNEL_SQUARES
 #define KERNEL_HOLD() const pl_held held = pl_hold(FE_OVERFLOW)

@@ -77,22 +77,23 @@ PL_INLINE void KERNEL_contiguous_body(const struct pl_operands *o, const struct 
 }
 
 #if KERNEL_DISTANT > 1
-static void KERNEL_blocks(const struct pl_operands *o, int64_t first, int64_t distance,
+static void KERNEL_blocks(const struct pl_operands *o, int64_t first, int64_t distance, int place,
                           struct pl_state *states)
 {
+    const int parts = pl_parts(place, KERNEL_DISTANT);
     const struct KERNEL_scalars s = KERNEL_read(o);
     struct KERNEL_frame f;
     pl_best_WIDE groups[KERNEL_DISTANT];
     KERNEL_prologue(&f, o, &s, first, false, NULL);
-    for (int block = 0; block < KERNEL_DISTANT; block++)
+    for (int block = 0; block < parts; block++)
         groups[block] = pl_no_best_WIDE();
     for (int done = 0; done != KERNEL_BLOCK; done += KERNEL_GROUP) {
-        for (int64_t block = 0, i = done; block < KERNEL_DISTANT; block++, i += distance) {
-            KERNEL_prefetch_far(&f, i, KERNEL_GROUP);
+        for (int64_t block = 0, i = done; block < parts; block++, i += distance) {
+            KERNEL_PREFETCH_FAR(&f, i, KERNEL_GROUP, place);
             KERNEL_note(&groups[block], KERNEL_largest(&f, i, PL_TILE_STEPS), done);
         }
     }
-    for (int64_t block = 0, start = 0; block < KERNEL_DISTANT; block++, start += distance) {
+    for (int64_t block = 0, start = 0; block < parts; block++, start += distance) {
         const struct pl_state best = pl_fold_best_WIDE(groups[block], KERNEL_LANES, start);
         const pl_vWIDE top = pl_splat_WIDE(best.sum[0]);
         states[block] = (struct pl_state){

@@ -1,0 +1,6 @@
+foreach(name bits table)
+  add_executable(test_tuning_${name} ${name}.c)
+  target_link_libraries(test_tuning_${name} PRIVATE test_support plait_static)
+endforeach()
+add_isa_suites(tuning.bits test_tuning_bits)
+add_suite(tuning.table cpu "" test_tuning_table)
