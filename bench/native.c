@@ -136,7 +136,8 @@ static bool defer_calls(struct job *job)
 
 static bool bind_call(struct job *job)
 {
-    if (!has_function("plait_bind"))
+    /* A workload has its arguments once it is filled. */
+    if (!has_function("plait_bind") || (job->cell.op == BUILTIN && !fill_operands(job)))
         return false;
     plait_bound_free(bound);
     bound = NULL;

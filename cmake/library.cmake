@@ -86,6 +86,9 @@ set_source_files_properties(${loops} PROPERTIES COMPILE_OPTIONS
 # A check is quicker as a branch than as a flag that is joined with the others.
 set_property(SOURCE ${loops} ${catalog} src/core/run.c APPEND PROPERTY COMPILE_OPTIONS
              $<$<C_COMPILER_ID:GNU>:--param=logical-op-non-short-circuit=0>)
+# Unoptimised, the inlined primitives would need megabytes of stack.
+set_property(SOURCE ${loops} ${interpreter} APPEND PROPERTY COMPILE_OPTIONS
+             $<$<NOT:$<CONFIG:Release,RelWithDebInfo,MinSizeRel>>:-O2>)
 # A part of this file runs before any constructor.
 set_property(SOURCE src/cpu/affinity.c PROPERTY COMPILE_OPTIONS -fno-sanitize=all -fno-stack-protector)
 if(PLAIT_SANITIZE)

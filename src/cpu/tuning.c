@@ -14,8 +14,8 @@
  * in memory, which costs time while the data is cached. */
 static const struct pl_tuning defaults[] = {
     /*                 team       distant        prefetch        streaming */
-    [PL_UNKNOWN_CPU] = {{0.9, 1.4, NEVER, NEVER, NEVER, NEVER, 2}},
-    [PL_ZEN_1_TO_3] = {{0.9, 0.9, 4, 0.5, NEVER, NEVER, 1}},
+    [PL_UNKNOWN_CPU] = {{1.2, 1.4, NEVER, NEVER, NEVER, NEVER, 2}},
+    [PL_ZEN_1_TO_3] = {{1.2, 1.2, 4, 0.5, NEVER, NEVER, 1}},
     [PL_LATER_ZEN] = {{0.4, 0.4, NEVER, NEVER, NEVER, NEVER, 1}},
     [PL_INTEL] = {{0.4, 0.9, 4, 0.5, NEVER, 0.5, 1}}};
 

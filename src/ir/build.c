@@ -134,6 +134,13 @@ int pl_op3(struct pl_builder *b, enum pl_op op, int x, int y, int z)
     return folded != PL_NONE ? folded : operation(b, op, 0, x, y, z);
 }
 
+int pl_rarely(struct pl_builder *b, int condition)
+{
+    struct pl_node node = *pl_at(b, condition);
+    node.index = 1;
+    return node.phase == PL_PASS && node.op >= PL_EQ ? intern(b, node) : condition;
+}
+
 int pl_put_component(struct pl_builder *b, int slot, int component, int value, int before)
 {
     return intern(b, (struct pl_node){.op = PL_PUT,

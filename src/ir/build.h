@@ -79,6 +79,9 @@ int pl_op3(struct pl_builder *b, enum pl_op op, int x, int y, int z);
 /* A PL_PUT. */
 int pl_put_component(struct pl_builder *b, int slot, int component, int value, int before);
 
+/* The same condition, marked for pl_is_rare. */
+int pl_rarely(struct pl_builder *b, int condition);
+
 /* A real function of x, or of x and y. */
 int pl_function(struct pl_builder *b, enum pl_math function, int x, int y);
 

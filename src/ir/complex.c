@@ -50,7 +50,7 @@ static int larger_part(struct pl_builder *b, int z)
 
 static int is_infinite_part(struct pl_builder *b, int z, enum pl_op part)
 {
-    return with(b, PL_EQ, part_size(b, z, part), INFINITY);
+    return pl_rarely(b, with(b, PL_EQ, part_size(b, z, part), INFINITY));
 }
 
 /* One infinite part makes an infinity, even beside a NaN. */
@@ -84,7 +84,9 @@ struct scaled {
 static struct scaled scale_by(struct pl_builder *b, int z, int size)
 {
     const struct pl_norm_range range = pl_norm_range(pl_is_f64(b, size, size));
-    int is_small = with(b, PL_LT, size, range.small), is_big = above(b, size, range.big);
+    int is_small = with(b, PL_LT, size, range.small); /* but zero needs no scale, and is common */
+    is_small = pl_rarely(b, pl_op2(b, PL_AND, is_small, above(b, size, 0)));
+    int is_big = pl_rarely(b, above(b, size, range.big));
     int factor = unless(b, is_small, range.up, factor_if(b, is_big, 1 / range.up));
     return (struct scaled){times(b, z, factor), factor, is_small, is_big, range.up};
 }
@@ -151,7 +153,7 @@ int pl_divide(struct pl_builder *b, int x, int y)
     int top = finite_form(b, x), bottom = finite_form(b, y);
     int size = larger_part(b, bottom), re = part_size(b, bottom, PL_RE);
     size = pl_op3(b, PL_SELECT, pl_op2(b, PL_EQ, re, re), size, re); /* either NaN is the size */
-    int is_zero = with(b, PL_EQ, size, 0), unit = pl_op2(b, PL_DIV, bottom, size),
+    int is_zero = pl_rarely(b, with(b, PL_EQ, size, 0)), unit = pl_op2(b, PL_DIV, bottom, size),
         inverse = pl_conj(b, unit);
     inverse = pl_op2(b, PL_DIV, inverse, pl_abs2(b, unit));
 
@@ -162,6 +164,7 @@ int pl_divide(struct pl_builder *b, int x, int y)
     int raised = times(b, size, factor_if(b, can_overflow, high));
     can_overflow = pl_op2(b, PL_AND, can_overflow, pl_op1(b, PL_NOT, is_zero));
     int is_big = pl_op2(b, PL_AND, can_overflow, pl_op2(b, PL_LT, raised, larger_part(b, top)));
+    is_big = pl_rarely(b, is_big);
     int divisor = or_infinity(b, y, pl_op3(b, PL_SELECT, is_big, raised, size));
     int ratio = pl_op2(b, PL_DIV, times(b, top, factor_if(b, is_big, 1 / low)), divisor);
 

@@ -189,6 +189,12 @@ static inline bool pl_is_slow(const struct pl_node *node)
     return node->op == PL_MATH || node->op == PL_DIV || node->op == PL_SQRT;
 }
 
+/* A condition that ordinary numbers do not meet. This changes nothing in its meaning. */
+static inline bool pl_is_rare(const struct pl_node *node)
+{
+    return node->kind == PL_CONDITION && node->op >= PL_EQ && node->index;
+}
+
 /* Whether the pass has a function that SIMD code borrows from a library. */
 static inline bool pl_borrows(const struct pl_ir *ir)
 {

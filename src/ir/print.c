@@ -107,7 +107,7 @@ static void print_node(struct pl_text *text, const struct pl_ir *ir, int number)
         pl_put(text, " %c%d", node->op == PL_LOAD ? 'x' : 's', node->index);
     else if (node->op == PL_STATE || node->op == PL_POSITION)
         pl_put(text, " r%d, %d", node->index, node->part);
-    pl_put(text, "\n");
+    pl_put(text, pl_is_rare(node) ? ", rarely\n" : "\n");
 }
 
 static void print_pattern(struct pl_text *text, const struct pl_ir *ir)

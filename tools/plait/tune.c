@@ -35,8 +35,8 @@ static double badness(const struct survey *s, const struct pl_tuning *tuning)
 static void improve(const struct survey *s, struct pl_tuning *best, int one, int other)
 {
     const int rungs = (int)lround(log2(s->cells[s->count - 1].bytes / s->cells->bytes)) + 1;
-    for (int i = 0; i <= rungs; i++)
-        for (int j = 0; j <= rungs; j++) {
+    for (int i = rungs; i >= 0; i--) /* downwards, so that a choice which is idle stays unmade */
+        for (int j = rungs; j >= 0; j--) {
             struct pl_tuning trial = *best;
             trial.from[one] = i < rungs ? ldexp(0.75 * s->cells->bytes, i) : INFINITY;
             trial.from[other] = j < rungs ? ldexp(0.75 * s->cells->bytes, j) : INFINITY;

@@ -47,6 +47,17 @@ static bool gains_by_splitting(const struct pl_ir *ir)
     return gains;
 }
 
+/* Beside a function the rare cases cost little, and a second copy of it much time to compile. */
+static bool gains_by_guessing(const struct pl_ir *ir)
+{
+    bool pays = false, can = !ir->facts.components;
+    for (int i = 0; i < ir->node_count; i++) {
+        pays |= pl_is_rare(&ir->nodes[i]);
+        can &= ir->nodes[i].op != PL_MATH || ir->nodes[i].phase != PL_PASS;
+    }
+    return pays && can;
+}
+
 /* Stores suffer more from split lines than loads. */
 static int choose_aligned(const struct pl_facts *facts)
 {
@@ -78,6 +89,7 @@ static void choose_near(const struct pl_ir *ir, struct pl_schedule *s)
     const struct pl_facts *facts = &ir->facts;
     const bool reduces = facts->reduction_count > 0, is_cut = facts->segment_bytes > 0;
     s->inlines = is_short_enough_to_inline(ir);
+    s->guesses = s->inlines && gains_by_guessing(ir);
     s->searches = facts->reduction_count == 1 && facts->reductions[0].kind == PL_ARGMAX &&
                   facts->writes == 0 && ir->terms[0][1] == PL_NONE;
     if (s->inlines && !is_cut) {
@@ -232,7 +244,8 @@ void pl_print_schedule(struct pl_text *text, const struct pl_schedule *s)
 {
     static const char *const pairings[] = {"", ", in pairs that pack their real values",
                                            ", in pairs that split a register of bf16"};
-    pl_put(text, "steps: %s%s%s\n", s->inlines ? "inline" : "called", pairings[s->pairing],
+    pl_put(text, "steps: %s%s%s%s\n", s->inlines ? "inline" : "called",
+           s->guesses ? ", first without their rare cases" : "", pairings[s->pairing],
            s->searches   ? ", for the value and then for its position"
            : s->unsorted ? ", on sites as they lie in memory"
                          : "");

@@ -19,6 +19,7 @@ struct pl_schedule {
     bool inlines;  /* else each step is a call, which keeps a long formula quick to compile */
     bool searches; /* the kernel only seeks a position: first the value, and then its place */
     bool unsorted; /* sites stay as they lie in memory: see unsorted.h */
+    bool guesses;  /* a step first tries without its rare cases: see guess.h */
     enum pl_pairing pairing;
     int short_steps;  /* the longest member that gets straight-line code; 0 for none */
     int run_steps;    /* in a turn of the main loop */

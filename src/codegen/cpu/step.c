@@ -1,6 +1,7 @@
 /* The nodes of the pass as SIMD statements, over the primitives of cpu/simd/. */
 #include "codegen/cpu/step.h"
 #include "codegen/cpu/frame.h"
+#include "codegen/cpu/guess.h"
 #include "codegen/cpu/sites.h"
 #include "codegen/cpu/sums.h"
 #include "codegen/cpu/unsorted.h"
@@ -19,6 +20,7 @@ struct step {
     int halves;
     enum pl_pairing pairing;
     uint8_t uses[PL_MAX_NODES]; /* up to 2 */
+    struct pl_guess *guess;     /* if this is the step's first try */
     struct pl_site_printer sites;
     pl_site_set site_sets[PL_MAX_NODES]; /* if the sites are unsorted */
 };
@@ -83,7 +85,9 @@ static void emit_operation(const struct step *s, int number, int half)
     if (s->p->schedule.unsorted && count > 0)
         pl_align_arguments(s->ir, s->site_sets, number, args);
     pl_put(text, "const %s %s = ", pl_vector_type(node).s, variable(s, 'v', number, half).s);
-    if (node->op == PL_ELEMENT) {
+    if (s->guess && node->op == PL_SELECT && s->guess->is_false[node->args[0]]) {
+        pl_put(text, "%s", args[2].s);
+    } else if (node->op == PL_ELEMENT) {
         pl_put_c(s->p, "pl_count_from(f->origin + %s, count, KERNEL_LANES)",
                  half ? "i + count" : "i");
     } else if (node->op == PL_MATH) {
@@ -108,6 +112,8 @@ static void emit_operation(const struct step *s, int number, int half)
             pl_put(text, "%s%s", args[a].s, a + 1 < count ? ", " : ")");
     }
     pl_put(text, ";\n");
+    if (s->guess)
+        pl_make_guess(s->p, s->guess, number, variable(s, 'v', number, half).s);
 }
 
 /* ---- Memory ---- */
@@ -138,11 +144,13 @@ static void emit_load(const struct step *s, int number, int half)
     const int x = node->index, type = facts->vectors[x].type, size = pl_size(type);
     const char *suffix = pl_type_name(node->precision), *i = half ? "i + count" : "i";
     const struct pl_word bits = variable(s, 'x', x, half);
-    struct pl_word value =
-        facts->pads ? pl_word("pl_pad(%s, count, %d, KERNEL_STEP)", bits.s, size) : bits;
+    const bool gathers = s->strided || facts->vectors[x].via;
+    struct pl_word value = facts->pads ? pl_word("pl_pad%s(%s, count, %d, KERNEL_STEP)",
+                                                 gathers ? "_gathered" : "", bits.s, size)
+                                       : bits;
     value = pl_word("pl_from_%s(%s)", pl_type_name(pl_part_type(type)), value.s);
     pl_put_c(s->p, "const pl_bits %s = ", bits.s);
-    if (s->strided || facts->vectors[x].via) {
+    if (gathers) {
         pl_put_c(s->p, "pl_gather(KERNEL_x%d(f, %s, %d), count, %d, %s);\n", x, i, s->strided, size,
                  facts->vectors[x].via ? "0" : "pl_known_increment(mode)");
     } else if (s->pairing == PL_SPLIT_BF16) {
@@ -213,6 +221,8 @@ static void emit_terms(struct step *s)
     for (int i = 0; i < ir->node_count; i++) {
         if (i > last_load + 1 && ir->nodes[i - 1].op == PL_PUT)
             pl_emit_site_stores(&s->sites, i);
+        if (s->guess && pl_can_raise(&ir->nodes[i]))
+            pl_check_guess(s->p, s->guess);
         if (pl_loads_component(ir, i))
             pl_emit_component(&s->sites, i);
         else if (is_packed(s, i))
@@ -221,6 +231,8 @@ static void emit_terms(struct step *s)
             for (int half = 0; half < s->halves; half++)
                 (ir->nodes[i].op == PL_LOAD ? emit_load : emit_operation)(s, i, half);
     }
+    if (s->guess)
+        pl_check_guess(s->p, s->guess);
     for (int half = 0; half < s->halves; half++) {
         for (int r = 0; r < ir->facts.reduction_count; r++) {
             const int16_t *terms = ir->terms[r];
@@ -250,17 +262,29 @@ static void emit_terms_again(struct step s)
 }
 
 /* Every load comes before the first store, as an output may be an input too. */
-static void emit_body(struct step *s)
+static void emit_all(struct step *s)
 {
     const struct pl_ir *ir = s->ir;
-    if (pl_sums_from_stores(&ir->facts))
-        emit_terms_again(*s);
     emit_terms(s);
     for (int x = 0; x < ir->facts.vector_count; x++)
         if (ir->facts.vectors[x].writes && !ir->facts.vectors[x].components)
             for (int half = 0; half < s->halves; half++)
                 emit_store(s, x, half);
     pl_emit_site_stores(&s->sites, ir->node_count);
+}
+
+static void emit_body(struct step *s)
+{
+    if (pl_sums_from_stores(&s->ir->facts))
+        emit_terms_again(*s);
+    if (s->p->schedule.guesses && !s->strided) {
+        struct pl_guess guess;
+        s->guess = pl_open_guess(s->p, &guess);
+        emit_all(s);
+        pl_close_guess(s->p);
+        s->guess = NULL;
+    }
+    emit_all(s);
     pl_put_c(s->p, "}\n\n");
 }
 

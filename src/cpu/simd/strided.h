@@ -103,6 +103,14 @@ PL_INLINE pl_bits pl_gather(struct pl_places p, int count, int size, int known)
 #undef PL_HALF
 }
 
+/* pl_pad for what that gives, in which a single element may stand in all places already. */
+PL_INLINE pl_bits pl_pad_gathered(pl_bits v, int count, int size, int step)
+{
+    const bool is_repeated =
+        PL_BYTES > 16 && size >= 4 && __builtin_constant_p(count) && count == 1;
+    return is_repeated ? v : pl_pad(v, count, size, step);
+}
+
 /* Stores elements that lie end to end at `from`. It goes in order, so that repeated indices all
  * have their effect. `adds` is 0, or the size of the parts that are added to what is there. */
 PL_INLINE void pl_scatter_from(struct pl_places p, int count, int size, const char *from, int adds)

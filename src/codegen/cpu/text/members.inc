@@ -1,16 +1,14 @@
 /* ---- Whole members, for calls so short that the driver would cost as much as the work ---- */
 
-/* Runs a member of up to KERNEL_SHORT elements in straight-line code. If a norm left its range it
- * is false, having stored nothing. */
-PL_INLINE bool KERNEL_short(const struct pl_operands *o, const struct KERNEL_scalars *s)
+/* Runs a member of up to KERNEL_SHORT elements in straight-line code, inside a KERNEL_HOLD. */
+PL_INLINE void KERNEL_short(const struct pl_operands *o, const struct KERNEL_scalars *s,
+                            struct pl_state *states)
 {
 #if KERNEL_SHORT_STEPS
     struct KERNEL_frame f;
     struct KERNEL_sums a;
-    struct pl_state states[KERNEL_STATES + 1];
     KERNEL_prologue(&f, o, s, 0, false, NULL);
     KERNEL_init(&a, states);
-    KERNEL_HOLD();
 #pragma GCC unroll 16
     for (int at = 0; at < KERNEL_SHORT; at += KERNEL_STEP) {
         if (at + KERNEL_STEP > s->n)
@@ -21,20 +19,27 @@ PL_INLINE bool KERNEL_short(const struct pl_operands *o, const struct KERNEL_sca
     if (s->n > i)
         KERNEL_contiguous_step(&f, &a, 0, i, pl_part(s->n - i, KERNEL_STEP), pl_mode(i));
     KERNEL_fold(&a, &f, states);
+#endif
+}
+
+/* A whole contiguous call of that length. If a norm left its range it is false, having stored
+ * nothing. */
+PL_INLINE bool KERNEL_run_short(const struct pl_operands *o)
+{
+    const struct KERNEL_scalars s = KERNEL_read(o);
+    struct pl_state states[KERNEL_STATES + 1];
+    if (KERNEL_skips(&s))
+        return true;
+#if KERNEL_SHORT_STEPS
+    KERNEL_HOLD();
+    KERNEL_short(o, &s, states);
     KERNEL_RELEASE(KERNEL_overflowed(states));
     if (PL_LIKELY(KERNEL_in_range(states))) {
-        KERNEL_epilogue(o, s, states);
+        KERNEL_epilogue(o, &s, states);
         return true;
     }
 #endif
     return false;
-}
-
-/* A whole contiguous call of that length. */
-PL_INLINE bool KERNEL_run_short(const struct pl_operands *o)
-{
-    const struct KERNEL_scalars s = KERNEL_read(o);
-    return KERNEL_skips(&s) || KERNEL_short(o, &s);
 }
 
 /* And of any length. */
@@ -63,20 +68,27 @@ static int KERNEL_whole(const struct pl_operands *o)
 
 #if KERNEL_SHORT_STEPS
 /* The copies are never seen from outside, and so stay in registers. */
-PL_INLINE int64_t KERNEL_short_members(const struct KERNEL_scalars *s,
+PL_INLINE int64_t KERNEL_short_members(const struct pl_runtime *runtime,
+                                       const struct KERNEL_scalars *s,
                                        const struct pl_cursor *cursors, int64_t m, int64_t end,
                                        bool tables)
 {
     struct pl_cursor own[KERNEL_SLOTS];
     struct pl_operands o;
+    struct pl_state states[KERNEL_STATES + 1];
+    o.runtime = runtime;
     KERNEL_copy_cursors(own, cursors);
     KERNEL_own_results(&o);
+    KERNEL_HOLD(); /* once for all, as it takes longer than a member */
     for (; m < end; m++) {
         KERNEL_find_vectors(&o, own, m, tables);
         KERNEL_find_results(&o, own, m);
-        if (!KERNEL_short(&o, s))
+        KERNEL_short(&o, s, states);
+        if (!PL_LIKELY(KERNEL_in_range(states)))
             break;
+        KERNEL_epilogue(&o, s, states);
     }
+    KERNEL_RELEASE(m < end && KERNEL_overflowed(states));
     return m;
 }
 
@@ -85,8 +97,9 @@ static int64_t KERNEL_members(const struct pl_operands *shared, const struct pl_
 {
     const struct KERNEL_scalars s = KERNEL_read(shared);
     if (s.n <= KERNEL_SHORT)
-        return KERNEL_has_tables(cursors) ? KERNEL_short_members(&s, cursors, m, end, true)
-                                          : KERNEL_short_members(&s, cursors, m, end, false);
+        return KERNEL_has_tables(cursors)
+                   ? KERNEL_short_members(shared->runtime, &s, cursors, m, end, true)
+                   : KERNEL_short_members(shared->runtime, &s, cursors, m, end, false);
     struct pl_operands o = *shared;
     struct pl_state states[KERNEL_STATES + 1];
     for (KERNEL_own_results(&o); m < end; m++) {
