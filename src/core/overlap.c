@@ -224,6 +224,11 @@ struct pl_range pl_range_of(const plait_view *view)
         return (struct pl_range){UINTPTR_MAX, 0};
     if (pl_has_table(view) || view->memory == PLAIT_CL_MEM)
         return (struct pl_range){handle, handle + 1};
+    if (view->layout == PLAIT_SINGLE && view->inc == 1 && !plait_shape_of(view)) { /* most are */
+        const uintptr_t size = (uintptr_t)pl_size(view->type),
+                        low = handle + (uintptr_t)view->offset * size;
+        return (struct pl_range){low, low + (uintptr_t)view->length * size};
+    }
     const struct pl_lattice l = lattice_of(view);
     return (struct pl_range){l.low, l.end};
 }

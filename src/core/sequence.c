@@ -44,15 +44,6 @@ bool pl_is_link(const struct pl_facts *facts, const struct pl_call *call)
     return is;
 }
 
-/* pl_range_of, with the usual view first. */
-static struct pl_range range_of(const plait_view *view)
-{
-    if (view->layout != PLAIT_SINGLE || view->inc != 1 || view->memory == PLAIT_CL_MEM)
-        return pl_range_of(view);
-    const uintptr_t low = (uintptr_t)pl_start(view);
-    return (struct pl_range){low, low + (uintptr_t)(view->length * pl_size(view->type))};
-}
-
 static bool meet(struct pl_range a, struct pl_range b)
 {
     return a.low < b.end && b.low < a.end;
@@ -61,7 +52,7 @@ static bool meet(struct pl_range a, struct pl_range b)
 /* Whether a view overlaps one of the vectors in a set. */
 static bool meets_vectors(const struct pl_sequence *s, uint32_t set, const plait_view *view)
 {
-    const struct pl_range range = range_of(view);
+    const struct pl_range range = pl_range_of(view);
     for (int x = 0; x < s->vector_count; x++)
         if (set >> x & 1 && meet(range, s->ranges[x]) &&
             pl_overlap(view, &s->views[x]) != PL_DISJOINT)
@@ -96,7 +87,7 @@ static int find_slot(struct pl_sequence *s, const plait_view *view)
             old->stride == view->stride && pl_kind_of(old) == pl_kind_of(view))
             return x;
     }
-    const struct pl_range range = range_of(view);
+    const struct pl_range range = pl_range_of(view);
     uint32_t overlapped = 0;
     for (int x = 0; x < s->vector_count; x++) {
         const enum pl_overlap overlap =

@@ -137,10 +137,10 @@ static bool is_one_vector(const struct pl_facts *facts, const struct pl_call *ca
 
 static int threads_for(const struct pl_program *program, const struct pl_call *call)
 {
-    /* A member costs about as much as a few lines more than its own. */
     const double member_cost = (double)call->n * (double)program->loops->cost;
     const bool stores = program->facts->writes > 0;
-    const int threads = pl_threads_for((double)call->batch * (member_cost + 256), stores);
+    const int threads =
+        pl_threads_for((double)call->batch * (member_cost + PL_COST_OF_A_PIECE), stores);
     /* A few long members are better split one by one. */
     return call->batch < 4 * (int64_t)threads && pl_threads_for(member_cost, stores) > 1 ? 1
                                                                                          : threads;

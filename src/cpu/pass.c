@@ -122,6 +122,23 @@ static int most_spans(int state_count, int room)
     return state_count > room / MOST_SPANS ? room / state_count : MOST_SPANS;
 }
 
+static bool is_contiguous(const struct pl_operands *o)
+{
+    for (int x = 0; x < pl_program_of(o)->facts->vector_count; x++)
+        if (o->inc[x] != 1)
+            return false;
+    return true;
+}
+
+/* At an increment, each access takes as long as one of 16 bytes. */
+static double element_cost(const struct pl_pass *pass)
+{
+    const struct pl_program *program = pl_program_of(pass->operands);
+    const int accesses = program->facts->reads + program->facts->writes;
+    const bool is_slower = 16L * accesses > program->loops->cost && !is_contiguous(pass->operands);
+    return (double)(is_slower ? 16L * accesses : program->loops->cost);
+}
+
 /* Where indices may repeat, their order decides what is written, so they have one thread. */
 static int threads_for(const struct pl_pass *passes, int count, int64_t n)
 {
@@ -130,7 +147,7 @@ static int threads_for(const struct pl_pass *passes, int count, int64_t n)
     for (int i = 0; i < count; i++) {
         if (facts_of(&passes[i])->scatters && !passes[i].is_distinct)
             return 1;
-        cost += (double)n * (double)pl_program_of(passes[i].operands)->loops->cost;
+        cost += (double)n * element_cost(&passes[i]);
         stores |= facts_of(&passes[i])->writes > 0;
     }
     return pl_threads_for(cost, stores);
@@ -204,11 +221,8 @@ void pl_run_pass(struct pl_pass *pass, int64_t n, struct pl_state *states, struc
 
 pl_loop *pl_loop_for(const struct pl_operands *o)
 {
-    const struct pl_program *program = pl_program_of(o);
-    for (int x = 0; x < program->facts->vector_count; x++)
-        if (o->inc[x] != 1)
-            return program->loops->strided;
-    return program->loops->contiguous;
+    const struct pl_loops *loops = pl_program_of(o)->loops;
+    return is_contiguous(o) ? loops->contiguous : loops->strided;
 }
 
 pl_loop *pl_face_forwards(struct pl_operands *o, int64_t n)

@@ -6,7 +6,7 @@
 #include "cpu/threads.h"
 #include "cpu/tuning.h"
 
-enum { MOST_SPANS = 256 };
+enum { MOST_SPANS = 256, LEAST_SPAN = 2048 /* elements */ };
 
 struct cut {
     const struct pl_operands *operands;
@@ -104,8 +104,8 @@ static void reduce(struct cut *cut, int threads, struct pl_state *states)
     const struct pl_facts *facts = pl_program_of(cut->operands)->facts;
     const int count = pl_state_count(facts);
     const int most = count > PL_PASS_STATES / MOST_SPANS ? PL_PASS_STATES / count : MOST_SPANS;
-    const int64_t to_a_block = pl_divide_up(cut->block, cut->rows->length);
-    cut->span = pl_divide_up(cut->pieces, most * to_a_block) * to_a_block;
+    const int64_t least = pl_divide_up(LEAST_SPAN, cut->rows->length);
+    cut->span = pl_divide_up(cut->pieces, most * least) * least;
     const int64_t spans = pl_divide_up(cut->pieces, cut->span);
     const bool shares = cut->states && threads > 1;
     struct pl_state next[PL_MAX_REDUCTIONS * PL_BINNED_STATES];
@@ -138,8 +138,8 @@ void pl_run_rows(const struct pl_operands *operands, const struct pl_rows *rows,
     cut.per_row = pl_divide_up(rows->length, cut.block);
     cut.pieces = operands->n / rows->length * cut.per_row;
     cut.takes_slabs = cut.loop == program->loops->contiguous && cut.per_row == 1;
-    const int threads =
-        facts->scatters ? 1 : pl_threads_for(n * (double)program->loops->cost, facts->writes > 0);
+    const double cost = n * (double)program->loops->cost + (double)cut.pieces * PL_COST_OF_A_PIECE;
+    const int threads = facts->scatters ? 1 : pl_threads_for(cost, facts->writes > 0);
     cut.place |= pl_place_for(n * facts->bytes, facts->reduction_count > 0, threads) & PL_IN_PIECES;
     if (facts->reduction_count > 0)
         reduce(&cut, threads, states);

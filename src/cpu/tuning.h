@@ -18,6 +18,9 @@ struct pl_saved_tuning *pl_saved_tuning(void);
 /* Sets the row for `threads`. If there is no room, the oldest one goes. */
 void pl_set_tuning(struct pl_saved_tuning *saved, int threads, struct pl_tuning tuning);
 
+/* A member of a batch, or a row of a grid, costs about as much as a few lines more than its own. */
+enum { PL_COST_OF_A_PIECE = 256 };
+
 /* The threads for a call of this cost: 1, or the limit. */
 int pl_threads_for(double cost, bool stores);
 

@@ -216,7 +216,8 @@ struct pl_schedule pl_choose_schedule(const struct pl_ir *ir)
     s.has_rows = s.short_steps && !facts->has_position && !pl_has_reduction(facts, PL_ARGMAX) &&
                  !(facts->reduction_count > 0 && facts->reproducible);
     s.piece_length = PL_UNTUNED_BYTES / (facts->bytes > 0 ? facts->bytes : 1);
-    s.cost = (int64_t)fmax(facts->bytes, 0.3 * facts->work * pl_element_bytes(facts));
+    const int instructions = facts->work + facts->reads + facts->writes;
+    s.cost = (int64_t)fmax(facts->bytes, 0.3 * instructions * pl_element_bytes(facts));
     return s;
 }
 

@@ -141,9 +141,15 @@ PL_INLINE void pl_scatter(struct pl_places p, int count, int size, pl_bits v, in
         return;
     }
 #endif
+    /* All indices come first. A load may have to wait for the address of each store before it, and
+     * then one index would wait for another. */
+    char *places[PL_BYTES / 2];
+#pragma GCC unroll 16
+    for (int64_t i = 0; i < count; i++)
+        places[i] = pl_element(p, i);
 #pragma GCC unroll 16
     for (int64_t i = 0; i < count; i++) {
-        char *to = pl_element(p, i);
+        char *to = places[i];
         if (!adds)
             memcpy(to, (const char *)&v + i * size, (size_t)size);
         for (int part = 0; adds == 4 && part < size / 4; part++)
