@@ -8,7 +8,7 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
-enum { SMALL_PAGE = 4096, HUGE_PAGE = 2 << 20 };
+enum { SMALL_PAGE = 4096, HUGE_PAGE = 2 << 20, STREAMS = 6 /* of a fused call */ };
 
 static void touch(void *data, int64_t from, int64_t to)
 {
@@ -26,7 +26,7 @@ plait_status pl_allocate_vector(size_t size, bool spreads, void **data)
         madvise(*data, size, MADV_HUGEPAGE); /* a hint: without it all is only slower */
 #endif
     /* A program that asks for most of the free memory may mean to use only a part. */
-    const int threads = spreads ? pl_threads_for((double)size, true) : 1;
+    const int threads = spreads ? pl_threads_for(STREAMS * (double)size, true) : 1;
     if (threads > 1 && size / (size_t)getpagesize() < (size_t)sysconf(_SC_AVPHYS_PAGES) / 2)
         pl_share(threads, (int64_t)(size / SMALL_PAGE), touch, *data);
     return PLAIT_OK;

@@ -70,8 +70,10 @@ void pl_set_tuning(struct pl_saved_tuning *saved, int threads, struct pl_tuning 
 {
     const int most = sizeof saved->rows / sizeof *saved->rows;
     int row = pl_find_tuning(saved, threads);
+    const int oldest = saved->rows[0].threads == 1;
     if (row == most)
-        memmove(saved->rows, saved->rows + 1, (size_t)--row * sizeof *saved->rows);
+        memmove(saved->rows + oldest, saved->rows + oldest + 1,
+                (size_t)(--row - oldest) * sizeof *saved->rows);
     else if (row == saved->count)
         saved->count++;
     saved->rows[row].threads = threads;

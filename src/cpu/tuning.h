@@ -15,7 +15,7 @@ struct pl_tuning pl_tuning_for(int threads);
 /* What was read from the file. Only a program's one thread may change it, between calls. */
 struct pl_saved_tuning *pl_saved_tuning(void);
 
-/* Sets the row for `threads`. If there is no room, the oldest one goes. */
+/* Sets the row for `threads`. If there is no room, the oldest goes, but that for one thread. */
 void pl_set_tuning(struct pl_saved_tuning *saved, int threads, struct pl_tuning tuning);
 
 /* A member of a batch, or a row of a grid, costs about as much as a few lines more than its own. */

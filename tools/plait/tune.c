@@ -56,6 +56,11 @@ static struct pl_tuning fit(const struct survey *s)
         for (int one = 0; one < PL_CHOICES; one++)
             for (int other = one; other < PL_CHOICES; other++)
                 improve(s, &best, one, other);
+    /* The survey has no say on what lies beyond its last size. */
+    const struct pl_tuning usual = pl_default_tuning(pl_machine(), s->threads);
+    for (int choice = 0; choice < PL_CHOICES; choice++)
+        if (isinf(best.from[choice]) && usual.from[choice] > s->cells[s->count - 1].bytes)
+            best.from[choice] = usual.from[choice];
     return best;
 }
 

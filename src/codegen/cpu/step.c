@@ -86,7 +86,9 @@ static void emit_operation(const struct step *s, int number, int half)
         pl_align_arguments(s->ir, s->site_sets, number, args);
     pl_put(text, "const %s %s = ", pl_vector_type(node).s, variable(s, 'v', number, half).s);
     if (s->guess && node->op == PL_SELECT && s->guess->is_false[node->args[0]]) {
-        pl_put(text, "%s", args[2].s);
+        /* A product with a known 1 would be dropped, and flush no subnormal number. */
+        const bool hides = s->ir->nodes[node->args[2]].op == PL_SPLAT && node->kind != PL_CONDITION;
+        pl_put(text, "%s(%s)", hides ? pl_word("pl_hidden_%s", suffix).s : "", args[2].s);
     } else if (node->op == PL_ELEMENT) {
         pl_put_c(s->p, "pl_count_from(f->origin + %s, count, KERNEL_LANES)",
                  half ? "i + count" : "i");

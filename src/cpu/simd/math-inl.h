@@ -32,6 +32,13 @@ PL_INLINE VECTOR TYPED(pl_once)(VECTOR v)
     return v;
 }
 
+/* v, of which the compiler knows nothing. */
+PL_INLINE VECTOR TYPED(pl_hidden)(VECTOR v)
+{
+    PL_HIDE(v);
+    return v;
+}
+
 PL_INLINE VECTOR TYPED(pl_pair)(VECTOR a, VECTOR b)
 {
     return SHUFFLE(a, b, BLEND, 0);

@@ -105,6 +105,42 @@ static void check_earlier_flag(void)
     CHECK(fetestexcept(SERIOUS) == FE_OVERFLOW && fabsf(norm - 5e19F) < 1e13F);
 }
 
+/* One member overflows in earnest, and the next only while it tries its squares unscaled. */
+static void check_members_flags(void)
+{
+    const plait_kernel *kernel;
+    require_ok(plait_find_user_scaled_norm(device.ctx, &kernel));
+    for (int in_earnest = 0; in_earnest < 2; in_earnest++) {
+        double x[] = {1e10, 1, 1e200, 1}, y[] = {in_earnest ? 1e300 : 1, 1, 1, 1}, r[2];
+        const plait_view args[] = {plait_split(plait_f64(x, 4), 2), plait_split(plait_f64(y, 4), 2),
+                                   plait_f64(r, 2)};
+        feclearexcept(FE_ALL_EXCEPT);
+        CHECK_OK(plait_run(device.ctx, kernel, args, COUNT(args)));
+        CHECK(fetestexcept(SERIOUS) == (in_earnest ? FE_OVERFLOW : 0));
+        CHECK(r[0] == (in_earnest ? INFINITY : 1e10) && r[1] == 1e200);
+    }
+}
+
+/* Equal operands have equal quotients in whole steps, in the last one and beside a rare case, also
+ * where results are flushed to zero. */
+static void check_flushing(void)
+{
+#if defined(__x86_64__)
+    enum { N = 67, RARE = 20, FLUSH_TO_ZERO = 0x8000 };
+    double x[N][2] = {0}, y[N][2] = {0}, z[N][2];
+    for (int i = 0; i < N; i++)
+        x[i][0] = i == RARE ? INFINITY : 1e-310, y[i][0] = 1e-10;
+    const unsigned modes = __builtin_ia32_stmxcsr();
+    __builtin_ia32_ldmxcsr(modes | FLUSH_TO_ZERO);
+    CHECK_OK(plait_divide(device.ctx, plait_c64(x, N), plait_c64(y, N), plait_c64(z, N)));
+    __builtin_ia32_ldmxcsr(modes);
+    for (int i = 0; i < N; i++)
+        CHECKF(z[i][0] == (i == RARE ? INFINITY : z[N - 1][0]), "quotient %d is %g", i, z[i][0]);
+#else
+    check_skip("flushing results but not operands: only x86 has that mode");
+#endif
+}
+
 int main(int argc, char **argv)
 {
     if (argc != 2)
@@ -112,6 +148,8 @@ int main(int argc, char **argv)
     device_open("cpu");
     check_trials(argv[1]);
     check_earlier_flag();
+    check_members_flags();
+    check_flushing();
     if (!strcmp(argv[1], "interpreter")) {
         require_ok(plait_set_reproducible(device.ctx, 1));
         check_trials(argv[1]);

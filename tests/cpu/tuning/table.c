@@ -49,7 +49,8 @@ static void check_rows(void)
     for (int threads = 1; threads <= most + 1; threads++)
         pl_set_tuning(&saved, threads, (struct pl_tuning){{threads}});
     pl_set_tuning(&saved, 5, (struct pl_tuning){{-5}});
-    CHECK(saved.count == most && pl_find_tuning(&saved, 1) == most);
+    CHECK(saved.count == most && pl_find_tuning(&saved, 1) == 0 &&
+          pl_find_tuning(&saved, 2) == most);
     CHECK(saved.rows[pl_find_tuning(&saved, 5)].tuning.from[0] == -5);
     CHECK(saved.rows[pl_find_tuning(&saved, most + 1)].tuning.from[0] == most + 1);
 }

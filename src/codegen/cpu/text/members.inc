@@ -79,17 +79,23 @@ PL_INLINE int64_t KERNEL_short_members(const struct pl_runtime *runtime,
     o.runtime = runtime;
     KERNEL_copy_cursors(own, cursors);
     KERNEL_own_results(&o);
-    KERNEL_HOLD(); /* once for all, as it takes longer than a member */
-    for (; m < end; m++) {
-        KERNEL_find_vectors(&o, own, m, tables);
-        KERNEL_find_results(&o, own, m);
-        KERNEL_short(&o, s, states);
-        if (!PL_LIKELY(KERNEL_in_range(states)))
-            break;
-        KERNEL_epilogue(&o, s, states);
+    /* One hold for all, as it takes longer than a member. If that has to clear a flag, the members
+     * so far run again, to raise what was theirs. */
+    for (const int64_t first = m;; end = m, m = first) {
+        KERNEL_HOLD();
+        for (; m < end; m++) {
+            KERNEL_find_vectors(&o, own, m, tables);
+            KERNEL_find_results(&o, own, m);
+            KERNEL_short(&o, s, states);
+            if (!PL_LIKELY(KERNEL_in_range(states)))
+                break;
+            KERNEL_epilogue(&o, s, states);
+        }
+        const bool overflowed = m < end && KERNEL_overflowed(states);
+        KERNEL_RELEASE(overflowed);
+        if (!overflowed)
+            return m;
     }
-    KERNEL_RELEASE(m < end && KERNEL_overflowed(states));
-    return m;
 }
 
 static int64_t KERNEL_members(const struct pl_operands *shared, const struct pl_cursor *cursors,
