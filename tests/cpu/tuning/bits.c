@@ -5,6 +5,7 @@
 
 #include <math.h>
 #include <plait/grid.h>
+#include <plait/plait.h>
 #include <stdlib.h>
 #include <string.h>
 
