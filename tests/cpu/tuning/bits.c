@@ -115,7 +115,10 @@ static void check_call(plait_context *ctx, const plait_kernel *kernel, const str
 int main(void)
 {
     plait_context *ctx = NULL;
-    if (!CHECK(plait_open("cpu", &ctx) == PLAIT_OK))
+    const plait_status status = plait_open("cpu", &ctx);
+    if (status == PLAIT_ERR_NO_DEVICE)
+        check_skip_all("%s", plait_last_error());
+    if (!CHECK(status == PLAIT_OK))
         return check_summary();
     uint32_t seed = 1;
     for (int64_t i = 0; i < N; i++) {
