@@ -95,14 +95,14 @@ const struct op ops[BUILTIN + 1] = {
          {{"kernel stage(scalar a, scalar b, scalar c, in y, in k1, in k2, in k3, out u) {\n"
            "    u = y + a * k1 + b * k2 + c * k3\n}",
            "abs01234"}}},
-    [NORM_CALLS] =
-        {"norm_calls", "ruu", 1, 0, {{"axpby", "a0c1"}, {"axpy", "b12"}, {"nrm2", "1R"}}},
-    [UNRELATED_CALLS] =
-        {"unrelated_calls",
-         "rururururu",
-         0,
-         0,
-         {{"axpy", "a01"}, {"axpy", "a23"}, {"axpy", "a45"}, {"axpy", "a67"}, {"axpy", "a89"}}},
+    [NORM_CALLS] = {"norm_calls", "ruu", 1, 0,
+                    .calls = {{"axpby", "a0c1"}, {"axpy", "b12"}, {"nrm2", "1R"}}},
+    [UNRELATED_CALLS] = {"unrelated_calls", "rururururu", 0, 0,
+                         .calls = {{"axpy", "a01"},
+                                   {"axpy", "a23"},
+                                   {"axpy", "a45"},
+                                   {"axpy", "a67"},
+                                   {"axpy", "a89"}}},
     [BUILTIN] = {.access = ""},
 };
 

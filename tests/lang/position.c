@@ -31,13 +31,13 @@ static void check_members(void)
 {
     enum { N = 20011, MEMBERS = 11 };
     plait_view x = put_filled(PLAIT_F32, (int64_t)N * MEMBERS, 0), list[MEMBERS];
-    RUN("kernel f(out x) { x = position }", plait_batch(plait_slice(x, 0, N, 1), MEMBERS, N));
-    CHECK_ALL(x, i % N);
     const plait_kernel *kernel = compile("kernel f(out x) { x = position }");
     const plait_view short_members = plait_batch(plait_slice(x, 0, MEMBERS, 1), N, MEMBERS);
     CHECK_OK(plait_prepare(device.ctx, kernel, VIEWS(short_members)));
     CALL(kernel, short_members);
     CHECK_ALL(x, i % MEMBERS);
+    CALL(kernel, plait_batch(plait_slice(x, 0, N, 1), MEMBERS, N));
+    CHECK_ALL(x, i % N);
     for (int k = 0; k < MEMBERS; k++)
         list[k] = plait_slice(x, (int64_t)k * N, N, 1);
     RUN("kernel f(inout v[k]) { v[k] += total(v[k] + position) - position }",

@@ -11,8 +11,11 @@ static void put_slots(struct pl_text *text, const char *field, const struct pl_s
                       int count)
 {
     for (const struct pl_slot *s = slots; s < slots + count; s++)
-        pl_put(text, ".%s[%d] = {%d, %d, %d, %d, %d, %d, %d, %d, %d},\n", field, (int)(s - slots),
-               s->param, s->entry, s->row, s->type, s->reads, s->writes, s->kind, s->via, s->adds);
+        pl_put(text,
+               ".%s[%d] = {.param = %d, .entry = %d, .row = %d, .type = %d, .reads = %d, "
+               ".writes = %d, .kind = %d, .via = %d, .adds = %d},\n",
+               field, (int)(s - slots), s->param, s->entry, s->row, s->type, s->reads, s->writes,
+               s->kind, s->via, s->adds);
 }
 
 void put_declarations(struct pl_text *text, const struct catalog *catalog)
@@ -32,7 +35,8 @@ void put_facts(struct pl_text *text, const struct pl_facts *f)
     put_slots(text, "scalars", f->scalars, f->scalar_count);
     for (int r = 0; r < f->reduction_count; r++)
         pl_put(text, ".reductions[%d].kind = %d,\n", r, f->reductions[r].kind);
-    pl_put(text, ".can_skip = %d, .bytes = %d\n},\n", f->can_skip, f->bytes);
+    pl_put(text, ".can_skip = %d, .reads = %d, .writes = %d, .bytes = %d\n},\n", f->can_skip,
+           f->reads, f->writes, f->bytes);
 }
 
 /* The kernel's text, with the functions and constants that it uses, as a string in which no

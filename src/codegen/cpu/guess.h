@@ -16,7 +16,7 @@ struct pl_guess *pl_open_guess(const struct pl_c_printer *p, struct pl_guess *gu
 void pl_close_guess(const struct pl_c_printer *p);
 
 /* For each node, once it has been computed as `variable`. */
-void pl_make_guess(const struct pl_c_printer *p, struct pl_guess *guess, int node,
+void pl_make_guess(const struct pl_c_printer *p, struct pl_guess *guess, int number,
                    const char *variable);
 
 /* Comes before the sums and stores, and before each node that can raise an exception. */

@@ -15,9 +15,9 @@ enum { N = 300007, VECTORS = 6, MEMBERS = 300, SIDE = 66 };
 static float start[VECTORS][N];
 static int32_t shuffled[N], repeated[N];
 static struct data {
-    float results[MEMBERS];
     _Alignas(64) float vectors[VECTORS][N + 9]; /* whole lines, so that stores can stream */
     int64_t position;
+    float results[MEMBERS];
 } now, first;
 
 /* The letters are those of `argument`. */
