@@ -41,6 +41,7 @@ template <class To, class From> static inline To mock_bits(From from)
 MOCK_ONE(exp) MOCK_ONE(log) MOCK_ONE(sin) MOCK_ONE(cos) MOCK_ONE(tan) MOCK_ONE(asin) MOCK_ONE(acos)
 MOCK_ONE(atan) MOCK_ONE(sinh) MOCK_ONE(cosh) MOCK_ONE(tanh) MOCK_ONE(log2) MOCK_ONE(log10)
 MOCK_ONE(log1p) MOCK_ONE(expm1) MOCK_ONE(erf) MOCK_TWO(atan2) MOCK_TWO(pow) MOCK_TWO(copysign)
+MOCK_ONE(asinh) MOCK_ONE(acosh) MOCK_ONE(atanh) MOCK_ONE(erfc) MOCK_ONE(cbrt) MOCK_TWO(fmod)
 MOCK_MATH(float, f)
 MOCK_MATH(double, )
 
