@@ -6,7 +6,8 @@ target_link_libraries(test_recurring PRIVATE plait_blas)
 
 add_isa_suites(deferred.sequences test_sequences cpu 100)
 add_suite(deferred.queue cpu "" test_queue)
-add_suite(deferred.recurring cpu PLAIT_TRACE=1 test_recurring)
+# It reads what forked children print, and LeakSanitizer would add a line about the parent's threads.
+add_suite(deferred.recurring cpu "PLAIT_TRACE=1;PLAIT_THREADS=1" test_recurring)
 
 if(NOT CMAKE_CROSSCOMPILING)
   add_suite(deferred.norms cpu "${with_compiler}" test_deferred_norms)
