@@ -81,8 +81,10 @@ void pl_emit_term(const struct pl_c_printer *p, int r, const char *a, const char
         const struct pl_word x = unpadded(p, a), y = unpadded(p, b ? b : a);
         pl_put_c(p, "%s = pl_first_lanes_WIDE(%s, ", sum.s, lanes);
         if (reduction->kind == PL_NORM)
-            pl_put_c(p, "pl_add_square_WIDE(%s, %s, f->bins ? f->bins[%d] : PL_NORM_MIDDLE)", sum.s,
-                     a, r);
+            pl_put_c(p,
+                     "pl_add_square_WIDE(%s, mode & PL_CLAMPED ? pl_clamp_WIDE(%s) : %s, "
+                     "f->bins ? f->bins[%d] : PL_NORM_MIDDLE)",
+                     sum.s, a, a, r);
         else if (b)
             pl_put_c(p, "pl_fma_WIDE(%s, %s, %s)", x.s, y.s, sum.s);
         else

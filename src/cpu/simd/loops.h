@@ -8,11 +8,12 @@
 
 /* The modes of a step, as bits. */
 enum {
-    PL_FIRST = 1,     /* it holds the member's first element */
-    PL_SCAN = 2,      /* its search keeps the largest value, and no position */
-    PL_CUT = 4,       /* it ends a segment */
-    PL_BACKWARDS = 8, /* every increment is -1, */
-    PL_ALTERNATE = 16 /* or 2 */
+    PL_FIRST = 1,      /* it holds the member's first element */
+    PL_SCAN = 2,       /* its search keeps the largest value, and no position */
+    PL_CUT = 4,        /* it ends a segment */
+    PL_BACKWARDS = 8,  /* every increment is -1, */
+    PL_ALTERNATE = 16, /* or 2 */
+    PL_CLAMPED = 32    /* its norms take their terms through pl_clamp */
 };
 
 PL_INLINE int pl_mode(int64_t element)

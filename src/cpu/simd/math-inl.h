@@ -233,6 +233,22 @@ PL_INLINE struct pl_state TYPED(pl_fold_sum)(VECTOR v, int lanes)
     return (struct pl_state){{v[0], v[1], 0}, 0};
 }
 
+/* |v|; or if that is huge or NaN, about a limit whose square is out of a norm's range, and yet far
+ * from overflow. It works on 32-bit words, which raises nothing. */
+PL_INLINE VECTOR TYPED(pl_clamp)(VECTOR v)
+{
+    const bool is_f64 = sizeof(REAL) == 8;
+    const pl_mf32 size = (pl_mf32)TYPED(pl_abs)(v);
+    const pl_mf32 limit = (pl_mf32)TYPED(pl_splat)(is_f64 ? (REAL)0x1.000007FFFFFFFp490 : 0x1p50F);
+#if PL_BYTES == 64
+    return (VECTOR)_mm512_min_epi32((__m512i)size, (__m512i)limit);
+#elif PL_BYTES == 32
+    return (VECTOR)_mm256_min_epi32((__m256i)size, (__m256i)limit);
+#else
+    return (VECTOR)(size ^ ((size ^ limit) & (size > limit)));
+#endif
+}
+
 PL_INLINE VECTOR TYPED(pl_add_square)(VECTOR sum, VECTOR v, int bin)
 {
     if (!__builtin_constant_p(bin) || bin != PL_NORM_MIDDLE)

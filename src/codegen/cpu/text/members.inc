@@ -1,45 +1,39 @@
 /* ---- Whole members, for calls so short that the driver would cost as much as the work ---- */
 
-/* Runs a member of up to KERNEL_SHORT elements in straight-line code, inside a KERNEL_HOLD. */
-PL_INLINE void KERNEL_short(const struct pl_operands *o, const struct KERNEL_scalars *s,
-                            struct pl_state *states)
+/* Runs a member of up to KERNEL_SHORT elements in straight-line code. If a norm left its range it
+ * is false, having stored nothing. For so few terms, clamping them is quicker than KERNEL_HOLD. */
+PL_INLINE bool KERNEL_short(const struct pl_operands *o, const struct KERNEL_scalars *s)
 {
 #if KERNEL_SHORT_STEPS
     struct KERNEL_frame f;
     struct KERNEL_sums a;
+    struct pl_state states[KERNEL_STATES + 1];
     KERNEL_prologue(&f, o, s, 0, false, NULL);
     KERNEL_init(&a, states);
 #pragma GCC unroll 16
     for (int at = 0; at < KERNEL_SHORT; at += KERNEL_STEP) {
         if (at + KERNEL_STEP > s->n)
             break;
-        KERNEL_contiguous_whole(&f, &a, 0, at, pl_mode(at));
+        KERNEL_contiguous_whole(&f, &a, 0, at, pl_mode(at) | PL_CLAMPED);
     }
     const int64_t i = pl_runs_end(0, s->n, KERNEL_STEP);
     if (s->n > i)
-        KERNEL_contiguous_step(&f, &a, 0, i, pl_part(s->n - i, KERNEL_STEP), pl_mode(i));
+        KERNEL_contiguous_step(&f, &a, 0, i, pl_part(s->n - i, KERNEL_STEP),
+                               pl_mode(i) | PL_CLAMPED);
     KERNEL_fold(&a, &f, states);
-#endif
-}
-
-/* A whole contiguous call of that length. If a norm left its range it is false, having stored
- * nothing. */
-PL_INLINE bool KERNEL_run_short(const struct pl_operands *o)
-{
-    const struct KERNEL_scalars s = KERNEL_read(o);
-    struct pl_state states[KERNEL_STATES + 1];
-    if (KERNEL_skips(&s))
-        return true;
-#if KERNEL_SHORT_STEPS
-    KERNEL_HOLD();
-    KERNEL_short(o, &s, states);
-    KERNEL_RELEASE(KERNEL_overflowed(states));
     if (PL_LIKELY(KERNEL_in_range(states))) {
-        KERNEL_epilogue(o, &s, states);
+        KERNEL_epilogue(o, s, states);
         return true;
     }
 #endif
     return false;
+}
+
+/* A whole contiguous call of that length. */
+PL_INLINE bool KERNEL_run_short(const struct pl_operands *o)
+{
+    const struct KERNEL_scalars s = KERNEL_read(o);
+    return KERNEL_skips(&s) || KERNEL_short(o, &s);
 }
 
 /* And of any length. */
@@ -75,27 +69,16 @@ PL_INLINE int64_t KERNEL_short_members(const struct pl_runtime *runtime,
 {
     struct pl_cursor own[KERNEL_SLOTS];
     struct pl_operands o;
-    struct pl_state states[KERNEL_STATES + 1];
     o.runtime = runtime;
     KERNEL_copy_cursors(own, cursors);
     KERNEL_own_results(&o);
-    /* One hold for all, as it takes longer than a member. If that has to clear a flag, the members
-     * so far run again, to raise what was theirs. */
-    for (const int64_t first = m;; end = m, m = first) {
-        KERNEL_HOLD();
-        for (; m < end; m++) {
-            KERNEL_find_vectors(&o, own, m, tables);
-            KERNEL_find_results(&o, own, m);
-            KERNEL_short(&o, s, states);
-            if (!PL_LIKELY(KERNEL_in_range(states)))
-                break;
-            KERNEL_epilogue(&o, s, states);
-        }
-        const bool overflowed = m < end && KERNEL_overflowed(states);
-        KERNEL_RELEASE(overflowed);
-        if (!overflowed)
-            return m;
+    for (; m < end; m++) {
+        KERNEL_find_vectors(&o, own, m, tables);
+        KERNEL_find_results(&o, own, m);
+        if (!KERNEL_short(&o, s))
+            break;
     }
+    return m;
 }
 
 static int64_t KERNEL_members(const struct pl_operands *shared, const struct pl_cursor *cursors,
