@@ -226,8 +226,8 @@ def measure(calls: dict[str, Callable[[], Any]], threads: int) -> dict[str, floa
         for name, call in calls.items():
             call()
             rounds[name].append(time_calls(call, counts[name]))
-            # Its threads stop spinning. Those of NumPy's OpenBLAS take a tenth of a second.
-            time.sleep((0.2 if name == "NumPy" else 0.02) * (threads > 1))
+            # Its threads stop spinning. Those of OpenBLAS, under np.dot, take a tenth of a second.
+            time.sleep((0.2 if name in ("NumPy", "numexpr") else 0.02) * (threads > 1))
     times = {name: statistics.median(seconds) for name, seconds in rounds.items()}
     if "parallel numba" in times:
         times["numba"] = min(times["numba"], times.pop("parallel numba"))
