@@ -65,7 +65,7 @@ int info_command(char **args)
     }
     printf("\nWhere this release has been tested:\n"
            "  AVX-512          on AMD EPYC (Zen 4, Zen 5) and Intel Xeon (Skylake-SP);\n"
-           "                   what is new in 0.2 has only been compiled for it\n"
+           "                   what is new in 0.2, in emulation only\n"
            "  AVX2, baseline   on AMD EPYC (Zen 3)\n"
            "  NEON             in emulation only\n"
            "  OpenCL           on PoCL and Oclgrind only; on no real GPU\n"
