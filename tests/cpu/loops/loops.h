@@ -10,7 +10,8 @@ void check_distant_streams(void);
 void check_tables(void);
 
 /* A length at which `bytes` for each element are well beyond L2, or for level 3 beyond that.
- * Updates go in distant streams from the first, and reductions from half of the second. */
+ * Distant streams start below these, on a CPU whose default tuning has any. cpu/tuning forces them
+ * on every CPU. */
 static inline int64_t length_beyond(int level, int bytes)
 {
     int64_t size = device.info->cache_bytes[level - 1];

@@ -10,7 +10,7 @@
 #include <string.h>
 
 /* Long enough for 64 threads to have spans of a sum in f32, and three to have distant ones. */
-enum { N = 300007, VECTORS = 6, MEMBERS = 300, SIDE = 66 };
+enum { N = 300007, VECTORS = 7, LIST = 5, MEMBERS = 300, SIDE = 66 };
 
 static float start[VECTORS][N];
 static int32_t shuffled[N], repeated[N];
@@ -29,6 +29,7 @@ static const struct call {
              {"axpbyz", "a0a12"},
              {"dot", "01r"},
              {"nrm2", "0r"},
+             {"nrm2", "6r"},
              {"iamax", "0p"},
              {"axpy_dot", "a012r"},
              {"axpbyz_sumsq", "a0a12r"},
@@ -47,20 +48,20 @@ static const struct call {
 
 static plait_view argument(char letter)
 {
-    static plait_view list[VECTORS - 1];
+    static plait_view list[LIST];
     static plait_shape interior;
     interior = plait_interior(plait_dense(3, (int64_t[]){SIDE, SIDE, SIDE}), 1);
-    for (int v = 0; v < VECTORS - 1; v++)
+    for (int v = 0; v < LIST; v++)
         list[v] = plait_f32(now.vectors[v], N);
     switch (letter) {
     case 'a': return plait_val(0.3);
     case 'r': return plait_f32(now.results, 1);
-    case 'l': return plait_f32(now.results, VECTORS - 1);
+    case 'l': return plait_f32(now.results, LIST);
     case 'b': return plait_f32(now.results, MEMBERS);
     case 'p': return plait_host(PLAIT_I64, &now.position, 1);
     case 's': return plait_i32(shuffled, N);
     case 't': return plait_i32(repeated, N);
-    case 'L': return plait_list(list, VECTORS - 1);
+    case 'L': return plait_list(list, LIST);
     case 'B':
     case 'C': return plait_batch(plait_f32(now.vectors[letter - 'B'], 990), MEMBERS, 1000);
     case 'G':
@@ -127,6 +128,7 @@ int main(void)
         for (int v = 0; v < VECTORS; v++)
             start[v][i] = (float)(int32_t)(seed = seed * 1664525 + 1013904223) * 0x1p-31F;
     }
+    start[6][N / 2] = 1e30F; /* its block is summed again, scaled */
     for (size_t c = 0; c < sizeof calls / sizeof *calls; c++) {
         const plait_kernel *builtin = NULL, *own = NULL;
         if (!CHECK(plait_find_kernel(calls[c].kernel, &builtin) == PLAIT_OK &&
